@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.accio</groupId>
+    <artifactId>accio</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>accio-jdbc</artifactId>
+  <description>The JDBC driver.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.accio</groupId>
+      <artifactId>accio-local-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.accio</groupId>
+      <artifactId>accio-workload</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

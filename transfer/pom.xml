@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.accio</groupId>
+    <artifactId>accio</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>accio-transfer</artifactId>
+  <description>Reads sources into Arrow, in parallel and in one snapshot.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.accio</groupId>
+      <artifactId>accio-dialects</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.accio</groupId>
+      <artifactId>accio-workload</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
