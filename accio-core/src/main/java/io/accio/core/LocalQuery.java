@@ -1,0 +1,17 @@
+package io.accio.core;
+
+import java.util.List;
+
+/**
+ * The query that gives the answer from the stored rows of the pushdowns.
+ *
+ * @param setup statements to run first in the target engine's session
+ * @param passThrough whether the answer is just the rows of the only pushdown, in any order
+ */
+public record LocalQuery(
+    List<String> setup, String sql, List<String> dependsOn, boolean passThrough) {
+  public LocalQuery {
+    setup = List.copyOf(setup);
+    dependsOn = List.copyOf(dependsOn);
+  }
+}

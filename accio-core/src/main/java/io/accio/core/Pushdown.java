@@ -1,0 +1,32 @@
+package io.accio.core;
+
+import io.accio.catalog.Table;
+import java.util.List;
+
+/**
+ * A query for one source, whose rows the target engine stores under {@code name}.
+ *
+ * @param setup statements to run first in the source's session
+ * @param partitions queries that together give the rows of {@code sql}, provided that they all see
+ *     one snapshot; empty when the read is not split
+ * @param dependsOn the pushdowns that must be stored before this one starts
+ * @param tables the tables that it reads, as the planner saw them
+ */
+public record Pushdown(
+    String name,
+    String source,
+    List<String> setup,
+    String sql,
+    List<String> partitions,
+    List<PlanColumn> columns,
+    List<String> dependsOn,
+    long estimatedRows,
+    List<Table> tables) {
+  public Pushdown {
+    setup = List.copyOf(setup);
+    partitions = List.copyOf(partitions);
+    columns = List.copyOf(columns);
+    dependsOn = List.copyOf(dependsOn);
+    tables = List.copyOf(tables);
+  }
+}

@@ -1,0 +1,18 @@
+package io.accio.core;
+
+import java.util.List;
+
+/**
+ * A query rewritten as plain SQL for each source and for the engine that finishes it.
+ *
+ * @param pushdowns each after those that it depends on
+ * @param columns the answer's columns, named as PostgreSQL names them; they match the columns of
+ *     the local query by position
+ */
+public record RewritePlan(
+    String target, List<Pushdown> pushdowns, LocalQuery local, List<PlanColumn> columns) {
+  public RewritePlan {
+    pushdowns = List.copyOf(pushdowns);
+    columns = List.copyOf(columns);
+  }
+}

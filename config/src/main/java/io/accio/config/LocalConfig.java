@@ -1,0 +1,17 @@
+package io.accio.config;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine that finishes a query, as {@code local.json} describes it.
+ *
+ * @param memoryLimit in bytes; null leaves the choice to the engine
+ */
+public record LocalConfig(Map<Operation, Double> costFactors, @Nullable Long memoryLimit) {
+  public static final LocalConfig DEFAULT = new LocalConfig(Map.of(), null);
+
+  public LocalConfig {
+    costFactors = Map.copyOf(costFactors);
+  }
+}

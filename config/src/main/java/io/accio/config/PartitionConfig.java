@@ -1,0 +1,13 @@
+package io.accio.config;
+
+/**
+ * How a source's large reads are split.
+ *
+ * @param maxPartitions the most parts that one read is split into
+ * @param maxRowsPerPartition a read of more rows than this is split
+ * @param maxParallelism the most parts that are read at once
+ */
+public record PartitionConfig(int maxPartitions, long maxRowsPerPartition, int maxParallelism) {
+  public static final PartitionConfig DEFAULT =
+      new PartitionConfig(16, 200_000, Runtime.getRuntime().availableProcessors());
+}

@@ -1,0 +1,26 @@
+package io.accio.config;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Finds what a user may have meant by a name that does not exist. */
+public final class Suggestions {
+  private Suggestions() {}
+
+  /** Returns {@code " Did you mean x?"} for the nearest candidate, or "" when none is near. */
+  public static String didYouMean(String typed, Collection<String> candidates) {
+    int allowed = Math.max(2, typed.length() / 3);
+    return candidates.stream()
+        .filter(candidate -> distance(typed, candidate) <= allowed)
+        .min(Comparator.comparingInt(candidate -> distance(typed, candidate)))
+        .map(nearest -> " Did you mean " + nearest + "?")
+        .orElse("");
+  }
+
+  private static int distance(String left, String right) {
+    return LevenshteinDistance.getDefaultInstance()
+        .apply(left.toLowerCase(Locale.ROOT), right.toLowerCase(Locale.ROOT));
+  }
+}

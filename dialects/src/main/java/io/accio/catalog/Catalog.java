@@ -1,0 +1,18 @@
+package io.accio.catalog;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads one source's catalog, a table at a time. Names are exact unless a method says otherwise. */
+public interface Catalog {
+  /** The schema that {@code source.table} means. */
+  String defaultSchema(Connection connection) throws SQLException;
+
+  List<String> schemas(Connection connection) throws SQLException;
+
+  List<String> tables(Connection connection, String schema) throws SQLException;
+
+  Optional<Table> table(Connection connection, String schema, String name) throws SQLException;
+}

@@ -1,0 +1,82 @@
+package io.accio.dialect;
+
+import io.accio.function.Call;
+import io.accio.types.SqlType;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to say things in a database's SQL so that they mean just what they mean in ours. It is an
+ * allow-list: an empty answer keeps the work in the local engine.
+ *
+ * <p>Expressions are given as templates. {@code {0}}, {@code {1}} and so on stand for arguments,
+ * and {@code {*}} for all of them between commas; the writer adds parentheses where they are
+ * needed. In an aggregate or window function, {@code {distinct}} and {@code {order}} mark where
+ * {@code "DISTINCT "} and {@code " ORDER BY …"} go and {@code {over}} where {@code " FILTER (…) OVER
+ * (…)"} goes. A template without one of those marks does not allow that clause. A template never
+ * holds a user's text.
+ */
+public interface Syntax {
+  /** Parts of SELECT that not every database has, or has with our meaning. */
+  enum Feature {
+    JOIN,
+    FULL_JOIN,
+    /** EXISTS and NOT EXISTS with references to the outer row. */
+    EXISTS,
+    LATERAL,
+    GROUP_BY,
+    GROUPING_SETS,
+    AGGREGATE_FILTER,
+    WINDOW,
+    LIMIT,
+    UNION,
+    INTERSECT_EXCEPT,
+    VALUES,
+    RECURSION,
+    /** A condition may be selected as a value, and a boolean value used as a condition. */
+    BOOLEAN_VALUES,
+    IS_DISTINCT_FROM
+  }
+
+  boolean supports(Feature feature);
+
+  /** The name, quoted if it must be. */
+  String identifier(String name);
+
+  /** A constant of exactly this type, from its canonical text form or null. */
+  Optional<String> constant(SqlType type, @Nullable String text);
+
+  /** The template of a function, operator, aggregate, window function or cast. */
+  Optional<String> call(Call call);
+
+  /** A template for a value that is equal to another's just when the two are equal for us. */
+  Optional<String> equalityKey(SqlType type);
+
+  /** A template for a value that {@code <} and ORDER BY put in our order. */
+  Optional<String> orderKey(SqlType type);
+
+  /** A template that turns a result column into its {@linkplain SqlType#stored stored} type. */
+  String export(SqlType type);
+
+  /** One or more ORDER BY items; empty when the database cannot be trusted to sort this type. */
+  default Optional<String> sortItem(
+      String key, SqlType type, boolean descending, boolean nullsFirst) {
+    return Optional.of(
+        key + (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST"));
+  }
+
+  /** The clause that follows ORDER BY. */
+  default String limit(@Nullable Long rows, long offset) {
+    return ((rows == null ? "" : "LIMIT " + rows) + (offset == 0 ? "" : " OFFSET " + offset)).strip();
+  }
+
+  /** The most characters that one statement may have. */
+  default int maxStatementLength() {
+    return 1_000_000;
+  }
+
+  /** The most tables that one statement may join. */
+  default int maxJoinedTables() {
+    return 60;
+  }
+}

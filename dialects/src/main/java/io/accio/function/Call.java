@@ -1,0 +1,27 @@
+package io.accio.function;
+
+import io.accio.types.SqlType;
+import java.util.List;
+
+/**
+ * A function, operator, aggregate or cast applied to arguments of known types. It is what name
+ * resolution gives and what a dialect's allow-list is asked about.
+ *
+ * @param name in lower case; an operator's name is its symbol
+ */
+public record Call(String name, List<Argument> arguments, SqlType result) {
+  /** The name of a conversion of the one argument to the result type. */
+  public static final String CAST = "cast";
+
+  public Call {
+    arguments = List.copyOf(arguments);
+  }
+
+  public static Call cast(SqlType from, SqlType to) {
+    return new Call(CAST, List.of(Argument.of(from)), to);
+  }
+
+  public SqlType type(int argument) {
+    return arguments.get(argument).type();
+  }
+}

@@ -1,0 +1,55 @@
+package io.accio.types;
+
+/** A type without its modifiers. The numbers are listed so that each converts to the later ones. */
+public enum Kind {
+  BOOLEAN("boolean"),
+  SMALLINT("smallint"),
+  INTEGER("integer"),
+  BIGINT("bigint"),
+  NUMERIC("numeric"),
+  REAL("real"),
+  DOUBLE("double precision"),
+  /** Both {@code text} and {@code varchar(n)}, and any type that is read as its text. */
+  TEXT("text"),
+  /** Blank-padded text. Values carry their padding. */
+  CHAR("character"),
+  ENUM("enum"),
+  BYTEA("bytea"),
+  UUID("uuid"),
+  JSON("json"),
+  JSONB("jsonb"),
+  DATE("date"),
+  TIMESTAMP("timestamp"),
+  TIMESTAMPTZ("timestamptz"),
+  TIME("time"),
+  INTERVAL("interval"),
+  ARRAY("array"),
+  /** A quoted literal, NULL or parameter whose context has not yet given it a type. */
+  UNKNOWN("unknown");
+
+  private final String sqlName;
+
+  Kind(String sqlName) {
+    this.sqlName = sqlName;
+  }
+
+  public String sqlName() {
+    return sqlName;
+  }
+
+  public boolean isInteger() {
+    return this == SMALLINT || this == INTEGER || this == BIGINT;
+  }
+
+  public boolean isFloat() {
+    return this == REAL || this == DOUBLE;
+  }
+
+  public boolean isNumber() {
+    return isInteger() || isFloat() || this == NUMERIC;
+  }
+
+  public boolean isString() {
+    return this == TEXT || this == CHAR;
+  }
+}

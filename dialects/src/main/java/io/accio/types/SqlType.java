@@ -1,0 +1,114 @@
+package io.accio.types;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The logical type of a value: what PostgreSQL would call it. {@link #stored} gives the physical
+ * type in which it travels and is held.
+ *
+ * <p>A numeric is <em>fixed</em> when it has at most 38 digits and every value shows exactly {@code
+ * scale} decimals. Any other numeric, such as a bare {@code numeric} column or a quotient, is
+ * <em>free</em>: each value has its own scale, and is held as its text.
+ *
+ * @param precision the digits of a numeric or the length of a string; 0 when unbounded
+ * @param element the type of an array's elements
+ * @param labels an enum's values in their order
+ */
+public record SqlType(
+    Kind kind, int precision, int scale, @Nullable SqlType element, List<String> labels)
+    implements Serializable {
+  public static final int MAX_FIXED_DIGITS = 38;
+
+  public static final SqlType BOOLEAN = of(Kind.BOOLEAN);
+  public static final SqlType SMALLINT = of(Kind.SMALLINT);
+  public static final SqlType INTEGER = of(Kind.INTEGER);
+  public static final SqlType BIGINT = of(Kind.BIGINT);
+  public static final SqlType NUMERIC = of(Kind.NUMERIC);
+  public static final SqlType REAL = of(Kind.REAL);
+  public static final SqlType DOUBLE = of(Kind.DOUBLE);
+  public static final SqlType TEXT = of(Kind.TEXT);
+  public static final SqlType BYTEA = of(Kind.BYTEA);
+  public static final SqlType UUID = of(Kind.UUID);
+  public static final SqlType JSON = of(Kind.JSON);
+  public static final SqlType JSONB = of(Kind.JSONB);
+  public static final SqlType DATE = of(Kind.DATE);
+  public static final SqlType TIME = of(Kind.TIME);
+  public static final SqlType TIMESTAMP = of(Kind.TIMESTAMP);
+  public static final SqlType TIMESTAMPTZ = of(Kind.TIMESTAMPTZ);
+  public static final SqlType INTERVAL = of(Kind.INTERVAL);
+  public static final SqlType UNKNOWN = of(Kind.UNKNOWN);
+
+  public SqlType {
+    labels = List.copyOf(labels);
+  }
+
+  /** The kind with no modifiers. */
+  public static SqlType of(Kind kind) {
+    return new SqlType(kind, 0, 0, null, List.of());
+  }
+
+  public static SqlType numeric(int precision, int scale) {
+    return new SqlType(Kind.NUMERIC, precision, scale, null, List.of());
+  }
+
+  public static SqlType varchar(int length) {
+    return new SqlType(Kind.TEXT, length, 0, null, List.of());
+  }
+
+  public static SqlType character(int length) {
+    return new SqlType(Kind.CHAR, length, 0, null, List.of());
+  }
+
+  public static SqlType enumOf(List<String> labels) {
+    return new SqlType(Kind.ENUM, 0, 0, null, labels);
+  }
+
+  public static SqlType arrayOf(SqlType element) {
+    return new SqlType(Kind.ARRAY, 0, 0, element, List.of());
+  }
+
+  /** The type of an array's elements. */
+  public SqlType elementType() {
+    return Objects.requireNonNull(element, "not an array");
+  }
+
+  public boolean isFixedNumeric() {
+    return kind == Kind.NUMERIC
+        && precision > 0
+        && precision <= MAX_FIXED_DIGITS
+        && scale >= 0
+        && scale <= precision;
+  }
+
+  public boolean isFreeNumeric() {
+    return kind == Kind.NUMERIC && !isFixedNumeric();
+  }
+
+  /**
+   * The type in which a pushdown delivers this one and the local engine holds it: a timestamp in
+   * UTC for a timestamptz, and PostgreSQL's text form for whatever has no exact columnar type.
+   */
+  public SqlType stored() {
+    return switch (kind) {
+      case TEXT, CHAR, ENUM, UUID, JSON, JSONB, ARRAY, UNKNOWN -> TEXT;
+      case NUMERIC -> isFixedNumeric() ? this : TEXT;
+      case TIMESTAMPTZ -> TIMESTAMP;
+      default -> this;
+    };
+  }
+
+  /** The name as PostgreSQL spells it in a cast. */
+  @Override
+  public String toString() {
+    return switch (kind) {
+      case NUMERIC -> precision == 0 ? "numeric" : "numeric(" + precision + "," + scale + ")";
+      case TEXT -> precision == 0 ? "text" : "varchar(" + precision + ")";
+      case CHAR -> precision == 0 ? "bpchar" : "char(" + precision + ")";
+      case ARRAY -> elementType() + "[]";
+      default -> kind.sqlName();
+    };
+  }
+}
