@@ -1,0 +1,31 @@
+package io.accio.engine;
+
+import io.accio.core.PlanColumn;
+import io.accio.core.RewritePlan;
+import java.util.List;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * An answer, which streams once: as {@link #batches} or as {@link #rows}, and on one thread at a
+ * time. Reading throws {@link io.accio.config.AccioException} if the query fails midway, so an
+ * answer that ends is whole. Any thread may close it.
+ */
+public interface QueryResult extends AutoCloseable {
+  /** The key under which each Arrow field's metadata holds its type, as PostgreSQL spells it. */
+  String TYPE_KEY = "accio.type";
+
+  List<PlanColumn> columns();
+
+  RewritePlan plan();
+
+  /** The answer as Arrow batches. Each is valid until the next is loaded or this is closed. */
+  ArrowReader batches();
+
+  Rows rows();
+
+  QueryStatistics statistics();
+
+  /** Stops whatever still runs and releases everything that the query holds. */
+  @Override
+  void close();
+}

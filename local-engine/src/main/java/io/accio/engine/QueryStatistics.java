@@ -1,0 +1,37 @@
+package io.accio.engine;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * What a query has cost so far. The figures are final once its last row has been read.
+ *
+ * @param planning zero for a plan that the caller made
+ * @param fetches one for each pushdown, in the plan's order
+ */
+public record QueryStatistics(Duration planning, List<Fetch> fetches) {
+  /**
+   * The reading of one pushdown.
+   *
+   * @param bytes as the source sent them where the reader sees that, else the size of the values
+   * @param start how long after planning it began
+   * @param connections how many connections read its parts
+   */
+  public record Fetch(
+      String pushdown,
+      String source,
+      long rows,
+      long bytes,
+      Duration start,
+      Duration time,
+      int connections) {}
+
+  public QueryStatistics {
+    fetches = List.copyOf(fetches);
+  }
+
+  /** The bytes from all sources. */
+  public long bytes() {
+    return fetches.stream().mapToLong(Fetch::bytes).sum();
+  }
+}

@@ -1,0 +1,15 @@
+package io.accio.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over an answer's rows. It starts before the first row; columns count from 0. */
+public interface Rows {
+  /** Moves to the next row, and tells whether there is one. */
+  boolean next();
+
+  /** The value as the Java class that {@code TextForm} gives the column's type; null for NULL. */
+  @Nullable Object value(int column);
+
+  /** The value as PostgreSQL would print it; null for NULL. */
+  @Nullable String text(int column);
+}

@@ -1,0 +1,89 @@
+package io.accio.transfer;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops work from another thread. It fires once, and the first reason given is the error that the
+ * work ends with.
+ */
+public final class Cancellation {
+  /** An action's place in the list. Once it is closed the action is not running and never will. */
+  public interface Registration extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  private final Set<Listener> listeners = new LinkedHashSet<>();
+  private volatile @Nullable AccioException reason;
+
+  public void cancel() {
+    cancel(new AccioException(ErrorCode.CANCELLED, "The query was cancelled."));
+  }
+
+  /** Cancels with an error of the caller's own, such as one that names a timeout. */
+  public void cancel(AccioException why) {
+    List<Listener> waiting;
+    synchronized (listeners) {
+      if (reason != null) {
+        return;
+      }
+      reason = why;
+      waiting = List.copyOf(listeners);
+    }
+    waiting.forEach(Listener::fire);
+  }
+
+  /** Why the work was cancelled; null if it was not. */
+  public @Nullable AccioException reason() {
+    return reason;
+  }
+
+  /** Throws the reason, if there is one. */
+  public void check() {
+    AccioException why = reason;
+    if (why != null) {
+      throw why;
+    }
+  }
+
+  /** Runs the action on the thread that cancels, or at once if that has already happened. */
+  public Registration onCancel(Runnable action) {
+    Listener listener = new Listener(action);
+    synchronized (listeners) {
+      if (reason == null) {
+        listeners.add(listener);
+        return listener;
+      }
+    }
+    listener.fire();
+    return listener;
+  }
+
+  private final class Listener implements Registration {
+    private @Nullable Runnable action;
+
+    Listener(Runnable action) {
+      this.action = action;
+    }
+
+    // Closing waits for a running action, which could otherwise hit a connection's next user.
+    synchronized void fire() {
+      if (action != null) {
+        action.run();
+      }
+    }
+
+    @Override
+    public synchronized void close() {
+      action = null;
+      synchronized (listeners) {
+        listeners.remove(this);
+      }
+    }
+  }
+}
