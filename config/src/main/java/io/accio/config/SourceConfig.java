@@ -38,6 +38,42 @@ public record SourceConfig(
         PartitionConfig.DEFAULT, DEFAULT_MAX_CONNECTIONS, false);
   }
 
+  public SourceConfig withPartitioner(@Nullable String partitioner) {
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+  }
+
+  public SourceConfig withDisabledOperations(Set<Operation> disabledOperations) {
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+  }
+
+  public SourceConfig withCostFactors(Map<Operation, Double> costFactors) {
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+  }
+
+  public SourceConfig withPartition(PartitionConfig partition) {
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+  }
+
+  public SourceConfig withMaxConnections(int maxConnections) {
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+  }
+
+  public SourceConfig withNativeQueries(boolean nativeQueries) {
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+  }
+
+  private SourceConfig tuned(
+      @Nullable String partitioner,
+      Set<Operation> disabledOperations,
+      Map<Operation, Double> costFactors,
+      PartitionConfig partition,
+      int maxConnections,
+      boolean nativeQueries) {
+    return new SourceConfig(
+        name, url, driver, username, password, dialect, cardinalityEstimator, costEstimator,
+        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+  }
+
   /** Only the name: the URL may hold a password. */
   @Override
   public String toString() {

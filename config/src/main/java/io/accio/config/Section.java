@@ -1,0 +1,54 @@
+package io.accio.config;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** An object whose keys come from a fixed list. Case and word separators in a key do not count. */
+final class Section {
+  private final Map<String, Setting> settings = new HashMap<>();
+
+  Section(Setting object, List<String> keys) {
+    for (Setting member : object.members()) {
+      String key =
+          keys.stream()
+              .filter(known -> folded(known).equals(folded(member.key())))
+              .findFirst()
+              .orElseThrow(() -> unknown(member, "key", member.key(), keys));
+      Setting earlier = settings.putIfAbsent(key, member);
+      if (earlier != null) {
+        throw member
+            .place()
+            .failure(key + " is already set on line " + earlier.place().line() + ". Keep one.");
+      }
+    }
+  }
+
+  /** A key set to null counts as left out. */
+  Optional<Setting> get(String key) {
+    return Optional.ofNullable(settings.get(key))
+        .filter(setting -> setting.shape() != Setting.Shape.NULL);
+  }
+
+  /** Fails if a key is set that asks for something which Accio cannot do. */
+  void refuse(String key, String reason) {
+    Optional<Setting> setting = get(key);
+    if (setting.isPresent()) {
+      throw setting.get().place().failure(key + " is not supported: " + reason + ". Remove it.");
+    }
+  }
+
+  static AccioException unknown(Setting setting, String noun, String typed, List<String> known) {
+    // A misplaced quote can make a key of a URL or a password.
+    String shown = typed.matches("[\\w -]{1,40}") ? " \"" + typed + "\"" : "";
+    String suggestion = Suggestions.didYouMean(typed, known);
+    String advice = suggestion.isEmpty() ? " Use " + String.join(", ", known) + "." : suggestion;
+    return setting.place().failure("Unknown " + noun + shown + "." + advice);
+  }
+
+  private static String folded(String key) {
+    return key.toLowerCase(Locale.ROOT).replaceAll("[_\\s-]", "");
+  }
+}

@@ -1,0 +1,96 @@
+package io.accio.config;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys of a source's {@code NAME.json}. */
+final class SourceFile {
+  private static final List<String> KEYS =
+      List.of(
+          "url",
+          "username",
+          "password",
+          "driver",
+          "dialect",
+          "type",
+          "maxConnections",
+          "nativeQueries",
+          "disableOps",
+          "cardEstType",
+          "costEstType",
+          "costParams",
+          "partitionType",
+          "partition",
+          "changes");
+  private static final List<String> PARTITION_KEYS =
+      List.of(
+          "max_partition_per_table", "max_row_per_partition", "max_parallelism", "output_format");
+
+  private SourceFile() {}
+
+  static SourceConfig read(String name, Setting document, Path folder) {
+    Section file = new Section(document, KEYS);
+    file.refuse("changes", "Accio does not follow a source's changes");
+    String dialect = word(file, "dialect");
+    Setting url =
+        file.get("url")
+            .orElseThrow(
+                () -> document.place().failure("url is missing. " + SourceUrls.EXPECTED_FORM));
+    return new SourceConfig(
+        name,
+        SourceUrls.resolve(url(url, dialect), folder),
+        nonBlank(file, "driver"),
+        nonBlank(file, "username"),
+        file.get("password").map(Setting::text).orElse(null),
+        dialect,
+        word(file, "cardEstType"),
+        word(file, "costEstType"),
+        word(file, "partitionType"),
+        file.get("disableOps").map(OperationNames::disabled).orElse(Set.of()),
+        file.get("costParams").map(OperationNames::costFactors).orElse(Map.of()),
+        file.get("partition").map(SourceFile::partition).orElse(PartitionConfig.DEFAULT),
+        count(file, "maxConnections", SourceConfig.DEFAULT_MAX_CONNECTIONS),
+        file.get("nativeQueries").map(Setting::flag).orElse(false));
+  }
+
+  private static String url(Setting setting, @Nullable String dialect) {
+    String url = setting.text().strip();
+    if (url.chars().anyMatch(Character::isISOControl)) {
+      throw setting
+          .place()
+          .failure("url holds a control character, such as \\t or \\n. Write paths with /.");
+    }
+    // A dialect from another jar may have URLs of its own.
+    if (dialect == null && !SourceUrls.hasKnownScheme(url)) {
+      throw setting.place().failure(SourceUrls.EXPECTED_FORM);
+    }
+    return url;
+  }
+
+  private static PartitionConfig partition(Setting setting) {
+    Section partition = new Section(setting, PARTITION_KEYS);
+    PartitionConfig defaults = PartitionConfig.DEFAULT;
+    return new PartitionConfig(
+        count(partition, "max_partition_per_table", defaults.maxPartitions()),
+        partition
+            .get("max_row_per_partition")
+            .map(rows -> rows.count(Long.MAX_VALUE))
+            .orElse(defaults.maxRowsPerPartition()),
+        count(partition, "max_parallelism", defaults.maxParallelism()));
+  }
+
+  private static int count(Section section, String key, int otherwise) {
+    return section.get(key).map(count -> (int) count.count(Integer.MAX_VALUE)).orElse(otherwise);
+  }
+
+  private static @Nullable String word(Section file, String key) {
+    return file.get(key).map(Setting::word).filter(word -> !word.isEmpty()).orElse(null);
+  }
+
+  private static @Nullable String nonBlank(Section file, String key) {
+    return file.get(key).map(text -> text.text().strip()).filter(text -> !text.isEmpty()).orElse(null);
+  }
+}
