@@ -1,18 +1,26 @@
 package io.accio.dialect;
 
 import io.accio.catalog.Catalog;
+import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 
 /** A kind of database. Implementations are found through {@link java.util.ServiceLoader}. */
 public interface Dialect {
+  /** What our sessions call themselves on a server. */
+  String APPLICATION_NAME = "accio";
+
   /** The name by which a source's {@code dialect} key chooses it. */
   String name();
 
   /** Whether a source with this URL and no {@code dialect} key is of this kind. */
   boolean accepts(String url);
+
+  /** Throws a configuration error if {@link #connect} could never work. Connects to nothing. */
+  default void check(SourceConfig config) {}
 
   /** Opens a connection for reading only. */
   Connection connect(SourceConfig config) throws SQLException;
@@ -23,4 +31,25 @@ public interface Dialect {
   Catalog catalog(SourceConfig config);
 
   Syntax syntax();
+
+  /**
+   * Whether the database runs inside our process. No account then bounds what its SQL can reach,
+   * and an idle connection may keep the file's owner out.
+   */
+  default boolean embedded() {
+    return false;
+  }
+
+  /** The kind of failure that the driver's exception stands for. */
+  default ErrorCode errorCode(SQLException failure) {
+    String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+    return switch (state) {
+      case "22012" -> ErrorCode.DIVISION_BY_ZERO;
+      case "22003" -> ErrorCode.OUT_OF_RANGE;
+      case "21000" -> ErrorCode.MORE_THAN_ONE_ROW;
+      case "57014" -> ErrorCode.CANCELLED;
+      case "42501", "25006" -> ErrorCode.NOT_ALLOWED;
+      default -> state.startsWith("22") ? ErrorCode.INVALID_VALUE : ErrorCode.SOURCE_FAILED;
+    };
+  }
 }

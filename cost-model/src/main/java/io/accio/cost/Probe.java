@@ -1,0 +1,37 @@
+package io.accio.cost;
+
+import io.accio.catalog.Rows;
+import io.accio.catalog.SqlFunction;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** Runs the small queries of planning, which had better fail than keep a query waiting. */
+public final class Probe {
+  private static final int TIMEOUT_SECONDS = 3;
+
+  private Probe() {}
+
+  /** Runs SQL that has no parameters, and gives one value for each row. */
+  public static <T> List<T> query(
+      Connection connection, String sql, SqlFunction<ResultSet, T> reader) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(TIMEOUT_SECONDS);
+      try {
+        return Rows.read(statement.executeQuery(sql), reader);
+      } finally {
+        // Some drivers keep a timeout for the whole session.
+        if (!connection.isClosed()) {
+          statement.setQueryTimeout(0);
+        }
+      }
+    }
+  }
+
+  /** The number in the first column of the first row; 0 when it is NULL or there is no row. */
+  static double number(Connection connection, String sql) throws SQLException {
+    return query(connection, sql, row -> row.getDouble(1)).stream().findFirst().orElse(0.0);
+  }
+}

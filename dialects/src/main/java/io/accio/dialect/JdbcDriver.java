@@ -1,0 +1,76 @@
+package io.accio.dialect;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.config.SourceConfig;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+
+/**
+ * A JDBC driver, known by its class name so that one which no source uses need not be present. It
+ * is called directly because {@code DriverManager} hides drivers of other class loaders.
+ */
+public record JdbcDriver(String className) {
+  /** Throws a configuration error unless the driver is present and takes this URL. */
+  public void check(SourceConfig config, String url) {
+    try {
+      if (!load(config).acceptsURL(url)) {
+        throw wrongUrl(config);
+      }
+    } catch (SQLException e) {
+      throw wrongUrl(config);
+    }
+  }
+
+  /** Connects with the source's credentials and the given driver properties. */
+  public Connection connect(SourceConfig config, String url, Map<String, String> settings)
+      throws SQLException {
+    Properties properties = new Properties();
+    properties.putAll(settings);
+    if (config.username() != null) {
+      properties.setProperty("user", config.username());
+    }
+    if (config.password() != null) {
+      properties.setProperty("password", config.password());
+    }
+    Connection connection = load(config).connect(url, properties);
+    if (connection == null) {
+      throw wrongUrl(config);
+    }
+    return connection;
+  }
+
+  private Driver load(SourceConfig config) {
+    try {
+      return driverClass().asSubclass(Driver.class).getConstructor().newInstance();
+    } catch (ReflectiveOperationException | ClassCastException e) {
+      throw new AccioException(
+          ErrorCode.CONFIGURATION,
+          "Source %s needs the JDBC driver %s. Put its jar on the class path."
+              .formatted(config.name(), className),
+          e);
+    }
+  }
+
+  private Class<?> driverClass() throws ClassNotFoundException {
+    try {
+      return Class.forName(className);
+    } catch (ClassNotFoundException notBundled) {
+      ClassLoader application =
+          Objects.requireNonNullElseGet(
+              Thread.currentThread().getContextClassLoader(), ClassLoader::getSystemClassLoader);
+      return Class.forName(className, true, application);
+    }
+  }
+
+  private AccioException wrongUrl(SourceConfig config) {
+    return new AccioException(
+        ErrorCode.CONFIGURATION,
+        "The url of source %s is not one that %s takes. Check its url, dialect and driver."
+            .formatted(config.name(), className));
+  }
+}

@@ -1,0 +1,122 @@
+package io.accio.dialect.postgres;
+
+import io.accio.catalog.Catalog;
+import io.accio.catalog.Column;
+import io.accio.catalog.Rows;
+import io.accio.catalog.Table;
+import io.accio.catalog.Table.Form;
+import io.accio.catalog.TableColumn;
+import io.accio.dialect.Syntax;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads {@code pg_catalog}, by index look-ups only. */
+record PostgresCatalog(String source, Syntax syntax) implements Catalog {
+  /** Puts the account's own search path back for the length of one statement. */
+  private static final String DEFAULT_SCHEMA =
+      "SELECT set_config('search_path', NULL, true), coalesce(current_schema(), 'public')";
+
+  private static final String SCHEMAS =
+      """
+      SELECT nspname FROM pg_namespace
+      WHERE nspname !~ '^pg_(toast|temp_)' AND has_schema_privilege(oid, 'USAGE')
+      ORDER BY 1""";
+
+  private static final String TABLES =
+      """
+      SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+      WHERE nspname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f')
+      ORDER BY 1""";
+
+  /** The recursion steps through domains and arrays to the type beneath them. */
+  private static final String COLUMNS =
+      """
+      SELECT c.relkind, c.relhassubclass, a.attname,
+        a.attnotnull AND NOT EXISTS (
+          SELECT FROM pg_constraint
+          WHERE conrelid = c.oid AND contype = 'n' AND NOT convalidated) AS required,
+        (SELECT array_position(conkey, a.attnum) FROM pg_constraint
+         WHERE conrelid = c.oid AND contype = 'p') AS key_position,
+        (SELECT collisdeterministic FROM pg_collation
+         WHERE oid = a.attcollation AND oid <> 100) AS deterministic,
+        base.modifier, base.arrays, base.depth > base.arrays AS domain,
+        (SELECT typname FROM pg_type
+         WHERE oid = base.type AND typnamespace = 'pg_catalog'::regnamespace) AS built_in,
+        (SELECT array_agg(enumlabel::text ORDER BY enumsortorder) FROM pg_enum
+         WHERE enumtypid = base.type) AS labels
+      FROM pg_class c
+      JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+      CROSS JOIN LATERAL (
+        WITH RECURSIVE step(type, modifier, arrays, depth) AS (
+          SELECT a.atttypid, a.atttypmod, 0, 0
+          UNION ALL
+          SELECT beneath.* FROM step, LATERAL (
+            SELECT CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END,
+              CASE typtype WHEN 'd' THEN typtypmod ELSE modifier END,
+              arrays + (typtype <> 'd')::int, depth + 1
+            FROM pg_type
+            WHERE oid = step.type AND (typtype = 'd' OR typinput = 'array_in'::regproc)
+            LIMIT 1) beneath)
+        SELECT * FROM step ORDER BY depth DESC LIMIT 1) base
+      WHERE c.relname = ? AND c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = ?)
+        AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
+      ORDER BY a.attnum""";
+
+  @Override
+  public String defaultSchema(Connection connection) throws SQLException {
+    return Rows.query(connection, DEFAULT_SCHEMA, row -> row.getString(2)).get(0);
+  }
+
+  @Override
+  public List<String> schemas(Connection connection) throws SQLException {
+    return Rows.strings(connection, SCHEMAS);
+  }
+
+  @Override
+  public List<String> tables(Connection connection, String schema) throws SQLException {
+    return Rows.strings(connection, TABLES, schema);
+  }
+
+  @Override
+  public Optional<Table> table(Connection connection, String schema, String name)
+      throws SQLException {
+    return TableColumn.assemble(
+        source,
+        schema,
+        name,
+        syntax.identifier(schema) + "." + syntax.identifier(name),
+        Rows.query(connection, COLUMNS, PostgresCatalog::column, name, schema));
+  }
+
+  private static TableColumn column(ResultSet row) throws SQLException {
+    String kind = row.getString("relkind");
+    Form form =
+        switch (kind) {
+          case "v" -> Form.VIEW;
+          case "m" -> Form.MATERIALIZED_VIEW;
+          case "f" -> Form.FOREIGN;
+          case "p" -> Form.PARENT;
+          default -> row.getBoolean("relhassubclass") ? Form.PARENT : Form.TABLE;
+        };
+    // Neither a foreign table nor one that merely inherits is held to its constraints.
+    boolean enforced = form == Form.TABLE || kind.equals("p");
+    Array labels = row.getArray("labels");
+    PostgresType type =
+        new PostgresType(
+            row.getString("built_in"),
+            row.getInt("modifier"),
+            labels == null ? List.of() : List.of((String[]) labels.getArray()),
+            row.getInt("arrays"),
+            row.getBoolean("domain"));
+    Column column =
+        type.column(
+            row.getString("attname"),
+            !(enforced && row.getBoolean("required")),
+            (Boolean) row.getObject("deterministic"));
+    return new TableColumn(form, column, enforced ? row.getInt("key_position") : 0);
+  }
+}

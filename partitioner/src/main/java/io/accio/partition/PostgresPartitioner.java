@@ -1,0 +1,70 @@
+package io.accio.partition;
+
+import io.accio.catalog.Table;
+import io.accio.catalog.Table.Form;
+import io.accio.cost.PostgresStorage;
+import io.accio.cost.TableStatistics;
+import io.accio.source.Source;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Splits by {@code ctid}, a row's page and its place in that page. The ranges of a parent apply to
+ * each of its children alike.
+ */
+public final class PostgresPartitioner implements Partitioner {
+  private static final Set<Form> STORED = Set.of(Form.TABLE, Form.MATERIALIZED_VIEW, Form.PARENT);
+
+  /** Older servers would scan the whole table for each range. */
+  private static final int FIRST_VERSION_WITH_RANGE_SCANS = 14;
+
+  @Override
+  public String name() {
+    return "postgres";
+  }
+
+  @Override
+  public Optional<Split> split(Source source, Table table, TableStatistics statistics) {
+    int parts = Partitioners.parts(source, statistics);
+    if (parts < 2 || !STORED.contains(table.form())) {
+      return Optional.empty();
+    }
+    long pages = pagesOfLargestRelation(source, table);
+    if (pages == 0) {
+      return Optional.empty();
+    }
+    double rowsPerPage = statistics.rows() / Math.max(pages, statistics.pages());
+    List<String> bounds =
+        IntStream.range(1, parts)
+            .mapToObj(part -> bound((double) pages * part / parts, pages < parts ? rowsPerPage : 0))
+            .distinct()
+            .toList();
+    return Optional.of(Split.ranges("{0}.ctid", bounds));
+  }
+
+  /** The address of the row that lies a fractional number of pages into the table. */
+  private static String bound(double position, double rowsPerPage) {
+    long page = (long) position;
+    return "'(" + page + "," + (1 + (int) ((position - page) * rowsPerPage)) + ")'::tid";
+  }
+
+  /** Gives 0 for a table that cannot be read by ranges. */
+  private static long pagesOfLargestRelation(Source source, Table table) {
+    try (Connection connection = source.connection()) {
+      if (connection.getMetaData().getDatabaseMajorVersion() < FIRST_VERSION_WITH_RANGE_SCANS) {
+        return 0;
+      }
+      List<PostgresStorage> storage = PostgresStorage.of(connection, table);
+      return storage.stream().allMatch(PostgresStorage::heap)
+          ? storage.stream().mapToLong(PostgresStorage::pages).max().orElse(0)
+          : 0;
+    } catch (SQLException e) {
+      // Most likely DDL holds a lock. One reader gives the same rows.
+      return 0;
+    }
+  }
+}
