@@ -13,8 +13,12 @@ import org.jspecify.annotations.Nullable;
  * and {@code {*}} for all of them between commas; the writer adds parentheses where they are
  * needed. In an aggregate or window function, {@code {distinct}} and {@code {order}} mark where
  * {@code "DISTINCT "} and {@code " ORDER BY …"} go and {@code {over}} where {@code " FILTER (…) OVER
- * (…)"} goes. A template without one of those marks does not allow that clause. A template never
- * holds a user's text.
+ * (…)"} goes. A template without one of those marks does not allow that clause.
+ *
+ * <p>{@code {0:equal}} and {@code {0:order}} stand for an argument passed through {@link
+ * #equalityKey} or {@link #orderKey}; where that key is empty, the call is not allowed. Two opening
+ * braces stand for one, and a closing brace that ends no mark stands for itself. A user's text
+ * enters a template only as a {@link #constant} passed through {@link Templates#escape}.
  */
 public interface Syntax {
   /** Parts of SELECT that not every database has, or has with our meaning. */

@@ -1,0 +1,35 @@
+package io.accio.function;
+
+import static io.accio.function.Overload.scalar;
+import static io.accio.function.TypePattern.ANY;
+import static io.accio.function.TypePattern.BIGINT;
+import static io.accio.function.TypePattern.ELEMENT;
+import static io.accio.function.TypePattern.NUMERIC;
+
+import io.accio.types.Coercion;
+import io.accio.types.SqlType;
+import java.util.List;
+
+/** The functions that give one of their arguments. */
+final class Choices {
+  private Choices() {}
+
+  static List<Overload> overloads() {
+    return List.of(
+        comparing(scalar("greatest", ELEMENT).variadic()),
+        comparing(scalar("least", ELEMENT).variadic()),
+        comparing(scalar("nullif", ELEMENT, ELEMENT)),
+        // Apart, so that nullif(amount, 0) keeps the amount's fixed type.
+        scalar("nullif", NUMERIC, NUMERIC).nonStrict().returnsTypeOf(0),
+        // The value of a scalar sub-query, from the count of its rows and any one of them.
+        scalar("single_value", BIGINT, ANY).nonStrict().returnsTypeOf(1));
+  }
+
+  static boolean lastIsComparable(List<SqlType> types) {
+    return Coercion.comparable(types.get(types.size() - 1));
+  }
+
+  private static Overload comparing(Overload.Builder function) {
+    return function.nonStrict().accepting(Choices::lastIsComparable).returnsTypeOf(0);
+  }
+}

@@ -1,0 +1,43 @@
+package io.accio.function;
+
+import io.accio.types.OrderKeys;
+import io.accio.types.SqlType;
+import java.math.RoundingMode;
+import java.util.List;
+
+/** The builtins that compute with numerics held as text. They serve integers just as well. */
+public final class NumericBuiltins {
+  public static final Builtin ADD = Builtin.binary("numeric_add", Numerics::add);
+  public static final Builtin SUBTRACT = Builtin.binary("numeric_subtract", Numerics::subtract);
+  public static final Builtin MULTIPLY = Builtin.binary("numeric_multiply", Numerics::multiply);
+  public static final Builtin DIVIDE = Builtin.binary("numeric_divide", Numerics::divide);
+  public static final Builtin KEY =
+      Builtin.unary("numeric_key", value -> OrderKeys.of(SqlType.NUMERIC, value));
+
+  static final Builtin DIVIDE_WHOLE = Builtin.binary("numeric_div", Numerics::divideWhole);
+  static final Builtin REMAINDER = Builtin.binary("numeric_mod", Numerics::remainder);
+  static final Builtin NEGATE = Builtin.unary("numeric_negate", Numerics::negate);
+  static final Builtin ABS = Builtin.unary("numeric_abs", Numerics::abs);
+  static final Builtin SIGN = Builtin.unary("numeric_sign", Numerics::sign);
+  static final Builtin ROUND = rounding("numeric_round", RoundingMode.HALF_UP);
+  static final Builtin TRUNCATE = rounding("numeric_trunc", RoundingMode.DOWN);
+  static final Builtin CEILING = rounding("numeric_ceil", RoundingMode.CEILING);
+  static final Builtin FLOOR = rounding("numeric_floor", RoundingMode.FLOOR);
+
+  private NumericBuiltins() {}
+
+  static List<Builtin> helpers() {
+    return List.of(KEY);
+  }
+
+  /** Takes a value and, optionally, the decimals to keep. */
+  private static Builtin rounding(String name, RoundingMode mode) {
+    return Builtin.of(
+        name,
+        arguments ->
+            Numerics.round(
+                arguments.get(0),
+                arguments.size() > 1 ? Integer.parseInt(arguments.get(1)) : 0,
+                mode));
+  }
+}

@@ -1,0 +1,149 @@
+package io.accio.types;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+
+/** Which types convert to which, and the type in which values of several types meet. */
+public final class Coercion {
+  private Coercion() {}
+
+  /**
+   * The type of a CASE, UNION, VALUES or COALESCE over these types. An unknown among them takes the
+   * modifiers away, as a quoted constant might not fit them, so leave bare NULLs out of the list.
+   */
+  public static Optional<SqlType> common(List<SqlType> types) {
+    List<SqlType> known = types.stream().filter(type -> type.kind() != Kind.UNKNOWN).toList();
+    if (known.isEmpty()) {
+      return Optional.of(SqlType.TEXT);
+    }
+    SqlType chosen = known.get(0);
+    for (SqlType type : known) {
+      if (implicit(chosen, type) && !implicit(type, chosen)) {
+        chosen = type;
+      }
+    }
+    SqlType target = chosen;
+    if (!known.stream().allMatch(type -> implicit(type, target))) {
+      return Optional.empty();
+    }
+    if (types.stream().allMatch(target::equals)) {
+      return Optional.of(target);
+    }
+    if (target.kind() == Kind.NUMERIC
+        && types.stream().allMatch(type -> type.scale() == target.scale())) {
+      return commonFixed(types).or(() -> Optional.of(SqlType.NUMERIC));
+    }
+    return Optional.of(withoutModifiers(target));
+  }
+
+  /**
+   * The type in which {@code =} and {@code <} compare two values. It is {@link #common} but where
+   * PostgreSQL's choice of an operator differs: a char(n) meets text as text and a varchar(n) as
+   * bpchar, and a real meets any other number as double precision.
+   */
+  public static Optional<SqlType> comparison(SqlType left, SqlType right) {
+    if (left.kind() != right.kind() && left.kind().isString() && right.kind().isString()) {
+      SqlType text = left.kind() == Kind.TEXT ? left : right;
+      return Optional.of(text.precision() == 0 ? SqlType.TEXT : SqlType.of(Kind.CHAR));
+    }
+    boolean mixedNumbers =
+        left.kind() != right.kind() && left.kind().isNumber() && right.kind().isNumber();
+    if (mixedNumbers && (left.kind().isFloat() || right.kind().isFloat())) {
+      return Optional.of(SqlType.DOUBLE);
+    }
+    return common(List.of(left, right));
+  }
+
+  /** The fixed numeric that holds every value of these integers and fixed numerics, if one does. */
+  public static Optional<SqlType> commonFixed(List<SqlType> types) {
+    int whole = 0;
+    int scale = 0;
+    for (SqlType type : types) {
+      SqlType numeric = castResult(type, SqlType.NUMERIC);
+      if (!numeric.isFixedNumeric()) {
+        return Optional.empty();
+      }
+      whole = Math.max(whole, numeric.precision() - numeric.scale());
+      scale = Math.max(scale, numeric.scale());
+    }
+    return Optional.of(SqlType.numeric(whole + scale, scale)).filter(SqlType::isFixedNumeric);
+  }
+
+  /** Whether a value is converted without being asked to. Modifiers play no part. */
+  public static boolean implicit(SqlType from, SqlType to) {
+    Kind target = to.kind();
+    return switch (from.kind()) {
+      case UNKNOWN -> true;
+      case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE ->
+          target.isNumber() && from.kind().compareTo(target) <= 0;
+      case TEXT, CHAR -> target.isString();
+      case ENUM -> from.equals(to);
+      case DATE -> target == Kind.DATE || isTimestamp(target);
+      case TIMESTAMP -> isTimestamp(target);
+      case TIME -> target == Kind.TIME || target == Kind.INTERVAL;
+      case ARRAY -> target == Kind.ARRAY && implicit(from.elementType(), to.elementType());
+      default -> from.kind() == target;
+    };
+  }
+
+  /** Whether CAST converts the one to the other. */
+  public static boolean explicit(SqlType from, SqlType to) {
+    Kind target = to.kind();
+    if (implicit(from, to) || from.kind().isString() || target.isString()) {
+      return true;
+    }
+    return switch (from.kind()) {
+      case BOOLEAN -> target == Kind.INTEGER;
+      case INTEGER -> target.isNumber() || target == Kind.BOOLEAN;
+      case SMALLINT, BIGINT, NUMERIC, REAL, DOUBLE -> target.isNumber();
+      case TIMESTAMP, TIMESTAMPTZ ->
+          isTimestamp(target) || target == Kind.DATE || target == Kind.TIME;
+      case INTERVAL -> target == Kind.TIME;
+      case JSON -> target == Kind.JSONB;
+      case JSONB -> target == Kind.JSON || target == Kind.BOOLEAN || target.isNumber();
+      case ARRAY -> target == Kind.ARRAY && explicit(from.elementType(), to.elementType());
+      default -> false;
+    };
+  }
+
+  /** The type that a cast gives: {@code to}, except that what can stay a fixed numeric does. */
+  public static SqlType castResult(SqlType from, SqlType to) {
+    if (!to.equals(SqlType.NUMERIC)) {
+      return to;
+    }
+    return switch (from.kind()) {
+      case SMALLINT -> SqlType.numeric(5, 0);
+      case INTEGER -> SqlType.numeric(10, 0);
+      case BIGINT -> SqlType.numeric(19, 0);
+      default -> from.isFixedNumeric() ? from : to;
+    };
+  }
+
+  /** The narrowest fixed numeric that shows this value as it is, or else the free numeric. */
+  public static SqlType numericOf(BigDecimal value) {
+    int scale = Math.max(value.scale(), 0);
+    long whole = value.signum() == 0 ? 0 : Math.max((long) value.precision() - value.scale(), 0);
+    return whole + scale > SqlType.MAX_FIXED_DIGITS
+        ? SqlType.NUMERIC
+        : SqlType.numeric(Math.max((int) whole + scale, 1), scale);
+  }
+
+  /** Whether values of this type can be compared, sorted and grouped. */
+  public static boolean comparable(SqlType type) {
+    return type.kind() == Kind.ARRAY ? comparable(type.elementType()) : type.kind() != Kind.JSON;
+  }
+
+  /** The type with no length, precision or scale. */
+  public static SqlType withoutModifiers(SqlType type) {
+    return switch (type.kind()) {
+      case ENUM -> type;
+      case ARRAY -> SqlType.arrayOf(withoutModifiers(type.elementType()));
+      default -> SqlType.of(type.kind());
+    };
+  }
+
+  private static boolean isTimestamp(Kind kind) {
+    return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
+  }
+}
