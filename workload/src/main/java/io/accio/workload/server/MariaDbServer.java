@@ -1,0 +1,122 @@
+package io.accio.workload.server;
+
+import com.google.common.base.Suppliers;
+import io.accio.workload.server.Database.Product;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/**
+ * A throwaway MariaDB server on a free loopback port, with the case-blind {@code
+ * utf8mb4_general_ci} that most installations have.
+ */
+public final class MariaDbServer implements AutoCloseable {
+  private static final String USER = "accio";
+  private static final List<Path> SERVER_FOLDERS =
+      List.of(Path.of("/usr/sbin"), Path.of("/usr/libexec"));
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "bind_address", Daemon.LOOPBACK,
+          "skip_name_resolve", "on",
+          "character_set_server", "utf8mb4",
+          "collation_server", "utf8mb4_general_ci",
+          "innodb_flush_log_at_trx_commit", "0",
+          "innodb_doublewrite", "0");
+  private static final Supplier<MariaDbServer> SHARED = Suppliers.memoize(MariaDbServer::start);
+
+  private final Daemon daemon;
+  private final int port;
+  private final String password;
+  private final AtomicInteger databases = new AtomicInteger();
+
+  private MariaDbServer(ServerFolder folder, Map<String, String> settings) throws IOException {
+    port = Daemon.freePort();
+    password = folder.password();
+    String account = USER + "@'" + Daemon.LOOPBACK + "'";
+    Path grant =
+        Files.writeString(
+            folder.path().resolve("grant.sql"),
+            "GRANT ALL ON *.* TO " + account + " IDENTIFIED BY '" + password + "' WITH GRANT OPTION;\n");
+    Map<String, String> all = new HashMap<>(SETTINGS);
+    all.putAll(settings);
+    List<String> command = command("mariadbd", folder);
+    command.addAll(List.of("--port=" + port, "--socket=socket", "--init-file=" + grant));
+    all.forEach((name, value) -> command.add("--" + name + "=" + value));
+    daemon =
+        Daemon.start(
+            folder.path(),
+            command,
+            () -> database("mysql").execute(),
+            folder.temporary() ? Process::destroyForcibly : Process::destroy,
+            folder::removeIfTemporary);
+  }
+
+  /** This JVM's common server, started on first use. Do not close it. */
+  public static MariaDbServer shared() {
+    return SHARED.get();
+  }
+
+  public static MariaDbServer start() {
+    return start(ServerOptions.DEFAULT);
+  }
+
+  public static MariaDbServer start(ServerOptions options) {
+    try {
+      ServerFolder folder = ServerFolder.open("mariadb", options);
+      if (Files.notExists(folder.data())) {
+        List<String> install = command("mariadb-install-db", folder);
+        install.addAll(List.of("--skip-test-db", "--skip-name-resolve"));
+        Programs.run(folder.path(), install);
+      }
+      return new MariaDbServer(folder, options.settings());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A new empty database, reached with every privilege. */
+  public Database createDatabase() {
+    String name = "test" + databases.incrementAndGet();
+    database("mysql").execute("CREATE DATABASE " + name);
+    return database(name);
+  }
+
+  /** The database of this name, which may not exist yet. {@code mysql} always does. */
+  public Database database(String name) {
+    String address = "jdbc:mariadb://" + Daemon.LOOPBACK + ":" + port + "/" + name;
+    return new Database(Product.MARIADB, address).as(USER, password);
+  }
+
+  public int port() {
+    return port;
+  }
+
+  @Override
+  public void close() {
+    daemon.close();
+  }
+
+  private static List<String> command(String program, ServerFolder folder) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Programs.find(program, SERVER_FOLDERS).toString(),
+                "--no-defaults",
+                "--datadir=" + folder.data(),
+                // A starting server deletes every temporary table that it finds, others' too.
+                "--tmpdir=" + folder.path(),
+                "--innodb-log-file-size=16M",
+                "--debug-no-sync"));
+    if (Programs.runningAsRoot()) {
+      command.add("--user=root");
+    }
+    return command;
+  }
+}
