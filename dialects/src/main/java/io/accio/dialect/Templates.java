@@ -1,11 +1,15 @@
 package io.accio.dialect;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Builds {@linkplain Syntax templates} from parts. */
 public final class Templates {
   private static final Pattern ESCAPE_OR_ARGUMENT = Pattern.compile("\\{\\{|\\{(\\d+)}");
+  private static final Pattern ESCAPE_OR_ALL = Pattern.compile("\\{\\{|\\{\\*}");
 
   private Templates() {}
 
@@ -27,6 +31,12 @@ public final class Templates {
             mark ->
                 Matcher.quoteReplacement(
                     mark.group(1) == null ? "{{" : arguments[Integer.parseInt(mark.group(1))]));
+  }
+
+  /** The template with the mark for all arguments written out as this many. */
+  public static String spread(String template, int arguments) {
+    String all = IntStream.range(0, arguments).mapToObj(Templates::argument).collect(joining(", "));
+    return ESCAPE_OR_ALL.matcher(template).replaceAll(mark -> mark.group().equals("{*}") ? all : "{{");
   }
 
   /** A call of an aggregate that allows DISTINCT, ORDER BY, FILTER and OVER. */

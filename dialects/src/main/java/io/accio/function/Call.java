@@ -2,6 +2,7 @@ package io.accio.function;
 
 import io.accio.types.SqlType;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A function, operator, aggregate or cast applied to arguments of known types. It is what name
@@ -23,5 +24,10 @@ public record Call(String name, List<Argument> arguments, SqlType result) {
 
   public SqlType type(int argument) {
     return arguments.get(argument).type();
+  }
+
+  /** The argument's canonical text, if it is a constant other than NULL. */
+  public Optional<String> constant(int argument) {
+    return Optional.ofNullable(arguments.get(argument).constant());
   }
 }

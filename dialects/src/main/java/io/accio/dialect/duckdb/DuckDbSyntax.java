@@ -1,0 +1,138 @@
+package io.accio.dialect.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import io.accio.dialect.AllowList;
+import io.accio.dialect.Identifiers;
+import io.accio.dialect.Syntax;
+import io.accio.dialect.Templates;
+import io.accio.function.Builtin;
+import io.accio.function.Call;
+import io.accio.function.Functions;
+import io.accio.function.Overload;
+import io.accio.function.Role;
+import io.accio.types.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * DuckDB's SQL, over values held as their {@linkplain SqlType#stored stored} types. A fixed numeric
+ * is a DECIMAL of its scale, though between operators not always of its precision.
+ *
+ * <p>One allow-list serves the local engine and sources; a source is denied whatever would call a
+ * builtin.
+ */
+public final class DuckDbSyntax implements Syntax {
+  private static final AllowList CALLS =
+      AllowList.of(
+          List.of(
+              DuckDbCasts.translations(),
+              DuckDbArithmetic.translations(),
+              DuckDbChoices.translations(),
+              DuckDbAggregates.translations(),
+              DuckDbStatistics.translations()));
+
+  private final boolean hasBuiltins;
+
+  private DuckDbSyntax(boolean hasBuiltins) {
+    this.hasBuiltins = hasBuiltins;
+  }
+
+  /** For a DuckDB that has only its own functions. */
+  public static DuckDbSyntax source() {
+    return new DuckDbSyntax(false);
+  }
+
+  /** For the local engine, where every call is allowed. */
+  public static DuckDbSyntax local() {
+    return new DuckDbSyntax(true);
+  }
+
+  /** The statements after which a session gives this SQL our meaning. */
+  public static List<String> setup() {
+    return List.of(
+        "SET integer_division = true",
+        "SET default_null_order = 'postgres'",
+        "SET ieee_floating_point_ops = false",
+        "SET TimeZone = 'UTC'");
+  }
+
+  /** All the {@linkplain PortableMacros macros} that stand in for builtins in a stock DuckDB. */
+  public static List<String> portableSetup() {
+    return PortableMacros.all();
+  }
+
+  /** The name of the type in which DuckDB holds this one. */
+  public static String typeName(SqlType type) {
+    return DuckDbValues.typeName(type);
+  }
+
+  @Override
+  public boolean supports(Feature feature) {
+    return true;
+  }
+
+  @Override
+  public String identifier(String name) {
+    return Identifiers.quoteIfNeeded(name);
+  }
+
+  @Override
+  public Optional<String> constant(SqlType type, @Nullable String text) {
+    return Optional.of(DuckDbValues.constant(type, text));
+  }
+
+  @Override
+  public Optional<String> call(Call call) {
+    return CALLS
+        .template(call)
+        .or(() -> Functions.overloadOf(call).flatMap(overload -> throughBuiltin(overload, call)))
+        .filter(this::canRun);
+  }
+
+  @Override
+  public Optional<String> equalityKey(SqlType type) {
+    return DuckDbKeys.equality(type).filter(this::canRun);
+  }
+
+  @Override
+  public Optional<String> orderKey(SqlType type) {
+    return DuckDbKeys.order(type).filter(this::canRun);
+  }
+
+  @Override
+  public String export(SqlType type) {
+    return type.isFixedNumeric() ? DuckDbValues.cast("{0}", type) : "{0}";
+  }
+
+  @Override
+  public int maxStatementLength() {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public int maxJoinedTables() {
+    return Integer.MAX_VALUE;
+  }
+
+  private boolean canRun(String template) {
+    return hasBuiltins || !template.contains(Builtin.PREFIX);
+  }
+
+  private static Optional<String> throughBuiltin(Overload overload, Call call) {
+    Builtin builtin = overload.builtin();
+    if (builtin == null || overload.role() != Role.SCALAR) {
+      return Optional.empty();
+    }
+    String arguments =
+        Stream.concat(
+                IntStream.range(0, call.arguments().size())
+                    .mapToObj(i -> DuckDbValues.toText(call.type(i), Templates.argument(i))),
+                overload.details().apply(call).stream().map(DuckDbValues::literal))
+            .collect(joining(", "));
+    return Optional.of(DuckDbValues.fromText(call.result(), builtin.sql(arguments)));
+  }
+}

@@ -1,0 +1,110 @@
+package io.accio.dialect.postgres;
+
+import io.accio.dialect.AllowList;
+import io.accio.dialect.Identifiers;
+import io.accio.dialect.Syntax;
+import io.accio.dialect.Templates;
+import io.accio.function.Argument;
+import io.accio.function.Call;
+import io.accio.function.Functions;
+import io.accio.function.Overload;
+import io.accio.types.Coercion;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PostgreSQL's SQL. It differs from ours in two ways: a database's default collation may be
+ * linguistic, and an enum is read as text, for we do not know its type's name.
+ */
+public final class PostgresSyntax implements Syntax {
+  private static final AllowList CALLS =
+      AllowList.of(
+          List.of(
+              PostgresCasts.translations(),
+              PostgresArithmetic.translations(),
+              PostgresChoices.translations(),
+              PostgresAggregates.translations()));
+
+  private static final int MAX_STATEMENT_LENGTH = 64_000_000;
+
+  @Override
+  public boolean supports(Feature feature) {
+    return true;
+  }
+
+  @Override
+  public String identifier(String name) {
+    return Identifiers.quoteIfNeeded(name);
+  }
+
+  @Override
+  public Optional<String> constant(SqlType type, @Nullable String text) {
+    return PostgresConstants.constant(type, text);
+  }
+
+  @Override
+  public Optional<String> call(Call call) {
+    return CALLS.template(call).map(template -> withTypedStrings(call, template));
+  }
+
+  @Override
+  public Optional<String> equalityKey(SqlType type) {
+    return Optional.of("{0}").filter(key -> Coercion.comparable(type));
+  }
+
+  @Override
+  public Optional<String> orderKey(SqlType type) {
+    Kind kind = type.kind() == Kind.ARRAY ? type.elementType().kind() : type.kind();
+    return switch (kind) {
+      case TEXT, CHAR, UNKNOWN -> Optional.of("{0} COLLATE \"C\"");
+      case ENUM -> PostgresConstants.labels(type).map(all -> "array_position(" + all + ", {0})");
+      // The strings in a jsonb are always compared by the database's default collation.
+      case JSON, JSONB -> Optional.empty();
+      default -> Optional.of("{0}");
+    };
+  }
+
+  @Override
+  public String export(SqlType type) {
+    boolean isText = type.kind().isString() || type.kind() == Kind.ENUM;
+    return isText || type.stored().equals(type) ? "{0}" : "CAST({0} AS " + type.stored() + ")";
+  }
+
+  @Override
+  public Optional<String> sortItem(
+      String key, SqlType type, boolean descending, boolean nullsFirst) {
+    String nulls = nullsFirst == descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST";
+    return Optional.of(key + (descending ? " DESC" : "") + nulls);
+  }
+
+  @Override
+  public int maxStatementLength() {
+    return MAX_STATEMENT_LENGTH;
+  }
+
+  /** A bare quoted constant has no type, which a polymorphic function cannot make up for. */
+  private static String withTypedStrings(Call call, String template) {
+    Overload overload = Functions.overloadOf(call).orElse(null);
+    if (overload == null) {
+      return template;
+    }
+    String[] arguments =
+        IntStream.range(0, call.arguments().size())
+            .mapToObj(
+                i ->
+                    overload.parameter(i).type().isEmpty() && isBareString(call.arguments().get(i))
+                        ? "CAST(" + Templates.argument(i) + " AS text)"
+                        : Templates.argument(i))
+            .toArray(String[]::new);
+    return Templates.compose(Templates.spread(template, arguments.length), arguments);
+  }
+
+  private static boolean isBareString(Argument argument) {
+    Kind kind = argument.type().kind();
+    return argument.constant() != null && (kind == Kind.TEXT || kind == Kind.ENUM);
+  }
+}
