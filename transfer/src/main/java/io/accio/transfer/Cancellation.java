@@ -4,7 +4,10 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +65,44 @@ public final class Cancellation {
     }
     listener.fire();
     return listener;
+  }
+
+  /** Does work that may wait, and interrupts this thread if cancelled meanwhile. */
+  public <T> T interruptibly(Supplier<T> work) {
+    check();
+    Registration interrupting = onCancel(Thread.currentThread()::interrupt);
+    try {
+      return work.get();
+    } catch (AccioException e) {
+      check();
+      throw e;
+    } finally {
+      interrupting.close();
+      if (reason != null) {
+        // The interrupt was ours, and must not outlive the work.
+        Thread.interrupted();
+      }
+    }
+  }
+
+  /** Cancels because of a failure, and gives the reason that stands: the first. */
+  public AccioException fail(Throwable failure) {
+    cancel(failure instanceof AccioException known ? known : unexpected(failure));
+    return Objects.requireNonNull(reason);
+  }
+
+  private static AccioException unexpected(Throwable failure) {
+    if (failure instanceof InterruptedException) {
+      Thread.currentThread().interrupt();
+      return new AccioException(ErrorCode.CANCELLED, "The query's thread was interrupted.");
+    }
+    if (failure instanceof OutOfMemoryError || failure instanceof OutOfMemoryException) {
+      return new AccioException(
+          ErrorCode.OUT_OF_RESOURCES,
+          "Java ran out of memory for the query's values. Give it a larger heap with -Xmx.",
+          failure);
+    }
+    return new AccioException(ErrorCode.INTERNAL, "Internal error: " + failure, failure);
   }
 
   private final class Listener implements Registration {

@@ -1,0 +1,19 @@
+package io.accio.engine;
+
+import io.accio.core.Pushdown;
+import io.accio.transfer.Fetch;
+import io.accio.transfer.Transfer;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.jspecify.annotations.Nullable;
+
+/** The way from a plan's fetched rows to its answer. */
+sealed interface Answer extends AutoCloseable permits PassThrough, Workspace {
+  Fetch.Destination destination(Pushdown pushdown);
+
+  /** Waits for the answer's next batch and hands it over; null at the end. */
+  @Nullable ArrowRecordBatch next(Transfer transfer);
+
+  /** Called when no thread uses it any more. */
+  @Override
+  void close();
+}

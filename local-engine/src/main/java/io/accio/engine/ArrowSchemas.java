@@ -1,0 +1,39 @@
+package io.accio.engine;
+
+import io.accio.core.PlanColumn;
+import io.accio.transfer.ArrowTypes;
+import io.accio.types.Kind;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** The Arrow schemas of a plan's columns. */
+final class ArrowSchemas {
+  private ArrowSchemas() {}
+
+  /** As DuckDB is to store them. */
+  static Schema stored(List<PlanColumn> columns) {
+    return new Schema(
+        columns.stream()
+            .map(column -> Field.nullable(column.name(), ArrowTypes.of(column.type())))
+            .toList());
+  }
+
+  /** As a caller sees them: the same buffers, and what is known of their meaning. */
+  static Schema answer(List<PlanColumn> columns) {
+    return new Schema(columns.stream().map(ArrowSchemas::answer).toList());
+  }
+
+  private static Field answer(PlanColumn column) {
+    ArrowType type =
+        column.type().kind() == Kind.TIMESTAMPTZ
+            ? new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC")
+            : ArrowTypes.of(column.type());
+    Map<String, String> metadata = Map.of(QueryResult.TYPE_KEY, column.type().toString());
+    return new Field(column.name(), new FieldType(true, type, null, metadata), List.of());
+  }
+}

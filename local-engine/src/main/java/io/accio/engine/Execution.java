@@ -1,0 +1,108 @@
+package io.accio.engine;
+
+import io.accio.core.RewritePlan;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.Fetch;
+import io.accio.transfer.FetchProgress;
+import io.accio.transfer.Readers;
+import io.accio.transfer.Transfer;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a plan. Its connections and tables are released as soon as it ends, fails or is
+ * cancelled, whether or not anyone is reading.
+ */
+final class Execution implements AutoCloseable {
+  private final Cancellation stop;
+  private final Answer answer;
+  private final Transfer transfer;
+  private @Nullable ArrowRecordBatch first;
+  private volatile boolean whole;
+  private boolean released;
+
+  /** Starts the fetches, and returns at once. */
+  Execution(
+      RewritePlan plan,
+      Readers readers,
+      LocalDatabase database,
+      BufferAllocator allocator,
+      Cancellation stop,
+      Executor threads) {
+    this.stop = stop;
+    this.answer =
+        plan.local().passThrough()
+            ? new PassThrough(stop)
+            : new Workspace(plan, database, allocator, stop, threads);
+    List<Fetch> fetches =
+        plan.pushdowns().stream().map(pushdown -> Fetches.of(pushdown, answer)).toList();
+    this.transfer = new Transfer(fetches, readers, allocator, stop, threads);
+    stop.onCancel(() -> threads.execute(this::release));
+  }
+
+  /** Waits until the first rows are ready, or throws what keeps them from coming. */
+  synchronized void awaitFirstRows() {
+    first = next();
+  }
+
+  /** Hands over the answer's next batch; null at the end. */
+  synchronized @Nullable ArrowRecordBatch next() {
+    if (whole) {
+      return null;
+    }
+    try {
+      stop.check();
+      ArrowRecordBatch batch = first == null ? answer.next(transfer) : first;
+      first = null;
+      if (batch == null) {
+        stop.check();
+        whole = true;
+        release();
+      }
+      return batch;
+    } catch (RuntimeException | Error e) {
+      RuntimeException reason = stop.fail(e);
+      release();
+      throw reason;
+    }
+  }
+
+  List<QueryStatistics.Fetch> statistics() {
+    return transfer.progress().stream().map(Execution::statistics).toList();
+  }
+
+  @Override
+  public void close() {
+    if (!whole) {
+      stop.cancel();
+    }
+    release();
+  }
+
+  private synchronized void release() {
+    if (!released) {
+      released = true;
+      if (first != null) {
+        first.close();
+        first = null;
+      }
+      try (answer) {
+        transfer.close();
+      }
+    }
+  }
+
+  private static QueryStatistics.Fetch statistics(FetchProgress progress) {
+    return new QueryStatistics.Fetch(
+        progress.fetch().name(),
+        progress.fetch().source(),
+        progress.rows(),
+        progress.bytes(),
+        progress.start(),
+        progress.time(),
+        progress.connections());
+  }
+}

@@ -1,0 +1,103 @@
+package io.accio.engine;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.config.LocalConfig;
+import io.accio.dialect.duckdb.DuckDbSyntax;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The in-memory DuckDB database that finishes queries. It can reach no file but its own spill files.
+ * It starts with the first query that needs it, which spares the others the loading of its library.
+ */
+final class LocalDatabase implements AutoCloseable {
+  private final LocalConfig config;
+  private @Nullable Path spillFolder;
+  private @Nullable DuckDBConnection root;
+
+  LocalDatabase(LocalConfig config) {
+    this.config = config;
+  }
+
+  /** A session of its own, whose temporary tables no other sees and which are dropped with it. */
+  synchronized DuckDBConnection connect() throws SQLException {
+    if (root == null) {
+      root = start();
+    }
+    return root.duplicate();
+  }
+
+  @Override
+  public synchronized void close() {
+    try {
+      if (root != null) {
+        root.close();
+        root = null;
+      }
+      if (spillFolder != null) {
+        MoreFiles.deleteRecursively(spillFolder, RecursiveDeleteOption.ALLOW_INSECURE);
+        spillFolder = null;
+      }
+    } catch (SQLException | IOException e) {
+      throw new AccioException(
+          ErrorCode.INTERNAL, "Cannot remove " + spillFolder + ": " + e.getMessage(), e);
+    }
+  }
+
+  private DuckDBConnection start() throws SQLException {
+    DuckDBConnection connection =
+        (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings());
+    try (Statement statement = connection.createStatement()) {
+      for (String sql : DuckDbSyntax.setup()) {
+        statement.execute(sql);
+      }
+      BuiltinFunctions.register(connection);
+      statement.execute("SET enable_external_access = false");
+      statement.execute("SET lock_configuration = true");
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private Properties settings() {
+    Properties settings = new Properties();
+    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    settings.setProperty("temp_directory", spillFolder().toString());
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    // ORDER BY still holds. Keeping any other order would cost memory and a copy of each fetch.
+    settings.setProperty("preserve_insertion_order", "false");
+    if (config.memoryLimit() != null) {
+      settings.setProperty("memory_limit", config.memoryLimit() + "B");
+    }
+    return settings;
+  }
+
+  /** Only its owner may enter a temporary folder. */
+  private Path spillFolder() {
+    try {
+      if (spillFolder == null) {
+        spillFolder = Files.createTempDirectory("accio-spill-");
+      }
+      return spillFolder;
+    } catch (IOException e) {
+      throw new AccioException(
+          ErrorCode.OUT_OF_RESOURCES,
+          "Cannot make a folder for spill files (%s). Point java.io.tmpdir at a writable folder."
+              .formatted(e.getMessage()),
+          e);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.accio.engine;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Turns DuckDB's errors, which quote SQL that the user never wrote, into ours. */
+final class LocalErrors {
+  private record Meaning(Pattern pattern, ErrorCode code, String message) {
+    Meaning(String pattern, ErrorCode code, String message) {
+      this(Pattern.compile(pattern), code, message);
+    }
+  }
+
+  private static final List<Meaning> MEANINGS =
+      List.of(
+          new Meaning("^[\\w ]+ Error: Division by zero", ErrorCode.DIVISION_BY_ZERO, "division by zero"),
+          new Meaning(
+              "^[\\w ]+ Error: More than one row returned",
+              ErrorCode.MORE_THAN_ONE_ROW,
+              "more than one row returned by a subquery used as an expression"),
+          new Meaning(
+              "^(Out of Memory|IO) Error: .*(max_temp_directory_size|No space left|write file)",
+              ErrorCode.OUT_OF_RESOURCES,
+              "The disk for spill files is full. Free some space, or point java.io.tmpdir at a larger disk."),
+          new Meaning(
+              "^Out of Memory Error",
+              ErrorCode.OUT_OF_RESOURCES,
+              "The query needs more memory than it may use. Raise memoryLimit in local.json."),
+          new Meaning(
+              "(?i)^[\\w ]+ Error: (overflow|.*out of range|Could not cast value .* to DECIMAL)",
+              ErrorCode.OUT_OF_RANGE,
+              "value out of range: a result does not fit its type. Cast the operands to a wider type."),
+          new Meaning("(?i)^Interrupt Error", ErrorCode.CANCELLED, "The query was cancelled."));
+
+  private static final Pattern ABOUT_A_VALUE =
+      Pattern.compile("^(Conversion|Invalid Input|Out of Range) Error: ");
+
+  private LocalErrors() {}
+
+  static AccioException translate(SQLException failure) {
+    String message = String.valueOf(failure.getMessage());
+    return BuiltinFunctions.failure(message).orElseGet(() -> classify(message, failure));
+  }
+
+  private static AccioException classify(String message, SQLException failure) {
+    for (Meaning meaning : MEANINGS) {
+      if (meaning.pattern().matcher(message).find()) {
+        return new AccioException(meaning.code(), meaning.message(), failure);
+      }
+    }
+    String summary =
+        message.lines().findFirst().orElse("").replaceFirst(" when casting from source column.*", "");
+    return ABOUT_A_VALUE.matcher(summary).find()
+        ? new AccioException(
+            ErrorCode.INVALID_VALUE, ABOUT_A_VALUE.matcher(summary).replaceFirst(""), failure)
+        : new AccioException(ErrorCode.INTERNAL, "The local engine failed: " + summary, failure);
+  }
+}

@@ -1,0 +1,100 @@
+package io.accio.engine;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.config.LocalConfig;
+import io.accio.core.RewritePlan;
+import io.accio.source.Sources;
+import io.accio.transfer.ArrowMemory;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.Readers;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** Runs plans, and owns what they share: DuckDB, Arrow's memory and the threads that read. */
+final class PlanRunner implements AutoCloseable {
+  private final Readers readers;
+  private final LocalDatabase database;
+  private final BufferAllocator memory = ArrowMemory.newAllocator();
+  private final ExecutorService threads = Executors.newCachedThreadPool(PlanRunner::newThread);
+  private final Set<StreamedResult> open = new HashSet<>();
+  private boolean closed;
+
+  PlanRunner(Sources sources, LocalConfig config) {
+    this.readers = new Readers(sources);
+    this.database = new LocalDatabase(config);
+  }
+
+  /** Returns once the first rows are ready. */
+  QueryResult run(RewritePlan plan, Duration planning, Cancellation cancellation) {
+    cancellation.check();
+    // A failure stops this run alone: the caller's cancellation may serve another attempt.
+    Cancellation stop = new Cancellation();
+    Execution execution;
+    StreamedResult result;
+    synchronized (open) {
+      if (closed) {
+        throw new AccioException(ErrorCode.CANCELLED, "Accio has been closed.");
+      }
+      BufferAllocator allocator = memory.newChildAllocator("query", 0, Long.MAX_VALUE);
+      execution = new Execution(plan, readers, database, allocator, stop, threads);
+      Cancellation.Registration link =
+          cancellation.onCancel(() -> stop.cancel(Objects.requireNonNull(cancellation.reason())));
+      result =
+          new StreamedResult(
+              plan, planning, execution, allocator, ended -> forget(ended, link, allocator));
+      open.add(result);
+    }
+    try {
+      execution.awaitFirstRows();
+      return result;
+    } catch (RuntimeException e) {
+      result.close();
+      throw e;
+    }
+  }
+
+  /** The bytes of Arrow memory that queries hold. */
+  long arrowBytes() {
+    return memory.getAllocatedMemory();
+  }
+
+  /** Ends the queries that are still open. */
+  @Override
+  public void close() {
+    List<StreamedResult> results;
+    synchronized (open) {
+      closed = true;
+      results = List.copyOf(open);
+    }
+    try (memory;
+        database) {
+      results.forEach(StreamedResult::close);
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private void forget(
+      StreamedResult result, Cancellation.Registration link, BufferAllocator allocator) {
+    try (allocator) {
+      link.close();
+    } finally {
+      synchronized (open) {
+        open.remove(result);
+      }
+    }
+  }
+
+  private static Thread newThread(Runnable task) {
+    Thread thread = new Thread(task, "accio-query");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,166 @@
+package io.accio.engine;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.PlanColumn;
+import io.accio.core.RewritePlan;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An execution as its caller sees it. The current batch is read and freed under this object's lock,
+ * so that a close from another thread cannot pull its memory from under the cursor.
+ */
+final class StreamedResult implements QueryResult {
+  private final RewritePlan plan;
+  private final Duration planning;
+  private final Execution execution;
+  private final Consumer<StreamedResult> onClose;
+  private final Batches batches;
+  private final Cursor cursor = new Cursor();
+  private boolean closed;
+
+  StreamedResult(
+      RewritePlan plan,
+      Duration planning,
+      Execution execution,
+      BufferAllocator allocator,
+      Consumer<StreamedResult> onClose) {
+    this.plan = plan;
+    this.planning = planning;
+    this.execution = execution;
+    this.onClose = onClose;
+    this.batches = new Batches(allocator);
+  }
+
+  @Override
+  public List<PlanColumn> columns() {
+    return plan.columns();
+  }
+
+  @Override
+  public RewritePlan plan() {
+    return plan;
+  }
+
+  @Override
+  public ArrowReader batches() {
+    return batches;
+  }
+
+  @Override
+  public Rows rows() {
+    return cursor;
+  }
+
+  @Override
+  public QueryStatistics statistics() {
+    return new QueryStatistics(planning, execution.statistics());
+  }
+
+  @Override
+  public void close() {
+    execution.close();
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      try {
+        batches.close(false);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      } finally {
+        onClose.accept(this);
+      }
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new AccioException(ErrorCode.CANCELLED, "The query's result has been closed.");
+    }
+  }
+
+  private final class Batches extends BatchReader {
+    Batches(BufferAllocator allocator) {
+      super(ArrowSchemas.answer(plan.columns()), allocator);
+    }
+
+    @Override
+    public boolean loadNextBatch() throws IOException {
+      synchronized (StreamedResult.this) {
+        checkOpen();
+        return super.loadNextBatch();
+      }
+    }
+
+    @Override
+    @Nullable ArrowRecordBatch nextBatch() {
+      return execution.next();
+    }
+
+    @Override
+    protected void closeReadSource() {
+      StreamedResult.this.close();
+    }
+  }
+
+  private final class Cursor implements Rows {
+    private List<FieldVector> vectors = List.of();
+    private int size;
+    private int row;
+
+    @Override
+    public boolean next() {
+      synchronized (StreamedResult.this) {
+        checkOpen();
+        row++;
+        try {
+          while (row >= size) {
+            row = 0;
+            size = 0;
+            if (!batches.loadNextBatch()) {
+              return false;
+            }
+            vectors = batches.getVectorSchemaRoot().getFieldVectors();
+            size = batches.getVectorSchemaRoot().getRowCount();
+          }
+          return true;
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+    }
+
+    @Override
+    public @Nullable Object value(int column) {
+      Object stored = stored(column);
+      return stored == null ? null : StoredValues.value(plan.columns().get(column).type(), stored);
+    }
+
+    @Override
+    public @Nullable String text(int column) {
+      Object stored = stored(column);
+      return stored == null ? null : StoredValues.text(plan.columns().get(column).type(), stored);
+    }
+
+    private @Nullable Object stored(int column) {
+      synchronized (StreamedResult.this) {
+        checkOpen();
+        if (row >= size) {
+          throw new IllegalStateException("The cursor is not on a row.");
+        }
+        return StoredValues.read(plan.columns().get(column).type(), vectors.get(column), row);
+      }
+    }
+  }
+}

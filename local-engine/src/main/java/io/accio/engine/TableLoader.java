@@ -1,0 +1,63 @@
+package io.accio.engine;
+
+import io.accio.transfer.Fetch;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+
+/**
+ * Gathers a fetch's batches and stores many at a time, as each statement costs milliseconds.
+ *
+ * <p>DuckDB could instead pull one stream for the whole fetch, but its worker threads, which all
+ * queries share, would then spend their time waiting for the slowest source.
+ */
+final class TableLoader implements Fetch.Destination {
+  private static final long LOAD_BYTES = 32 << 20;
+
+  private final Consumer<Queue<ArrowRecordBatch>> store;
+  private Queue<ArrowRecordBatch> gathered = new ConcurrentLinkedQueue<>();
+  private long gatheredBytes;
+
+  TableLoader(Consumer<Queue<ArrowRecordBatch>> store) {
+    this.store = store;
+  }
+
+  @Override
+  public void accept(ArrowRecordBatch batch) {
+    Queue<ArrowRecordBatch> full;
+    synchronized (this) {
+      gathered.add(batch);
+      gatheredBytes += batch.computeBodyLength();
+      if (gatheredBytes < LOAD_BYTES) {
+        return;
+      }
+      full = take();
+    }
+    load(full);
+  }
+
+  @Override
+  public void finish() {
+    load(take());
+  }
+
+  void discard() {
+    take().forEach(ArrowRecordBatch::close);
+  }
+
+  private synchronized Queue<ArrowRecordBatch> take() {
+    Queue<ArrowRecordBatch> taken = gathered;
+    gathered = new ConcurrentLinkedQueue<>();
+    gatheredBytes = 0;
+    return taken;
+  }
+
+  private void load(Queue<ArrowRecordBatch> batches) {
+    try {
+      store.accept(batches);
+    } finally {
+      batches.forEach(ArrowRecordBatch::close);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package io.accio.engine;
+
+import io.accio.core.PlanColumn;
+import io.accio.core.Pushdown;
+import io.accio.core.RewritePlan;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.DuckDbStream;
+import io.accio.transfer.Fetch;
+import io.accio.transfer.Interrupter;
+import io.accio.transfer.Transfer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.apache.arrow.c.ArrowArrayStream;
+import org.apache.arrow.c.Data;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query's session in DuckDB. Each fetch lands in a temporary table, which can spill, is hidden
+ * from other queries, and goes with the session. The session runs one statement at a time.
+ */
+final class Workspace implements Answer {
+  private static final String INCOMING = "accio_incoming";
+
+  private final RewritePlan plan;
+  private final LocalDatabase database;
+  private final BufferAllocator allocator;
+  private final Cancellation stop;
+  private final Executor threads;
+  private final List<TableLoader> loaders = new ArrayList<>();
+  private final Set<String> created = new HashSet<>();
+  private @Nullable DuckDBConnection session;
+  private @Nullable Interrupter interrupter;
+  private @Nullable DuckDbStream rows;
+
+  Workspace(
+      RewritePlan plan,
+      LocalDatabase database,
+      BufferAllocator allocator,
+      Cancellation stop,
+      Executor threads) {
+    this.plan = plan;
+    this.database = database;
+    this.allocator = allocator;
+    this.stop = stop;
+    this.threads = threads;
+  }
+
+  @Override
+  public Fetch.Destination destination(Pushdown pushdown) {
+    TableLoader loader = new TableLoader(batches -> store(pushdown, batches));
+    loaders.add(loader);
+    return loader;
+  }
+
+  @Override
+  public @Nullable ArrowRecordBatch next(Transfer transfer) {
+    try {
+      if (rows == null) {
+        // DuckDB's first start overlaps the sources' work.
+        DuckDBConnection connection = session();
+        transfer.await();
+        rows =
+            DuckDbStream.open(
+                connection, plan.local().sql(), Fetches.columns(plan.columns()), allocator);
+      }
+      return rows.next();
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    loaders.forEach(TableLoader::discard);
+    if (interrupter != null) {
+      interrupter.close();
+    }
+    try (DuckDBConnection unused = session) {
+      if (rows != null) {
+        rows.close();
+      }
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+
+  private synchronized DuckDBConnection session() throws SQLException {
+    if (session == null) {
+      DuckDBConnection connection = database.connect();
+      session = connection;
+      Interrupter.Action interrupt = () -> DuckDbStream.interrupt(connection);
+      interrupter = new Interrupter(stop, threads, interrupt, interrupt);
+    }
+    return session;
+  }
+
+  /** Takes the batches out of the queue and adds them to the pushdown's table. */
+  private synchronized void store(Pushdown pushdown, Queue<ArrowRecordBatch> batches) {
+    stop.check();
+    String table = "\"" + pushdown.name().replace("\"", "\"\"") + "\"";
+    String target =
+        created.add(table) ? "CREATE TEMPORARY TABLE " + table + " AS" : "INSERT INTO " + table;
+    try (BatchReader reader = readerOf(pushdown.columns(), batches);
+        ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
+        Statement statement = session().createStatement()) {
+      Data.exportArrayStream(allocator, reader, stream);
+      session().registerArrowStream(INCOMING, stream);
+      statement.execute(target + " FROM " + INCOMING);
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private BatchReader readerOf(List<PlanColumn> columns, Queue<ArrowRecordBatch> batches) {
+    return new BatchReader(ArrowSchemas.stored(columns), allocator) {
+      @Override
+      @Nullable ArrowRecordBatch nextBatch() {
+        return batches.poll();
+      }
+
+      @Override
+      protected void closeReadSource() {}
+    };
+  }
+}

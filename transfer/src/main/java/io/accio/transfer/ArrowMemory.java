@@ -1,0 +1,53 @@
+package io.accio.transfer;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.nio.Buffer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+
+/** Starts Arrow in a JVM that was given no flags. */
+public final class ArrowMemory {
+  private ArrowMemory() {}
+
+  public static BufferAllocator newAllocator() {
+    Module base = Buffer.class.getModule();
+    Module arrow = RootAllocator.class.getModule();
+    if (!base.isOpen(Buffer.class.getPackageName(), arrow)) {
+      open(base, arrow);
+    }
+    return new RootAllocator();
+  }
+
+  /** Does what {@code --add-opens} does, which people who load a driver into a tool cannot pass. */
+  private static void open(Module base, Module arrow) {
+    try {
+      trustedLookup()
+          .findVirtual(
+              Module.class,
+              "implAddOpens",
+              MethodType.methodType(void.class, String.class, Module.class))
+          .invoke(base, Buffer.class.getPackageName(), arrow);
+    } catch (Throwable e) {
+      throw new AccioException(
+          ErrorCode.CONFIGURATION,
+          "Arrow cannot start in this JVM. Run Java with --add-opens=java.base/java.nio=ALL-UNNAMED.",
+          e);
+    }
+  }
+
+  private static MethodHandles.Lookup trustedLookup() throws ReflectiveOperationException {
+    Class<?> type = Class.forName("sun.misc.Unsafe");
+    Field instance = type.getDeclaredField("theUnsafe");
+    instance.setAccessible(true);
+    Object unsafe = instance.get(null);
+    Field lookup = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+    Object holder = type.getMethod("staticFieldBase", Field.class).invoke(unsafe, lookup);
+    Object offset = type.getMethod("staticFieldOffset", Field.class).invoke(unsafe, lookup);
+    return (MethodHandles.Lookup)
+        type.getMethod("getObject", Object.class, long.class).invoke(unsafe, holder, offset);
+  }
+}

@@ -1,0 +1,76 @@
+package io.accio.transfer;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+
+/** Gathers rows into batches that are bounded in rows and, but for their last row, in bytes. */
+final class BatchWriter implements AutoCloseable {
+  static final int MAX_ROWS = 32_768;
+  static final int MAX_BYTES = 4 << 20;
+
+  private final ColumnWriter[] columns;
+  private final BatchSink sink;
+  private int rows;
+  private long bytes;
+
+  BatchWriter(List<ReadColumn> columns, BatchSink sink) {
+    this.columns =
+        columns.stream()
+            .map(column -> new ColumnWriter(column, sink.allocator()))
+            .toArray(ColumnWriter[]::new);
+    this.sink = sink;
+  }
+
+  int width() {
+    return columns.length;
+  }
+
+  ColumnWriter column(int index) {
+    return columns[index];
+  }
+
+  /** Ends a row that took this many bytes on the wire. */
+  void endRow(int size) {
+    bytes += size;
+    if (++rows == MAX_ROWS || bytes >= MAX_BYTES) {
+      flush();
+    }
+  }
+
+  /** Ends a row whose size on the wire is not known. */
+  void endRow() {
+    bytes = 0;
+    for (ColumnWriter column : columns) {
+      bytes += column.bytes();
+    }
+    endRow(0);
+  }
+
+  void flush() {
+    if (rows == 0) {
+      return;
+    }
+    List<ArrowFieldNode> nodes = new ArrayList<>();
+    List<ArrowBuf> buffers = new ArrayList<>();
+    for (ColumnWriter column : columns) {
+      column.describe(nodes, buffers);
+    }
+    ArrowRecordBatch batch = new ArrowRecordBatch(rows, nodes, buffers);
+    long size = bytes;
+    close();
+    sink.accept(batch, size);
+  }
+
+  /** Drops the rows that have not been flushed. */
+  @Override
+  public void close() {
+    for (ColumnWriter column : columns) {
+      column.close();
+    }
+    rows = 0;
+    bytes = 0;
+  }
+}

@@ -1,0 +1,130 @@
+package io.accio.transfer;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.duckdb.DuckDBChunkedResult;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.DuckDBResultSet;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a DuckDB query, as Arrow batches of exactly the expected types. */
+public final class DuckDbStream implements AutoCloseable {
+  private static final int BATCH_ROWS = 8_192;
+
+  /** All that the driver says when a streamed query fails before its first rows. */
+  private static final String LOST_ERROR = "Invalid result set";
+
+  private final DuckDBPreparedStatement statement;
+  private final ArrowReader reader;
+  private final DuckDbConversion conversion;
+
+  private DuckDbStream(
+      DuckDBPreparedStatement statement, ArrowReader reader, DuckDbConversion conversion) {
+    this.statement = statement;
+    this.reader = reader;
+    this.conversion = conversion;
+  }
+
+  public static DuckDbStream open(
+      DuckDBConnection connection, String sql, List<ReadColumn> columns, BufferAllocator allocator)
+      throws SQLException {
+    DuckDbConversion conversion = new DuckDbConversion(columns);
+    DuckDBPreparedStatement statement = connection.prepare(sql);
+    try {
+      Optional<String> converted = conversion.convert(sql, statement.getMetaData());
+      if (converted.isPresent()) {
+        statement.close();
+        statement = connection.prepare(converted.get());
+      }
+      ArrowReader reader =
+          (ArrowReader) execute(statement).arrowExportStream(allocator, BATCH_ROWS);
+      return new DuckDbStream(statement, reader, conversion);
+    } catch (SQLException e) {
+      statement.close();
+      throw conversion.unlessItsOwn(e);
+    } catch (RuntimeException e) {
+      statement.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Stops whatever the connection is running. The driver's own {@code cancel} does nothing while
+   * rows are being fetched, and has no public alternative.
+   */
+  public static void interrupt(DuckDBConnection connection) throws SQLException {
+    try {
+      Field lockField = DuckDBConnection.class.getDeclaredField("connRefLock");
+      Method interrupt = DuckDBConnection.class.getDeclaredMethod("interrupt");
+      lockField.setAccessible(true);
+      interrupt.setAccessible(true);
+      Lock lock = (Lock) lockField.get(connection);
+      lock.lock();
+      try {
+        interrupt.invoke(connection);
+      } finally {
+        lock.unlock();
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new SQLException("DuckDB could not be interrupted.", e);
+    }
+  }
+
+  /** The next batch, which the caller must close; null at the end. */
+  public @Nullable ArrowRecordBatch next() throws SQLException {
+    try {
+      if (!reader.loadNextBatch()) {
+        return null;
+      }
+      VectorSchemaRoot root = reader.getVectorSchemaRoot();
+      return new VectorUnloader(root).getRecordBatch();
+    } catch (IOException e) {
+      String message =
+          String.valueOf(e.getMessage()).replaceFirst("(?s)^.*?, message=(.*)}$", "$1");
+      throw conversion.unlessItsOwn(new SQLException(message, e));
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (statement) {
+      reader.close();
+    } catch (IOException e) {
+      throw new SQLException(e.getMessage(), e);
+    }
+  }
+
+  private static DuckDBResultSet execute(DuckDBPreparedStatement statement) throws SQLException {
+    try {
+      return (DuckDBResultSet) statement.executeQuery();
+    } catch (SQLException e) {
+      if (String.valueOf(e.getMessage()).endsWith(LOST_ERROR)) {
+        failAgain(statement);
+      }
+      throw e;
+    }
+  }
+
+  /** Runs the query by the driver's other interface, which has no Arrow but keeps its errors. */
+  private static void failAgain(DuckDBPreparedStatement statement) throws SQLException {
+    try (DuckDBChunkedResult result = statement.query()) {
+      boolean more = true;
+      while (more) {
+        more = result.nextChunk();
+      }
+    } catch (IllegalStateException e) {
+      throw new SQLException(e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.accio.transfer;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.Executor;
+
+/** A borrowed connection with its transaction, whose work ends when the query is stopped. */
+final class Lease implements AutoCloseable {
+  private final Connection connection;
+  private final Reader.Transaction transaction;
+  private final Interrupter interrupter;
+
+  /** Takes over the connection, even if it throws. */
+  Lease(Connection connection, Reader reader, Cancellation stop, Executor threads)
+      throws SQLException {
+    this.connection = connection;
+    try {
+      this.transaction = reader.open(connection);
+    } catch (SQLException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+    this.interrupter =
+        new Interrupter(stop, threads, transaction::interrupt, () -> connection.abort(threads));
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  Reader.Transaction transaction() {
+    return transaction;
+  }
+
+  /** Gives the connection back, or throws it away if its transaction does not end cleanly. */
+  @Override
+  public void close() {
+    boolean clean = false;
+    try (interrupter) {
+      transaction.close();
+      clean = true;
+    } catch (SQLException ignored) {
+      // Every row has been read by now, or the query has failed with an error of its own.
+    } finally {
+      release(clean);
+    }
+  }
+
+  private void release(boolean clean) {
+    try (connection) {
+      if (!clean) {
+        connection.abort(Runnable::run);
+      }
+    } catch (SQLException ignored) {
+      // The pool has its place back either way.
+    }
+  }
+}

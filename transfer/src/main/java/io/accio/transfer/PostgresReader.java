@@ -1,0 +1,19 @@
+package io.accio.transfer;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Reads PostgreSQL by binary COPY, on as many connections as can share a snapshot. */
+public final class PostgresReader implements Reader {
+  private final PostgresSnapshots snapshots = new PostgresSnapshots();
+
+  @Override
+  public String name() {
+    return "postgres";
+  }
+
+  @Override
+  public Transaction open(Connection connection) throws SQLException {
+    return new PostgresTransaction(connection, snapshots);
+  }
+}

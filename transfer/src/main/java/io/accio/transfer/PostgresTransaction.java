@@ -1,0 +1,113 @@
+package io.accio.transfer;
+
+import io.accio.catalog.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+
+/** Reads by binary COPY, and a user's own SQL, which could break out of a COPY, by JDBC. */
+final class PostgresTransaction extends JdbcTransaction {
+  private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+  private final Connection connection;
+  private final PGConnection postgres;
+  private final PostgresSnapshots snapshots;
+  private boolean joined;
+  private boolean parallelWorkers = true;
+  private @Nullable CopyOut unfinished;
+
+  PostgresTransaction(Connection connection, PostgresSnapshots snapshots) throws SQLException {
+    super(connection);
+    this.connection = connection;
+    this.postgres = connection.unwrap(PGConnection.class);
+    this.snapshots = snapshots;
+  }
+
+  @Override
+  public Optional<String> begin(List<Table> tables, boolean share) throws SQLException {
+    connection.setAutoCommit(false);
+    return snapshots.take(connection, tables, share);
+  }
+
+  @Override
+  public void join(String snapshot) throws SQLException {
+    connection.setAutoCommit(false);
+    execute(PostgresSnapshots.importing(snapshot));
+    joined = true;
+  }
+
+  @Override
+  public boolean read(ReadTask task, BatchSink sink) throws SQLException {
+    if (task.form() == ReadTask.Form.NATIVE) {
+      return super.read(task, sink);
+    }
+    // The partitions of a split read already keep the server's cores busy.
+    allowParallelWorkers(task.form() != ReadTask.Form.PARTITION);
+    try (BatchWriter batch = new BatchWriter(task.columns(), sink)) {
+      CopyDecoder decoder = new CopyDecoder(batch);
+      try {
+        copy(task.sql(), decoder);
+        return true;
+      } catch (SQLException e) {
+        if (joined && !decoder.started() && LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
+          return false;
+        }
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public void interrupt() throws SQLException {
+    postgres.cancelQuery();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (unfinished != null) {
+      discardRest(unfinished);
+    }
+    super.close();
+  }
+
+  private void copy(String sql, CopyDecoder decoder) throws SQLException {
+    CopyOut copy = postgres.getCopyAPI().copyOut("COPY (" + sql + "\n) TO STDOUT (FORMAT binary)");
+    unfinished = copy;
+    for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {
+      decoder.decode(message);
+    }
+    unfinished = null;
+    decoder.finish();
+  }
+
+  /** Reads up to the error that an interrupt causes, after which the connection can be reused. */
+  private static void discardRest(CopyOut copy) throws SQLException {
+    try {
+      while (copy.isActive()) {
+        copy.readFromCopy();
+      }
+    } catch (SQLException e) {
+      if (copy.isActive()) {
+        throw e;
+      }
+    }
+  }
+
+  private void allowParallelWorkers(boolean allow) throws SQLException {
+    if (allow != parallelWorkers) {
+      execute("SET LOCAL max_parallel_workers_per_gather TO " + (allow ? "DEFAULT" : "0"));
+      parallelWorkers = allow;
+    }
+  }
+
+  private void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+}

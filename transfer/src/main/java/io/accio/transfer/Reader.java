@@ -1,0 +1,55 @@
+package io.accio.transfer;
+
+import io.accio.catalog.Table;
+import io.accio.source.Plugin;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The way to read one kind of database. Implementations are found through {@link
+ * java.util.ServiceLoader} by the name of a source's dialect, and are shared between threads.
+ */
+public interface Reader extends Plugin {
+  /** Prepares to read on a connection in auto-commit mode, and sends nothing yet. */
+  Transaction open(Connection connection) throws SQLException;
+
+  /**
+   * A read-only transaction, which starts with {@link #begin} or {@link #join}. Only {@link
+   * #interrupt} may be called from another thread.
+   */
+  interface Transaction extends AutoCloseable {
+    /**
+     * Keeps the tables from being redefined, where the database can, and takes a snapshot.
+     *
+     * @param share whether other connections would like to join
+     * @return the snapshot's id, if others can join it
+     */
+    Optional<String> begin(List<Table> tables, boolean share) throws SQLException;
+
+    /** Starts in the snapshot of another transaction, which must stay open while this one does. */
+    default void join(String snapshot) throws SQLException {
+      throw new SQLFeatureNotSupportedException();
+    }
+
+    /**
+     * Gives the sink all of the task's rows, or throws.
+     *
+     * @return false if this transaction joined another, has given no rows, and would have to wait
+     *     for a lock: it is then of no further use, and the first must run the task
+     */
+    boolean read(ReadTask task, BatchSink sink) throws SQLException;
+
+    /** Asks the database to stop whatever it is running for this transaction. */
+    void interrupt() throws SQLException;
+
+    /**
+     * Ends the transaction. After a failed read this may wait for the rest of the result, so the
+     * caller keeps interrupting until it returns.
+     */
+    @Override
+    void close() throws SQLException;
+  }
+}

@@ -1,0 +1,214 @@
+package io.accio.transfer;
+
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.source.Source;
+import io.accio.transfer.PartQueue.Part;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.jspecify.annotations.Nullable;
+
+/** One query's reading of one source, in one snapshot. */
+final class SourceReading {
+  private final Source source;
+  private final Reader reader;
+  private final List<FetchProgress> fetches;
+  private final BufferAllocator allocator;
+  private final Cancellation stop;
+  private final Executor threads;
+  private final PartQueue queue;
+
+  /** Ends the wait of helpers whose connections are still being opened. */
+  private final Cancellation noMoreWork = new Cancellation();
+
+  private volatile @Nullable String snapshot;
+
+  SourceReading(
+      Source source,
+      Reader reader,
+      List<FetchProgress> fetches,
+      BufferAllocator allocator,
+      Cancellation stop,
+      Executor threads) {
+    this.source = source;
+    this.reader = reader;
+    this.fetches = fetches;
+    this.allocator = allocator;
+    this.stop = stop;
+    this.threads = threads;
+    this.queue = new PartQueue(fetches.size(), source.config().partition().maxParallelism());
+    stop.onCancel(queue::stop);
+  }
+
+  /**
+   * Waits for the first connection, and then reads on other threads.
+   *
+   * @param begun called once the tables are locked and checked, after which {@link #submit} works
+   */
+  void start(Runnable begun) {
+    Connection connection = stop.interruptibly(source::connection);
+    threads.execute(() -> use(connection, lease -> lead(lease, begun)));
+  }
+
+  /** Queues a fetch whose turn has come. */
+  void submit(FetchProgress progress) {
+    Fetch fetch = progress.fetch();
+    List<String> statements = fetch.statements().decide(snapshot != null);
+    ReadTask.Form form = form(fetch, statements);
+    queue.add(
+        progress,
+        statements.stream()
+            .map(sql -> new ReadTask(source.name(), sql, snapshot, fetch.columns(), form))
+            .toList());
+    if (statements.isEmpty()) {
+      progress.finish();
+    }
+    recruit();
+  }
+
+  private static ReadTask.Form form(Fetch fetch, List<String> statements) {
+    if (fetch.tables().stream().anyMatch(table -> table.form() == Table.Form.NATIVE_QUERY)) {
+      return ReadTask.Form.NATIVE;
+    }
+    return statements.size() > 1 ? ReadTask.Form.PARTITION : ReadTask.Form.WHOLE;
+  }
+
+  private interface Work {
+    void run(Lease lease) throws SQLException, InterruptedException;
+  }
+
+  /** A failure is reported before the lease ends, so that its statement is interrupted too. */
+  private void use(Connection connection, Work work) {
+    Lease lease = null;
+    try {
+      lease = new Lease(connection, reader, stop, threads);
+      work.run(lease);
+    } catch (SQLException e) {
+      stop.cancel(source.failure(e));
+    } catch (InterruptedException | RuntimeException | Error e) {
+      if (e instanceof AccioException known && known.code() == ErrorCode.STALE_PLAN) {
+        tables().forEach(source::forget);
+      }
+      stop.fail(e);
+    } finally {
+      if (lease != null) {
+        lease.close();
+      }
+    }
+  }
+
+  private void lead(Lease lease, Runnable begun) throws SQLException, InterruptedException {
+    try {
+      int helpers = source.config().maxConnections() - 1;
+      boolean share = helpers > 0 && (fetches.size() > 1 || fetches.get(0).fetch().split());
+      List<Table> tables = tables();
+      snapshot = lease.transaction().begin(tables, share).orElse(null);
+      checkUnchanged(lease.connection(), tables);
+      queue.allowHelpers(snapshot == null ? 0 : helpers);
+      begun.run();
+      for (Part part = queue.take(); part != null; part = queue.take()) {
+        read(lease, part);
+      }
+    } finally {
+      noMoreWork.cancel();
+    }
+  }
+
+  /** Rows arrive without their types, so only this keeps an altered table from being misread. */
+  private void checkUnchanged(Connection connection, List<Table> tables) throws SQLException {
+    for (Table table : tables) {
+      if (table.form() != Table.Form.NATIVE_QUERY
+          && !source
+              .catalog()
+              .table(connection, table.schema(), table.name())
+              .equals(Optional.of(table))) {
+        throw new TablesChangedException(List.of(table));
+      }
+    }
+  }
+
+  private List<Table> tables() {
+    return fetches.stream().flatMap(each -> each.fetch().tables().stream()).distinct().toList();
+  }
+
+  private void recruit() {
+    for (int recruits = queue.recruit(); recruits > 0; recruits--) {
+      threads.execute(
+          () -> spareConnection().ifPresentOrElse(spare -> use(spare, this::help), queue::arrive));
+    }
+  }
+
+  private Optional<Connection> spareConnection() {
+    try {
+      return noMoreWork.interruptibly(source::spareConnection);
+    } catch (AccioException tooLate) {
+      return Optional.empty();
+    }
+  }
+
+  private void help(Lease lease) throws SQLException {
+    boolean useful = join(lease);
+    queue.arrive();
+    while (useful) {
+      Part part = queue.poll();
+      useful = part != null && read(lease, part);
+    }
+  }
+
+  private boolean join(Lease lease) {
+    String id = snapshot;
+    if (id == null || !queue.mayJoin()) {
+      return false;
+    }
+    try {
+      lease.transaction().join(id);
+      queue.joined(true);
+      return true;
+    } catch (SQLException e) {
+      // A balancer may have led this connection to another server. The first can finish alone.
+      queue.joined(false);
+      return false;
+    }
+  }
+
+  private boolean read(Lease lease, Part part) throws SQLException {
+    recruit();
+    part.fetch().startOn(lease);
+    if (!lease.transaction().read(part.task(), new Delivery(part.fetch()))) {
+      queue.handBack(part);
+      return false;
+    }
+    // Some databases end an interrupted statement as if it had no more rows.
+    stop.check();
+    if (queue.complete(part)) {
+      part.fetch().finish();
+    }
+    return true;
+  }
+
+  private final class Delivery implements BatchSink {
+    private final FetchProgress progress;
+
+    Delivery(FetchProgress progress) {
+      this.progress = progress;
+    }
+
+    @Override
+    public BufferAllocator allocator() {
+      return allocator;
+    }
+
+    @Override
+    public void accept(ArrowRecordBatch batch, long bytes) {
+      progress.count(batch.getLength(), bytes);
+      progress.fetch().destination().accept(batch);
+      stop.check();
+    }
+  }
+}

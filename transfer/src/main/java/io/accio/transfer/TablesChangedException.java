@@ -1,0 +1,20 @@
+package io.accio.transfer;
+
+import static java.util.stream.Collectors.joining;
+
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import java.util.List;
+
+/** One of some tables is no longer as the plan knew it. */
+final class TablesChangedException extends AccioException {
+  private static final long serialVersionUID = 1L;
+
+  TablesChangedException(List<Table> suspects) {
+    super(
+        ErrorCode.STALE_PLAN,
+        suspects.stream().map(Table::toString).collect(joining(" or "))
+            + " changed while the query was starting. Run the query again.");
+  }
+}
