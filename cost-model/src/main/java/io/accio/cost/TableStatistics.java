@@ -1,5 +1,9 @@
 package io.accio.cost;
 
+import io.accio.catalog.Column;
+import io.accio.catalog.Table;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -18,5 +22,18 @@ public record TableStatistics(double rows, long pages, Map<String, ColumnStatist
 
   public static TableStatistics ofRows(double rows) {
     return new TableStatistics(rows, 0, Map.of());
+  }
+
+  /** Statistics from no more than counts of distinct values, to which the table's key adds one. */
+  static TableStatistics of(Table table, double rows, Map<String, Double> distinct) {
+    Map<String, ColumnStatistics> columns = new HashMap<>();
+    for (Column column : table.columns()) {
+      boolean unique = table.primaryKey().equals(List.of(column.name()));
+      double count = unique ? rows : Math.min(rows, distinct.getOrDefault(column.name(), 0.0));
+      if (count > 0) {
+        columns.put(column.name(), new ColumnStatistics(count, 0, Widths.of(column.type())));
+      }
+    }
+    return new TableStatistics(rows, 0, columns);
   }
 }

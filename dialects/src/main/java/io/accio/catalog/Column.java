@@ -11,11 +11,23 @@ import java.io.Serializable;
  *     the bare column lacks.
  * @param bareEquality what the bare column is good for, where {@code read} would hide it from an
  *     index
+ * @param comparand SQL in which {@code {0}} stands for a value of {@code type}. It gives that value
+ *     in a form that the bare column can be compared with, such as in the column's character set.
  */
 public record Column(
-    String name, SqlType type, boolean nullable, String read, BareEquality bareEquality)
+    String name,
+    SqlType type,
+    boolean nullable,
+    String read,
+    BareEquality bareEquality,
+    String comparand)
     implements Serializable {
   public static final String AS_IT_IS = "{0}";
+
+  public Column(
+      String name, SqlType type, boolean nullable, String read, BareEquality bareEquality) {
+    this(name, type, nullable, read, bareEquality, AS_IT_IS);
+  }
 
   /** How {@code =} and {@code IN} between the bare column and constants relate to ours. */
   public enum BareEquality {
@@ -30,5 +42,10 @@ public record Column(
   /** A column that the source treats just as we do. */
   public static Column plain(String name, SqlType type, boolean nullable) {
     return new Column(name, type, nullable, AS_IT_IS, BareEquality.EXACT);
+  }
+
+  /** A column that is of no use but through {@code read}. */
+  public static Column converted(String name, SqlType type, boolean nullable, String read) {
+    return new Column(name, type, nullable, read, BareEquality.UNUSABLE);
   }
 }

@@ -4,15 +4,33 @@ import io.accio.types.SqlType;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Locale;
+import java.util.Map;
 
 /** Our types for those of JDBC, each wide enough for whatever a driver may mean by its own. */
 public final class JdbcTypes {
-  private static final SqlType UNSIGNED_BIGINT = SqlType.numeric(20, 0);
+  public static final SqlType UNSIGNED_BIGINT = SqlType.numeric(20, 0);
+
+  /** Types for which JDBC has no code, or drivers are known to give a misleading one. */
+  private static final Map<String, SqlType> BY_NAME =
+      Map.of(
+          "uuid", SqlType.UUID,
+          "json", SqlType.JSON,
+          "jsonb", SqlType.JSONB,
+          "decfloat", SqlType.NUMERIC,
+          "timestamptz", SqlType.TIMESTAMPTZ,
+          "timetz", SqlType.TEXT,
+          "money", SqlType.TEXT,
+          "year", SqlType.SMALLINT);
 
   private JdbcTypes() {}
 
   /** The type of a result's column. Those that JDBC has no name for are read as their text. */
   public static SqlType of(ResultSetMetaData result, int column) throws SQLException {
+    SqlType named = BY_NAME.get(result.getColumnTypeName(column).toLowerCase(Locale.ROOT));
+    if (named != null) {
+      return named;
+    }
     boolean signed = result.isSigned(column);
     int precision = result.getPrecision(column);
     return switch (result.getColumnType(column)) {
@@ -22,7 +40,8 @@ public final class JdbcTypes {
       case Types.SMALLINT -> signed ? SqlType.SMALLINT : SqlType.INTEGER;
       case Types.INTEGER -> signed ? SqlType.INTEGER : SqlType.BIGINT;
       case Types.BIGINT -> signed ? SqlType.BIGINT : UNSIGNED_BIGINT;
-      case Types.NUMERIC, Types.DECIMAL -> numeric(precision, result.getScale(column));
+      case Types.NUMERIC, Types.DECIMAL ->
+          numeric(precision <= SqlType.MAX_FIXED_DIGITS ? precision : 0, result.getScale(column));
       case Types.REAL -> SqlType.REAL;
       case Types.FLOAT, Types.DOUBLE -> SqlType.DOUBLE;
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> SqlType.BYTEA;

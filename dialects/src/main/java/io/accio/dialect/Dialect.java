@@ -36,8 +36,13 @@ public interface Dialect {
    * Whether the database runs inside our process. No account then bounds what its SQL can reach,
    * and an idle connection may keep the file's owner out.
    */
-  default boolean embedded() {
+  default boolean embedded(SourceConfig config) {
     return false;
+  }
+
+  /** What the driver's exception has to tell a user. */
+  default String reason(SQLException failure) {
+    return String.valueOf(failure.getMessage());
   }
 
   /** The kind of failure that the driver's exception stands for. */

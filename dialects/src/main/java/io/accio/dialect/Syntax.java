@@ -62,6 +62,14 @@ public interface Syntax {
   /** A template that turns a result column into its {@linkplain SqlType#stored stored} type. */
   String export(SqlType type);
 
+  /**
+   * Whether GROUP BY, DISTINCT and PARTITION BY tell all {@linkplain #equalityKey keys} of this type
+   * apart. A database that groups by sorting may look at only the start of a long value.
+   */
+  default boolean groups(SqlType type) {
+    return true;
+  }
+
   /** One or more ORDER BY items; empty when the database cannot be trusted to sort this type. */
   default Optional<String> sortItem(
       String key, SqlType type, boolean descending, boolean nullsFirst) {

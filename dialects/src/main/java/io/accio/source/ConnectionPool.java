@@ -44,7 +44,7 @@ final class ConnectionPool {
 
   ConnectionPool(SourceConfig config, Dialect dialect) {
     this.config = config;
-    this.embedded = dialect.embedded();
+    this.embedded = dialect.embedded(config);
     this.connector = new Connector(config, dialect);
     this.permits = new Semaphore(config.maxConnections(), true);
   }

@@ -41,7 +41,7 @@ final class Failures {
   }
 
   private AccioException exception(ErrorCode code, String format, SQLException failure) {
-    String reason = String.valueOf(failure.getMessage()).replaceFirst("^(ERROR|FATAL): ", "");
+    String reason = dialect.reason(failure);
     return new AccioException(
         code, format.formatted(config.name(), redact(reason)), reveals(failure) ? null : failure);
   }

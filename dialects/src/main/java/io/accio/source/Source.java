@@ -149,7 +149,7 @@ public final class Source {
 
   /** Describes a query in the source's own SQL without running it. */
   public Table nativeQuery(String sql) {
-    if (dialect.embedded()) {
+    if (dialect.embedded(config)) {
       throw new AccioException(
           ErrorCode.NOT_ALLOWED,
           "native_query is not allowed on source %s: it runs inside this process, where no account limits what a query can reach."

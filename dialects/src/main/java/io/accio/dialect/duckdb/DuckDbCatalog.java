@@ -1,0 +1,80 @@
+package io.accio.dialect.duckdb;
+
+import io.accio.catalog.Catalog;
+import io.accio.catalog.Rows;
+import io.accio.catalog.Table;
+import io.accio.catalog.TableColumn;
+import io.accio.dialect.Syntax;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads the catalog of the one database file that a connection has open. */
+record DuckDbCatalog(String source, Syntax syntax) implements Catalog {
+  private static final String DATABASE =
+      "SELECT database_name FROM duckdb_databases() WHERE NOT internal";
+
+  private static final String SCHEMAS =
+      "SELECT schema_name FROM duckdb_schemas() WHERE database_name = ? ORDER BY 1";
+
+  private static final String RELATIONS =
+      """
+      SELECT table_name, table_type FROM information_schema.tables
+      WHERE table_catalog = ? AND table_schema = ?""";
+
+  /** DESCRIBE binds a view anew, where the catalog has the types that it had when it was made. */
+  private static final String COLUMNS =
+      "SELECT column_name, column_type, \"null\" = 'YES', key = 'PRI' FROM (DESCRIBE %s)";
+
+  @Override
+  public String defaultSchema(Connection connection) {
+    return "main";
+  }
+
+  @Override
+  public List<String> schemas(Connection connection) throws SQLException {
+    return Rows.strings(connection, SCHEMAS, database(connection));
+  }
+
+  @Override
+  public List<String> tables(Connection connection, String schema) throws SQLException {
+    return Rows.strings(connection, RELATIONS + " ORDER BY 1", database(connection), schema);
+  }
+
+  @Override
+  public Optional<Table> table(Connection connection, String schema, String name)
+      throws SQLException {
+    String database = database(connection);
+    List<Boolean> views =
+        Rows.query(
+            connection,
+            RELATIONS + " AND table_name = ?",
+            row -> row.getString("table_type").equals("VIEW"),
+            database,
+            schema,
+            name);
+    if (views.isEmpty()) {
+      return Optional.empty();
+    }
+    boolean view = views.get(0);
+    String from =
+        Stream.of(database, schema, name).map(syntax::identifier).collect(Collectors.joining("."));
+    List<TableColumn> columns =
+        Rows.query(
+            connection,
+            COLUMNS.formatted(from),
+            row ->
+                new TableColumn(
+                    view ? Table.Form.VIEW : Table.Form.TABLE,
+                    DuckDbColumns.of(row.getString(1), row.getString(2), view || row.getBoolean(3)),
+                    !view && row.getBoolean(4) ? 1 : 0));
+    return TableColumn.assemble(source, schema, name, from, columns);
+  }
+
+  private static String database(Connection connection) throws SQLException {
+    return Rows.strings(connection, DATABASE).get(0);
+  }
+}

@@ -1,0 +1,115 @@
+package io.accio.dialect.duckdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.accio.config.ErrorCode;
+import io.accio.config.SourceConfig;
+import io.accio.dialect.Dialect;
+import io.accio.dialect.JdbcDriver;
+import io.accio.dialect.Syntax;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** What the kinds of source that DuckDB reads have in common. */
+public abstract class EmbeddedDuckDb implements Dialect {
+  protected static final String URL_PREFIX = "jdbc:duckdb:";
+  protected static final JdbcDriver DRIVER = new JdbcDriver("org.duckdb.DuckDBDriver");
+
+  private static final Syntax SYNTAX = DuckDbSyntax.source();
+
+  private static final List<String> SETUP =
+      Stream.concat(
+              Stream.of(
+                  // A macro in the file could otherwise take the place of a built-in function.
+                  "SET search_path = 'system.main'", "SET Calendar = 'gregorian'"),
+              DuckDbSyntax.setup().stream())
+          .toList();
+
+  /** Words of DuckDB's messages, which carry no SQLSTATE. The first that occur decide. */
+  private static final List<Map.Entry<String, ErrorCode>> SYMPTOMS =
+      List.of(
+          Map.entry("division by zero", ErrorCode.DIVISION_BY_ZERO),
+          Map.entry("more than one row", ErrorCode.MORE_THAN_ONE_ROW),
+          Map.entry("out of range", ErrorCode.OUT_OF_RANGE),
+          Map.entry("conversion error", ErrorCode.INVALID_VALUE),
+          Map.entry("invalid input error", ErrorCode.INVALID_VALUE),
+          Map.entry("interrupt error", ErrorCode.CANCELLED),
+          Map.entry("out of memory error", ErrorCode.OUT_OF_RESOURCES));
+
+  /** Made on first use, and readable by our own account only. */
+  private static final class SpillFolder {
+    static final Path PATH = create();
+
+    private static Path create() {
+      try {
+        Path folder = Files.createTempDirectory("accio-sources-");
+        folder.toFile().deleteOnExit();
+        return folder;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  /**
+   * Opens a connection that loads no extension and spills nothing beside the user's files.
+   *
+   * @param instance the same text for all connections to one instance of DuckDB, and only those
+   */
+  protected static Connection open(
+      SourceConfig config, String url, String instance, Map<String, String> settings)
+      throws SQLException {
+    Path spill =
+        SpillFolder.PATH.resolve(UUID.nameUUIDFromBytes(instance.getBytes(UTF_8)).toString());
+    Map<String, String> all = new HashMap<>(settings);
+    all.put("autoinstall_known_extensions", "false");
+    all.put("autoload_known_extensions", "false");
+    all.put("temp_directory", spill.toString());
+    all.put("jdbc_stream_results", "true");
+    return DRIVER.connect(config, url, all);
+  }
+
+  @Override
+  public List<String> setup() {
+    return SETUP;
+  }
+
+  @Override
+  public Syntax syntax() {
+    return SYNTAX;
+  }
+
+  @Override
+  public boolean embedded(SourceConfig config) {
+    return true;
+  }
+
+  @Override
+  public String reason(SQLException failure) {
+    // Advice about DuckDB's own settings and our SQL is of no use to whoever wrote the query.
+    return Dialect.super
+        .reason(failure)
+        .replaceFirst("(?s).*Invalid Input Error: ", "")
+        .replaceFirst("(?s)\\s*(\nLINE \\d|\nPossible |\n\nUse \"SET|Use TRY\\().*", "");
+  }
+
+  @Override
+  public ErrorCode errorCode(SQLException failure) {
+    String message = String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT);
+    return SYMPTOMS.stream()
+        .filter(symptom -> message.contains(symptom.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(ErrorCode.SOURCE_FAILED);
+  }
+}

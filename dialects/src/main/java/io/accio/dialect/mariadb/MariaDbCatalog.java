@@ -1,0 +1,118 @@
+package io.accio.dialect.mariadb;
+
+import io.accio.catalog.Catalog;
+import io.accio.catalog.Column;
+import io.accio.catalog.Rows;
+import io.accio.catalog.Table;
+import io.accio.catalog.Table.Form;
+import io.accio.catalog.TableColumn;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.dialect.Syntax;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads {@code information_schema}. A schema is what MariaDB calls a database. */
+record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
+  /** The only collations that compare by code point and count trailing spaces. */
+  static final String MARIADB_COLLATION = "utf8mb4_nopad_bin";
+
+  static final String MYSQL_COLLATION = "utf8mb4_0900_bin";
+
+  private static final String SCHEMAS =
+      "SELECT schema_name FROM information_schema.schemata ORDER BY 1";
+
+  private static final String TABLES =
+      "SELECT table_name FROM information_schema.tables WHERE table_schema = ? ORDER BY 1";
+
+  /**
+   * Each part names the table by constants, or the server would open every table that it has. The
+   * catalog compares names without regard to case.
+   */
+  private static final String COLUMNS =
+      """
+      SELECT c.column_name, c.data_type, c.column_type, c.is_nullable, c.character_set_name,
+        c.collation_name, c.character_maximum_length, c.numeric_precision, c.numeric_scale,
+        @@collation_connection AS exact_collation,
+        (SELECT max(table_type) FROM information_schema.tables
+         WHERE table_schema = ? AND table_name = ?) AS table_type,
+        (SELECT max(s.seq_in_index) FROM information_schema.statistics s
+         WHERE s.table_schema = ? AND s.table_name = ? AND s.index_name = 'PRIMARY'
+           AND s.column_name = c.column_name) AS key_position
+      FROM information_schema.columns c
+      WHERE c.table_schema = ? AND c.table_name = ?
+        AND CAST(c.table_name AS CHAR) = ? AND c.extra NOT LIKE '%INVISIBLE%'
+      ORDER BY c.ordinal_position""";
+
+  @Override
+  public String defaultSchema(Connection connection) throws SQLException {
+    List<String> current =
+        Rows.strings(connection, "SELECT DATABASE() FROM DUAL WHERE DATABASE() IS NOT NULL");
+    if (current.isEmpty()) {
+      throw new AccioException(
+          ErrorCode.UNKNOWN_TABLE,
+          "The url of source %1$s names no database. Add one, or write %1$s.database.table."
+              .formatted(source));
+    }
+    return current.get(0);
+  }
+
+  @Override
+  public List<String> schemas(Connection connection) throws SQLException {
+    return Rows.strings(connection, SCHEMAS);
+  }
+
+  @Override
+  public List<String> tables(Connection connection, String schema) throws SQLException {
+    return canBeName(schema) ? Rows.strings(connection, TABLES, schema) : List.of();
+  }
+
+  @Override
+  public Optional<Table> table(Connection connection, String schema, String name)
+      throws SQLException {
+    if (!canBeName(schema) || !canBeName(name)) {
+      return Optional.empty();
+    }
+    return TableColumn.assemble(
+        source,
+        schema,
+        name,
+        syntax.identifier(schema) + "." + syntax.identifier(name),
+        Rows.query(
+            connection,
+            COLUMNS,
+            MariaDbCatalog::column,
+            schema,
+            name,
+            schema,
+            name,
+            schema,
+            name,
+            name));
+  }
+
+  /** Names are kept in three-byte UTF-8, and comparing one with a longer character is an error. */
+  private static boolean canBeName(String text) {
+    return text.codePoints().allMatch(Character::isBmpCodePoint);
+  }
+
+  private static TableColumn column(ResultSet row) throws SQLException {
+    boolean view = String.valueOf(row.getString("table_type")).endsWith("VIEW");
+    Column column =
+        new MariaDbColumn(
+                row.getString("column_name"),
+                view || row.getString("is_nullable").equals("YES"),
+                row.getString("column_type"),
+                row.getString("character_set_name"),
+                row.getString("collation_name"),
+                row.getString("exact_collation"))
+            .describe(
+                row.getString("data_type"),
+                row.getLong("character_maximum_length") + row.getLong("numeric_precision"),
+                row.getInt("numeric_scale"));
+    return new TableColumn(view ? Form.VIEW : Form.TABLE, column, row.getInt("key_position"));
+  }
+}

@@ -1,0 +1,93 @@
+package io.accio.dialect.postgres;
+
+import io.accio.catalog.Catalog;
+import io.accio.config.SourceConfig;
+import io.accio.dialect.Dialect;
+import io.accio.dialect.JdbcDriver;
+import io.accio.dialect.Syntax;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.postgresql.PGConnection;
+
+/** PostgreSQL 12 and later. */
+public final class PostgresDialect implements Dialect {
+  private static final JdbcDriver DRIVER = new JdbcDriver("org.postgresql.Driver");
+  private static final Syntax SYNTAX = new PostgresSyntax();
+
+  private static final List<String> SETUP =
+      List.of(
+          // A function or operator in any other schema could be a closer match than the built-in.
+          "SET search_path = pg_catalog",
+          "SET default_transaction_read_only = on",
+          "SET TimeZone = 'UTC'",
+          "SET DateStyle = 'ISO, MDY'",
+          "SET IntervalStyle = postgres",
+          "SET extra_float_digits = 3",
+          "SET bytea_output = hex",
+          "SET standard_conforming_strings = on",
+          "SET array_nulls = on",
+          "SET transform_null_equals = off",
+          "SET lc_numeric = 'C'",
+          "SET lc_time = 'C'",
+          // Compiling costs more than it saves in queries that mostly scan and send.
+          "SET jit = off");
+
+  @Override
+  public String name() {
+    return "postgres";
+  }
+
+  @Override
+  public boolean accepts(String url) {
+    return url.startsWith("jdbc:postgresql:");
+  }
+
+  @Override
+  public void check(SourceConfig config) {
+    // The driver logs a URL that it cannot parse, password and all, so it sees none of the options.
+    DRIVER.check(config, config.url().replaceFirst("\\?.*", ""));
+  }
+
+  @Override
+  public Connection connect(SourceConfig config) throws SQLException {
+    Connection connection =
+        DRIVER.connect(
+            config,
+            config.url(),
+            Map.of(
+                "ApplicationName", APPLICATION_NAME,
+                "assumeMinServerVersion", "12",
+                "tcpKeepAlive", "true"));
+    String encoding = connection.unwrap(PGConnection.class).getParameterStatus("server_encoding");
+    if (!"UTF8".equals(encoding)) {
+      connection.close();
+      throw new SQLException(
+          "its encoding is %s, in which text does not sort and measure as in UTF8. Set \"dialect\": \"generic\" to read it with less pushdown."
+              .formatted(encoding));
+    }
+    return connection;
+  }
+
+  @Override
+  public List<String> setup() {
+    return SETUP;
+  }
+
+  @Override
+  public Catalog catalog(SourceConfig config) {
+    return new PostgresCatalog(config.name(), SYNTAX);
+  }
+
+  @Override
+  public Syntax syntax() {
+    return SYNTAX;
+  }
+
+  @Override
+  public String reason(SQLException failure) {
+    // The position is in SQL that we wrote.
+    return Dialect.super.reason(failure).replaceAll("^(ERROR|FATAL): |\\s+Position: \\d+", "");
+  }
+}

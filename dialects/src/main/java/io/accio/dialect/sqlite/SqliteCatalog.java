@@ -1,0 +1,74 @@
+package io.accio.dialect.sqlite;
+
+import io.accio.catalog.Catalog;
+import io.accio.catalog.Rows;
+import io.accio.catalog.Table;
+import io.accio.catalog.TableColumn;
+import io.accio.dialect.Syntax;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the catalog of a SQLite file, whose one schema is {@code main}. */
+record SqliteCatalog(String source, Syntax syntax) implements Catalog {
+  private static final String MAIN = "main";
+
+  private static final String TABLES =
+      """
+      SELECT name FROM sqlite_schema
+      WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'
+      ORDER BY 1""";
+
+  /** A key that needs no index of its own is the row id, which can only be an integer. */
+  private static final String COLUMNS =
+      """
+      SELECT t.type AS form, t.strict, c.name, c.type, c."notnull", c.pk, c.hidden,
+        c.pk > 0 AND t.type = 'table'
+          AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk') AS row_id
+      FROM pragma_table_list(?1) t, pragma_table_xinfo(?1) c
+      WHERE t.schema = 'main' AND t.name = ?1 AND c.hidden <> 1
+      ORDER BY c.cid""";
+
+  @Override
+  public String defaultSchema(Connection connection) {
+    return MAIN;
+  }
+
+  @Override
+  public List<String> schemas(Connection connection) {
+    return List.of(MAIN);
+  }
+
+  @Override
+  public List<String> tables(Connection connection, String schema) throws SQLException {
+    return schema.equals(MAIN) ? Rows.strings(connection, TABLES) : List.of();
+  }
+
+  @Override
+  public Optional<Table> table(Connection connection, String schema, String name)
+      throws SQLException {
+    if (!schema.equals(MAIN)) {
+      return Optional.empty();
+    }
+    // The pragmas answer from the schema as this connection last saw it, until it reads a table.
+    Rows.strings(connection, "SELECT 1 FROM sqlite_schema LIMIT 1");
+    List<TableColumn> columns = Rows.query(connection, COLUMNS, row -> column(name, row), name);
+    return TableColumn.assemble(source, schema, name, syntax.identifier(name), columns);
+  }
+
+  private TableColumn column(String table, ResultSet row) throws SQLException {
+    boolean rowId = row.getBoolean("row_id");
+    SqliteColumns columns =
+        new SqliteColumns(
+            source + "." + table,
+            row.getString("name"),
+            !rowId && !row.getBoolean("notnull"),
+            rowId || (row.getBoolean("strict") && row.getInt("hidden") == 0));
+    return new TableColumn(
+        row.getString("form").equals("view") ? Table.Form.VIEW : Table.Form.TABLE,
+        columns.declaredAs(row.getString("type")),
+        row.getInt("pk"));
+  }
+}

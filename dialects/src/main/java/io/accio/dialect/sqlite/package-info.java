@@ -1,0 +1,5 @@
+/** SQLite: its files, its declared types and the little that it computes exactly. */
+@NullMarked
+package io.accio.dialect.sqlite;
+
+import org.jspecify.annotations.NullMarked;

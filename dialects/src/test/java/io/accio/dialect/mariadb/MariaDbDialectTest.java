@@ -1,0 +1,157 @@
+package io.accio.dialect.mariadb;
+
+import static io.accio.source.TestSources.column;
+import static io.accio.source.TestSources.strings;
+import static io.accio.source.TestSources.table;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.accio.catalog.Rows;
+import io.accio.catalog.Table;
+import io.accio.dialect.DialectSuite;
+import io.accio.dialect.Quotes;
+import io.accio.source.Source;
+import io.accio.types.SqlType;
+import io.accio.workload.server.Database;
+import io.accio.workload.server.MariaDbServer;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class MariaDbDialectTest extends DialectSuite {
+  @Override
+  protected String newDatabase() {
+    return MariaDbServer.shared().createDatabase().url();
+  }
+
+  @Override
+  protected List<String> preparation() {
+    return List.of("SET time_zone = '+02:00'");
+  }
+
+  @Override
+  protected String caseBlindText() {
+    return "varchar(10) COLLATE utf8mb4_general_ci";
+  }
+
+  @Override
+  protected String quote(String name) {
+    return Quotes.between("`", name);
+  }
+
+  @Override
+  protected List<Sample> samples() {
+    return List.of(
+        new Sample("tinyint(1)", "5", SqlType.SMALLINT, "5"),
+        new Sample("tinyint unsigned", "255", SqlType.SMALLINT, "255"),
+        new Sample("smallint unsigned", "65535", SqlType.INTEGER, "65535"),
+        new Sample("mediumint unsigned", "16777215", SqlType.INTEGER, "16777215"),
+        new Sample("int(5) zerofill", "12", SqlType.BIGINT, "12"),
+        new Sample(
+            "bigint unsigned", "~0", SqlType.numeric(20, 0), "18446744073709551615"),
+        new Sample("year", "1999", SqlType.SMALLINT, "1999"),
+        new Sample("bit", "1", SqlType.BOOLEAN, "t"),
+        new Sample("bit(10)", "513", SqlType.BIGINT, "513"),
+        new Sample("bit(64)", "~0", SqlType.numeric(20, 0), "18446744073709551615"),
+        new Sample("decimal(6,2)", "-1.5", SqlType.numeric(6, 2), "-1.50"),
+        new Sample("decimal(65,3)", "1.5", SqlType.numeric(65, 3), "1.500"),
+        new Sample("float", "16777215", SqlType.REAL, "1.6777215e+07"),
+        new Sample("float", "0.1", SqlType.REAL, "0.1"),
+        new Sample("double", "1e308", SqlType.DOUBLE, "1e+308"),
+        new Sample("double(6,2)", "0.1", SqlType.DOUBLE, "0.1"),
+        new Sample("char(4)", "'ab '", SqlType.varchar(4), "ab"),
+        new Sample("varchar(9)", "'a\\\\''\\0\\n'", SqlType.varchar(9), "a\\'\0\n"),
+        new Sample("varchar(4) CHARACTER SET latin1", "'€'", SqlType.varchar(4), "€"),
+        new Sample("text CHARACTER SET utf16", "'🍋'", SqlType.TEXT, "🍋"),
+        new Sample("text CHARACTER SET sjis", "'雪'", SqlType.TEXT, "雪"),
+        new Sample("enum('z', '1', 'it''s')", "2", SqlType.enumOf(List.of("z", "1", "it's")), "1"),
+        new Sample("enum('🍋')", "1", SqlType.TEXT, "🍋"),
+        new Sample("set('a', 'b')", "3", SqlType.TEXT, "a,b"),
+        new Sample("binary(2)", "X'ff'", SqlType.BYTEA, "\\xff00"),
+        new Sample("uuid", "'" + UUID + "'", SqlType.UUID, UUID),
+        new Sample("inet6", "'::1'", SqlType.TEXT, "::1"),
+        new Sample("point", "POINT(1, 2)", SqlType.TEXT, "POINT(1 2)"),
+        new Sample("date", "'1582-10-10'", SqlType.DATE, "1582-10-10"),
+        new Sample("time(6)", "'01:02:03.5'", SqlType.TIME, "01:02:03.5"),
+        new Sample(
+            "datetime(6)", "'2022-03-13 02:30:00.5'", SqlType.TIMESTAMP, "2022-03-13 02:30:00.5"),
+        new Sample(
+            "timestamp NULL", "'2022-03-13 02:30'", SqlType.TIMESTAMPTZ, "2022-03-13 00:30:00+00"));
+  }
+
+  @Test
+  void equalityOnTextUsesTheIndexInAnyCharacterSet() {
+    Source source =
+        sourceWith(
+            """
+            CREATE TABLE word (id int, wide varchar(9), KEY (wide),
+              old varchar(9) CHARACTER SET latin1 COLLATE latin1_german1_ci, KEY (old))""",
+            "INSERT INTO word SELECT seq, seq, seq FROM seq_1_to_100",
+            "INSERT INTO word VALUES (0, '?', '?'), (0, 'é', 'é'), (0, 'E', 'E')");
+    Table word = table(source, "word");
+
+    for (String name : List.of("wide", "old")) {
+      for (String text : List.of("é", "雪", "\\")) {
+        String test = equalityTests(source, column(word, name), text).get(1);
+        String explain = "EXPLAIN SELECT id FROM word t WHERE " + test;
+        List<String> access =
+            source.query(session -> Rows.query(session, explain, row -> row.getString("type")));
+        assertThat(access).as(test).containsExactly("ref");
+        assertThat(count(source, word, test)).as(test).isEqualTo(text.equals("é") ? 1 : 0);
+      }
+    }
+  }
+
+  @Test
+  void overridesTheSettingsThatASessionStartsWith() {
+    Database database = MariaDbServer.shared().createDatabase();
+    Source source =
+        sources.open(
+            database.url()
+                + "&sessionVariables=sql_mode='ORACLE,EMPTY_STRING_IS_NULL',sql_select_limit=1");
+
+    assertThat(strings(source, "SELECT '' UNION ALL SELECT concat('a' = 'A', 'a' = 'a ')"))
+        .containsExactly("", "00");
+  }
+
+  @Test
+  void takesAMySqlUrlWithoutTlsOptionsOnThisMachine() {
+    String url = newDatabase().replace("jdbc:mariadb:", "jdbc:mysql:");
+    Source source = sources.open(url.replace("sslMode=disable&", ""));
+
+    assertThat(source.dialect().name()).isEqualTo("mysql");
+    assertThat(source.tables(source.defaultSchema())).isEmpty();
+  }
+
+  @Test
+  void aSubqueryIsNotAnsweredForAnotherSpellingOfItsOuterValue() {
+    Source source =
+        sourceWith("CREATE TABLE word (s varchar(3))", "INSERT INTO word VALUES ('a'), ('A')");
+
+    assertThat(
+            strings(
+                source,
+                """
+                SELECT s FROM word t WHERE s = 'z' OR EXISTS (
+                  SELECT 1 FROM word u
+                  WHERE u.s COLLATE utf8mb4_nopad_bin < t.s COLLATE utf8mb4_nopad_bin)"""))
+        .containsExactly("a");
+  }
+
+  @Test
+  void groupsAndSortsOnlyTextThatItSeesWhole() {
+    Source source =
+        sourceWith(
+            "CREATE TABLE note (s varchar(2000))",
+            "INSERT INTO note SELECT concat(repeat('🍋', 1999), seq) FROM seq_3_to_1");
+
+    assertThat(source.syntax().groups(SqlType.varchar(2000))).isTrue();
+    assertThat(
+            strings(
+                source,
+                """
+                SELECT SQL_BIG_RESULT right(s, 1) FROM note
+                GROUP BY s COLLATE utf8mb4_nopad_bin ORDER BY s COLLATE utf8mb4_nopad_bin"""))
+        .containsExactly("1", "2", "3");
+    assertThat(source.syntax().groups(SqlType.TEXT)).isFalse();
+    assertThat(source.syntax().sortItem("s", SqlType.varchar(3000), false, false)).isEmpty();
+  }
+}
