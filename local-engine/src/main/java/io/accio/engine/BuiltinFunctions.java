@@ -29,16 +29,15 @@ public final class BuiltinFunctions {
 
   /** Registers them once, for all of the database's connections. */
   public static void register(Connection connection) throws SQLException {
-    try (DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR)) {
-      for (Builtin builtin : Builtins.all()) {
-        try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
-          function
-              .withName(builtin.name())
-              .withVarArgs(text)
-              .withReturnType(text)
-              .withVectorizedFunction((input, output) -> apply(builtin, input, output))
-              .register(connection);
-        }
+    for (Builtin builtin : Builtins.all()) {
+      // The builder closes the types that it is given, so they cannot be shared.
+      try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
+        function
+            .withName(builtin.name())
+            .withVarArgs(DuckDBLogicalType.of(DuckDBColumnType.VARCHAR))
+            .withReturnType(DuckDBColumnType.VARCHAR)
+            .withVectorizedFunction((input, output) -> apply(builtin, input, output))
+            .register(connection);
       }
     }
   }
