@@ -1,7 +1,6 @@
 package io.accio.function;
 
-import io.accio.config.AccioException;
-import io.accio.config.ErrorCode;
+import io.accio.function.library.Intervals;
 import io.accio.types.Interval;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
@@ -77,24 +76,8 @@ public final class AggregateBuiltins {
     return new BigDecimal(root, scale).setScale(value.scale(), RoundingMode.HALF_UP);
   }
 
-  /** Fractions of months and days spill into the smaller counts, rounded to six decimals. */
   private static String mean(String total, String rows) {
     Interval sum = (Interval) TextForm.parse(SqlType.INTERVAL, total);
-    double count = Double.parseDouble(rows);
-    double months = sum.months() / count;
-    double days = sum.days() / count;
-    double spilledDays = toSixDecimals(months % 1 * Interval.DAYS_PER_MONTH);
-    double seconds = toSixDecimals((days % 1 + spilledDays - (int) spilledDays) * 86_400);
-    int wholeDays = (int) (seconds / 86_400);
-    double micros = Math.rint(sum.micros() / count + (seconds - wholeDays * 86_400) * 1e6);
-    if (Math.abs(micros) >= 0x1p63) {
-      throw new AccioException(ErrorCode.OUT_OF_RANGE, "interval out of range");
-    }
-    return new Interval((int) months, (int) days + wholeDays + (int) spilledDays, (long) micros)
-        .toString();
-  }
-
-  private static double toSixDecimals(double value) {
-    return Math.rint(value * 1e6) / 1e6;
+    return Intervals.divide(sum, Double.parseDouble(rows)).toString();
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
+import io.accio.function.library.Library;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,8 @@ public final class Functions {
               Rounding.overloads(),
               Choices.overloads(),
               Aggregates.overloads(),
-              WindowFunctions.overloads())
+              WindowFunctions.overloads(),
+              Library.overloads())
           .flatMap(List::stream)
           .toList();
 

@@ -54,7 +54,7 @@ final class OverloadChoice {
     keepMost(candidate -> count(i -> isExactOrPreferred(pattern(candidate, i), types.get(i))));
     chooseCategoriesOfUnknowns();
     if (known.stream().map(SqlType::kind).distinct().count() == 1) {
-      prefer(candidate -> all(i -> takes(pattern(candidate, i), known.get(0))));
+      prefer(candidate -> all(i -> takes(candidate, i, known.get(0))));
     }
     return left.size() == 1 ? Optional.of(left.get(0)) : Optional.empty();
   }
@@ -110,7 +110,11 @@ final class OverloadChoice {
         || (PREFERRED.contains(pattern) && category(pattern) == category(type));
   }
 
-  private static boolean takes(TypePattern pattern, SqlType type) {
+  private static boolean takes(Candidate candidate, int position, SqlType type) {
+    TypePattern pattern = pattern(candidate, position);
+    if (pattern == TypePattern.ELEMENT && type.kind() == Kind.ARRAY) {
+      return !candidate.overload().parameters().contains(TypePattern.ARRAY);
+    }
     return pattern.type().map(to -> Coercion.implicit(type, to)).orElse(pattern.matches(type));
   }
 

@@ -33,7 +33,11 @@ public final class DuckDbSyntax implements Syntax {
               DuckDbArithmetic.translations(),
               DuckDbChoices.translations(),
               DuckDbAggregates.translations(),
-              DuckDbStatistics.translations()));
+              DuckDbStatistics.translations(),
+              DuckDbStrings.translations(),
+              DuckDbMath.translations(),
+              DuckDbDates.translations(),
+              DuckDbRows.translations()));
 
   private final boolean hasBuiltins;
 
@@ -124,15 +128,19 @@ public final class DuckDbSyntax implements Syntax {
 
   private static Optional<String> throughBuiltin(Overload overload, Call call) {
     Builtin builtin = overload.builtin();
-    if (builtin == null || overload.role() != Role.SCALAR) {
+    if (builtin == null) {
       return Optional.empty();
     }
-    String arguments =
-        Stream.concat(
-                IntStream.range(0, call.arguments().size())
-                    .mapToObj(i -> DuckDbValues.toText(call.type(i), Templates.argument(i))),
-                overload.details().apply(call).stream().map(DuckDbValues::literal))
-            .collect(joining(", "));
-    return Optional.of(DuckDbValues.fromText(call.result(), builtin.sql(arguments)));
+    Stream<String> texts =
+        overload.role() == Role.AGGREGATE
+            ? Stream.of(DuckDbRows.gather(call))
+            : IntStream.range(0, call.arguments().size())
+                .mapToObj(i -> DuckDbValues.toText(call.type(i), Templates.argument(i)));
+    Stream<String> details = overload.details().apply(call).stream().map(DuckDbValues::literal);
+    String text = builtin.sql(Stream.concat(texts, details).collect(joining(", ")));
+    return Optional.of(
+        overload.role() == Role.TABLE
+            ? DuckDbRows.spread(call.result(), text)
+            : DuckDbValues.fromText(call.result(), text));
   }
 }

@@ -27,7 +27,8 @@ public final class PostgresSyntax implements Syntax {
               PostgresCasts.translations(),
               PostgresArithmetic.translations(),
               PostgresChoices.translations(),
-              PostgresAggregates.translations()));
+              PostgresAggregates.translations(),
+              PostgresLibrary.translations()));
 
   private static final int MAX_STATEMENT_LENGTH = 64_000_000;
 

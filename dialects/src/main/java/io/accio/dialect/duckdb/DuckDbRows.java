@@ -1,0 +1,43 @@
+package io.accio.dialect.duckdb;
+
+import static io.accio.dialect.Translation.anyCall;
+import static io.accio.dialect.duckdb.DuckDbValues.fromText;
+import static io.accio.dialect.duckdb.DuckDbValues.toText;
+import static io.accio.function.TypePattern.INTEGER;
+import static io.accio.function.TypePattern.NUMERIC;
+
+import io.accio.dialect.Translation;
+import io.accio.function.Call;
+import io.accio.types.SqlType;
+import java.util.List;
+import java.util.Optional;
+
+/** Table functions in DuckDB, and the JSON arrays in which rows pass to and from builtins. */
+final class DuckDbRows {
+  private DuckDbRows() {}
+
+  static List<Translation> translations() {
+    return List.of(
+        anyCall("generate_series")
+            .when(call -> INTEGER.matches(call.result()))
+            .as("(SELECT CAST(n AS INTEGER) FROM generate_series({*}) AS series (n))"),
+        anyCall("generate_series").when(call -> !NUMERIC.matches(call.result())).asItIs());
+  }
+
+  /** A FROM item with a row of this type for each text in a template's JSON array. */
+  static String spread(SqlType type, String json) {
+    return "(SELECT "
+        + fromText(type, "item")
+        + " FROM unnest(from_json("
+        + json
+        + ", '[\"VARCHAR\"]')) AS items (item))";
+  }
+
+  /** An aggregate that gives the texts of a call's argument as a JSON array. */
+  static String gather(Call call) {
+    SqlType type = call.type(0);
+    boolean ownEquality = DuckDbKeys.equality(type).equals(Optional.of("{0}"));
+    String list = "list(" + (ownEquality ? "{distinct}" : "") + "{0}{order}){over}";
+    return "CAST(to_json(list_transform(" + list + ", lambda x: " + toText(type, "x") + ")) AS VARCHAR)";
+  }
+}

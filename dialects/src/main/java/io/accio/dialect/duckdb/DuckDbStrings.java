@@ -1,0 +1,111 @@
+package io.accio.dialect.duckdb;
+
+import static io.accio.dialect.Translation.call;
+import static io.accio.dialect.Translation.variadic;
+import static io.accio.dialect.duckdb.DuckDbValues.let;
+import static io.accio.function.TypePattern.BYTEA;
+import static io.accio.function.TypePattern.INTEGER;
+import static io.accio.function.TypePattern.STRING;
+import static io.accio.function.TypePattern.TEXT;
+
+import io.accio.dialect.Translation;
+import io.accio.function.Call;
+import io.accio.function.regex.Regex;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/** The string functions that DuckDB computes as we do. The rest are left to builtins. */
+final class DuckDbStrings {
+  private static final String LOWER_CASE = "'abcdefghijklmnopqrstuvwxyz'";
+  private static final String UPPER_CASE = LOWER_CASE.toUpperCase(Locale.ROOT);
+
+  /** DuckDB backtracks at each % of a pattern that also has an _ or an escape. */
+  private static final int MAX_BACKTRACKING_RUNS = 3;
+
+  private DuckDbStrings() {}
+
+  static List<Translation> translations() {
+    List<Translation> all = new ArrayList<>(general());
+    for (String name : List.of("substring", "substr")) {
+      Translation.Calls fromInside =
+          variadic(name, TEXT, INTEGER).when(call -> isConstant(call, 1, start -> start > 0));
+      all.add(
+          fromInside
+              .when(call -> call.arguments().size() == 2 || isConstant(call, 2, count -> count >= 0))
+              .as("substring({*})"));
+    }
+    for (String name : List.of("ltrim", "rtrim", "btrim")) {
+      String function = name.equals("btrim") ? "trim" : name;
+      // Left to itself, DuckDB trims every kind of space.
+      all.add(call(name, TEXT).as(function + "({0}, ' ')"));
+      all.add(call(name, TEXT, TEXT).as(function + "({*})"));
+    }
+    for (String name : List.of("replace", "translate", "starts_with", "ascii", "md5", "left")) {
+      all.add(Translation.anyCall(name).asItIs());
+    }
+    return all;
+  }
+
+  private static List<Translation> general() {
+    return List.of(
+        call("||", TEXT, TEXT).as("{0} || {1}"),
+        call("||", BYTEA, BYTEA).as("{0} || {1}"),
+        variadic("~~", STRING, TEXT).asOptional(call -> like(call, "{0}", "{1}")),
+        call("~~*", STRING, TEXT).asOptional(call -> like(call, lower("{0}"), lower("{1}"))),
+        call("~", STRING, TEXT)
+            .when(call -> call.constant(1).filter(Regex::findsTheSameInRe2).isPresent())
+            .as("regexp_matches({0}, {1}, 's')"),
+        call("length", TEXT).as("CAST(length({0}) AS INTEGER)"),
+        call("length", BYTEA).as("CAST(octet_length({0}) AS INTEGER)"),
+        call("octet_length", STRING).as("CAST(strlen({0}) AS INTEGER)"),
+        call("octet_length", BYTEA).as("CAST(octet_length({0}) AS INTEGER)"),
+        call("strpos", TEXT, TEXT).as("CAST(strpos({*}) AS INTEGER)"),
+        call("lower", TEXT).as(lower("{0}")),
+        call("upper", TEXT).as(changeCase("upper", "{0}", LOWER_CASE, UPPER_CASE)),
+        call("right", TEXT, INTEGER)
+            .when(call -> isConstant(call, 1, count -> count != Integer.MIN_VALUE))
+            .asItIs(),
+        call("split_part", TEXT, TEXT, INTEGER)
+            .when(call -> call.constant(1).filter(delimiter -> !delimiter.isEmpty()).isPresent())
+            .when(call -> isConstant(call, 2, field -> field > 0))
+            .asItIs(),
+        variadic("concat", STRING).asItIs(),
+        variadic("concat_ws", TEXT, STRING).asItIs(),
+        call("sha256", BYTEA).as("unhex(sha256({0}))"));
+  }
+
+  private static Optional<String> like(Call call, String text, String pattern) {
+    String constant = call.constant(1).orElse(null);
+    String escape = call.arguments().size() == 2 ? "\\" : call.constant(2).orElse("");
+    if (constant == null || !escape.matches("[ -$&-^`-~]") || constant.endsWith(escape)) {
+      return Optional.empty();
+    }
+    boolean escapes = constant.contains(escape);
+    long runs = constant.chars().filter(character -> character == '%').count();
+    if ((escapes || constant.contains("_")) && runs > MAX_BACKTRACKING_RUNS) {
+      return Optional.empty();
+    }
+    String clause = escapes ? " ESCAPE " + DuckDbValues.literal(escape) : "";
+    return Optional.of(text + " LIKE " + pattern + clause);
+  }
+
+  private static String lower(String text) {
+    return changeCase("lower", text, UPPER_CASE, LOWER_CASE);
+  }
+
+  /** DuckDB's own function is much the faster, but knows letters beyond ASCII. */
+  private static String changeCase(String function, String text, String from, String to) {
+    return let(
+        "s",
+        text,
+        "CASE WHEN strlen(s) = length(s) THEN %s(s) ELSE translate(s, %s, %s) END"
+            .formatted(function, from, to));
+  }
+
+  private static boolean isConstant(Call call, int argument, IntPredicate test) {
+    return call.constant(argument).filter(text -> test.test(Integer.parseInt(text))).isPresent();
+  }
+}

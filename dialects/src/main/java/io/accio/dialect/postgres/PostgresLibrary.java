@@ -1,0 +1,136 @@
+package io.accio.dialect.postgres;
+
+import static io.accio.dialect.Templates.aggregate;
+import static io.accio.dialect.Translation.anyCall;
+import static io.accio.dialect.Translation.call;
+import static io.accio.dialect.Translation.variadic;
+import static io.accio.function.TypePattern.STRING;
+import static io.accio.function.TypePattern.TEXT;
+import static io.accio.function.TypePattern.TEXT_ARRAY;
+import static java.util.stream.Collectors.joining;
+
+import io.accio.dialect.Templates;
+import io.accio.dialect.Translation;
+import io.accio.function.Call;
+import io.accio.function.Overload;
+import io.accio.function.Role;
+import io.accio.function.TypePattern;
+import io.accio.function.library.DatePart;
+import io.accio.function.library.Library;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The {@linkplain Library library} in PostgreSQL. All of it is PostgreSQL's own, so a call is written
+ * as it is unless it has a syntax of its own or the database's locale could change its result.
+ */
+final class PostgresLibrary {
+  private static final String IN_C = "{0} COLLATE \"C\"";
+  private static final Set<String> CHANGES_CASE = Set.of("upper", "lower", "initcap");
+  private static final Pattern LOCAL_NAMES = Pattern.compile("(?i)tm");
+  private static final Pattern LOCAL_SIGNS = Pattern.compile("(?i)[dgls]");
+
+  /** JDBC would take the question marks for parameters. */
+  private static final Map<String, String> KEY_TESTS =
+      Map.of("?", "jsonb_exists", "?|", "jsonb_exists_any", "?&", "jsonb_exists_all");
+
+  private PostgresLibrary() {}
+
+  static List<Translation> translations() {
+    List<Translation> all = new ArrayList<>(ownSyntax());
+    all.addAll(patternTest("~~", "{0} LIKE {1}"));
+    all.addAll(patternTest("~~*", IN_C + " ILIKE {1}"));
+    all.addAll(patternTest("similar", IN_C + " SIMILAR TO {1}"));
+    KEY_TESTS.forEach((symbol, function) -> all.add(anyCall(symbol).as(function + "({*})")));
+    for (Overload overload : Library.overloads()) {
+      all.add(
+          anyCall(overload.name())
+              .when(call -> TypePattern.matchAll(overload.parameters(), overload.variadic(), call))
+              .asOptional(call -> template(overload, call)));
+    }
+    return all;
+  }
+
+  private static List<Translation> ownSyntax() {
+    return List.of(
+        call("~", STRING, TEXT).as(IN_C + " ~ {1}"),
+        call("~*", STRING, TEXT).as(IN_C + " ~* {1}"),
+        variadic("substring", TEXT, TEXT).as(PostgresLibrary::collated),
+        anyCall("extract").as(PostgresLibrary::extract),
+        anyCall("array").as("ARRAY[{*}]"),
+        anyCall("subscript").as(call -> "({0})[" + laterArguments(call, "][") + "]"));
+  }
+
+  private static List<Translation> patternTest(String name, String template) {
+    return List.of(
+        call(name, STRING, TEXT).as(template),
+        call(name, STRING, TEXT, TEXT).as(template + " ESCAPE {2}"));
+  }
+
+  private static Optional<String> template(Overload overload, Call call) {
+    String name = call.name();
+    if (overload.role() == Role.AGGREGATE) {
+      return Optional.of(gathering(call));
+    }
+    if (!Character.isLetter(name.charAt(0))) {
+      return Optional.of(operator(call));
+    }
+    if (CHANGES_CASE.contains(name) || name.startsWith("regexp_")) {
+      return Optional.of(collated(call));
+    }
+    return Optional.of(name + "({*})").filter(template -> !mayFollowLocale(call));
+  }
+
+  private static boolean mayFollowLocale(Call call) {
+    if (!Set.of("to_char", "to_date", "to_timestamp").contains(call.name())
+        || call.arguments().size() < 2) {
+      return false;
+    }
+    Pattern local = call.type(0).kind().isNumber() ? LOCAL_SIGNS : LOCAL_NAMES;
+    return call.constant(1).map(picture -> local.matcher(picture).find()).orElse(true);
+  }
+
+  private static String operator(Call call) {
+    if (call.arguments().size() == 1) {
+      return call.name() + "{0}";
+    }
+    // An array of varchar is one of text to us, but PostgreSQL has no operator between the two.
+    boolean ofText = TEXT_ARRAY.matches(call.type(0)) && TEXT_ARRAY.matches(call.type(1));
+    String operand = ofText ? "CAST({%d} AS text[])" : "{%d}";
+    return operand.replace("%d", "0") + " " + call.name() + " " + operand.replace("%d", "1");
+  }
+
+  /** With DISTINCT, what is sorted must be written just as the argument is. */
+  private static String gathering(Call call) {
+    SqlType type = call.type(0);
+    Kind kind = type.kind() == Kind.ARRAY ? type.elementType().kind() : type.kind();
+    return kind == Kind.ENUM
+        ? call.name() + "({0}{order}){over}"
+        : aggregate(call.name(), kind.isString() ? "{0:order}" : "{0}");
+  }
+
+  private static String extract(Call call) {
+    return call.constant(0)
+        .flatMap(DatePart::named)
+        .map(part -> "EXTRACT(" + part.sqlName() + " FROM {1})")
+        .orElse("pg_catalog.extract({*})");
+  }
+
+  private static String collated(Call call) {
+    String rest = call.arguments().size() > 1 ? ", " + laterArguments(call, ", ") : "";
+    return call.name() + "(" + IN_C + rest + ")";
+  }
+
+  private static String laterArguments(Call call, String separator) {
+    return IntStream.range(1, call.arguments().size())
+        .mapToObj(Templates::argument)
+        .collect(joining(separator));
+  }
+}

@@ -1,0 +1,34 @@
+package io.accio.function.library;
+
+import io.accio.function.Overload;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The families of functions beyond arithmetic and the common aggregates.
+ *
+ * <p>Rows pass to and from builtins as a JSON array of canonical texts. The builtin of a table
+ * function gives its rows so, and that of an aggregate takes them so.
+ */
+public final class Library {
+  private Library() {}
+
+  public static List<Overload> overloads() {
+    return Stream.of(
+            StringFunctions.definitions(),
+            FormatFunctions.definitions(),
+            BinaryFunctions.definitions(),
+            PatternFunctions.definitions(),
+            MathFunctions.definitions(),
+            DateOperators.definitions(),
+            DateFunctions.definitions(),
+            DateParts.definitions(),
+            JsonOperators.definitions(),
+            JsonBuilders.definitions(),
+            ArrayFunctions.definitions(),
+            Series.definitions())
+        .flatMap(List::stream)
+        .flatMap(Definition::overloads)
+        .toList();
+  }
+}

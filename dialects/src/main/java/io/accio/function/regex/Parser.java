@@ -1,0 +1,205 @@
+package io.accio.function.regex;
+
+import io.accio.function.regex.Node.Anchor;
+import io.accio.function.regex.Node.Preference;
+import io.accio.function.regex.Node.Repeat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Parses what PostgreSQL calls an advanced regular expression. */
+final class Parser {
+  private static final int MAX_DEPTH = 100;
+  private static final int MAX_REPEAT = 255;
+  private static final String UNBALANCED = "parentheses () not balanced";
+  private static final String BAD_COUNT = "invalid repetition count(s)";
+  private static final Map<String, Anchor> ANCHORS =
+      Map.of(
+          "\\A", Anchor.TEXT_START,
+          "\\Z", Anchor.TEXT_END,
+          "\\m", Anchor.WORD_START,
+          "\\M", Anchor.WORD_END,
+          "\\y", Anchor.WORD_EDGE,
+          "\\Y", Anchor.NOT_WORD_EDGE,
+          "[[:<:]]", Anchor.WORD_START,
+          "[[:>:]]", Anchor.WORD_END);
+
+  private final Cursor cursor;
+  private final Options options;
+  private final CharacterParser characters;
+  private int groups;
+  private int depth;
+  private int openLookarounds;
+
+  Parser(String pattern, Options flags) {
+    cursor = new Cursor(pattern);
+    options = flags.literal() ? flags : embeddedOptions(cursor, flags);
+    characters = new CharacterParser(cursor, options);
+  }
+
+  Node parse() {
+    if (options.literal()) {
+      List<Node> items = new ArrayList<>();
+      while (!cursor.atEnd()) {
+        items.add(new Node.Characters(characters.next()));
+      }
+      return new Node.Sequence(items);
+    }
+    Node root = choice();
+    if (!cursor.atEnd()) {
+      throw cursor.invalid(UNBALANCED);
+    }
+    return root;
+  }
+
+  int groups() {
+    return groups;
+  }
+
+  private static Options embeddedOptions(Cursor cursor, Options flags) {
+    if (cursor.skip("***=")) {
+      return flags.with("q");
+    }
+    cursor.skip("***:");
+    if (Character.isLetter(cursor.peek(2)) && cursor.skip("(?")) {
+      return flags.with(cursor.takeThrough(")", "invalid embedded option"));
+    }
+    return flags;
+  }
+
+  private Node choice() {
+    List<Node> branches = new ArrayList<>();
+    do {
+      branches.add(sequence());
+    } while (cursor.skip("|"));
+    return branches.size() == 1 ? branches.get(0) : new Node.Choice(branches);
+  }
+
+  private Node sequence() {
+    List<Node> items = new ArrayList<>();
+    skipComments();
+    while (!cursor.atEnd() && !cursor.sees("|") && !cursor.sees(")")) {
+      items.add(anchor().or(this::lookaround).orElseGet(() -> quantified(atom())));
+      skipComments();
+    }
+    return new Node.Sequence(items);
+  }
+
+  private Optional<Node> anchor() {
+    if (cursor.skip("^")) {
+      return Optional.of(options.anchorsAtNewline() ? Anchor.LINE_START : Anchor.TEXT_START);
+    }
+    if (cursor.skip("$")) {
+      return Optional.of(options.anchorsAtNewline() ? Anchor.LINE_END : Anchor.TEXT_END);
+    }
+    for (Map.Entry<String, Anchor> anchor : ANCHORS.entrySet()) {
+      if (cursor.skip(anchor.getKey())) {
+        return Optional.of(anchor.getValue());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Node> lookaround() {
+    for (String opener : List.of("(?=", "(?!", "(?<=", "(?<!")) {
+      if (cursor.skip(opener)) {
+        openLookarounds++;
+        Node body = enclosed();
+        openLookarounds--;
+        return Optional.of(new Node.Lookaround(body, !opener.contains("<"), opener.endsWith("=")));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Node atom() {
+    if (cursor.sees("*") || cursor.sees("+") || cursor.sees("?") || seesBound()) {
+      throw cursor.invalid("quantifier operand invalid");
+    }
+    if (!cursor.skip("(")) {
+      return new Node.Characters(characters.next());
+    }
+    if (cursor.skip("?:") || openLookarounds > 0) {
+      return enclosed();
+    }
+    int number = ++groups;
+    return new Node.Group(number, enclosed());
+  }
+
+  private Node enclosed() {
+    if (++depth > MAX_DEPTH) {
+      throw cursor.invalid("parentheses nested over " + MAX_DEPTH + " deep");
+    }
+    Node body = choice();
+    if (!cursor.skip(")")) {
+      throw cursor.invalid(UNBALANCED);
+    }
+    depth--;
+    return body;
+  }
+
+  private Node quantified(Node atom) {
+    skipComments();
+    if (cursor.skip("*")) {
+      return new Repeat(atom, 0, Repeat.UNBOUNDED, preference());
+    }
+    if (cursor.skip("+")) {
+      return new Repeat(atom, 1, Repeat.UNBOUNDED, preference());
+    }
+    if (cursor.skip("?")) {
+      return new Repeat(atom, 0, 1, preference());
+    }
+    return seesBound() ? bounded(atom) : atom;
+  }
+
+  private Node bounded(Node atom) {
+    String bounds = cursor.takeThrough("}", "braces {} not balanced").substring(1);
+    if (options.expanded()) {
+      bounds = bounds.replaceAll("\\s", "");
+    }
+    if (!bounds.matches("\\d{1,9}(,\\d{0,9})?")) {
+      throw cursor.invalid(BAD_COUNT);
+    }
+    int comma = bounds.indexOf(',');
+    int min = Integer.parseInt(comma < 0 ? bounds : bounds.substring(0, comma));
+    int max =
+        bounds.endsWith(",") ? Repeat.UNBOUNDED : Integer.parseInt(bounds.substring(comma + 1));
+    if (Math.max(min, max) > MAX_REPEAT || (max != Repeat.UNBOUNDED && min > max)) {
+      throw cursor.invalid(BAD_COUNT);
+    }
+    Preference written = preference();
+    return max == 0
+        ? new Node.Sequence(List.of())
+        : new Repeat(atom, min, max, comma < 0 ? Preference.NONE : written);
+  }
+
+  private Preference preference() {
+    return cursor.skip("?") ? Preference.SHORTEST : Preference.LONGEST;
+  }
+
+  /** A brace that no digit follows is an ordinary character. */
+  private boolean seesBound() {
+    if (!cursor.sees("{")) {
+      return false;
+    }
+    int ahead = 1;
+    while (options.expanded() && CharacterSet.SPACE.contains(cursor.peek(ahead))) {
+      ahead++;
+    }
+    return CharacterSet.DIGIT.contains(cursor.peek(ahead));
+  }
+
+  private void skipComments() {
+    while (true) {
+      if (cursor.skip("(?#")) {
+        cursor.take(character -> character != ')');
+        cursor.skip(")");
+      } else if (options.expanded() && cursor.skip("#")) {
+        cursor.take(character -> character != '\n');
+      } else if (!options.expanded() || cursor.take(CharacterSet.SPACE::contains).isEmpty()) {
+        return;
+      }
+    }
+  }
+}
