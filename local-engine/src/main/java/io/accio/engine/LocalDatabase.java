@@ -63,6 +63,7 @@ final class LocalDatabase implements AutoCloseable {
       }
       BuiltinFunctions.register(connection);
       statement.execute("SET enable_external_access = false");
+      statement.execute("SET allowed_configs = ['preserve_insertion_order']");
       statement.execute("SET lock_configuration = true");
       return connection;
     } catch (SQLException | RuntimeException e) {
@@ -77,8 +78,6 @@ final class LocalDatabase implements AutoCloseable {
     settings.setProperty("temp_directory", spillFolder().toString());
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
-    // ORDER BY still holds. Keeping any other order would cost memory and a copy of each fetch.
-    settings.setProperty("preserve_insertion_order", "false");
     if (config.memoryLimit() != null) {
       settings.setProperty("memory_limit", config.memoryLimit() + "B");
     }

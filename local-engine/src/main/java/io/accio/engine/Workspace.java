@@ -109,19 +109,30 @@ final class Workspace implements Answer {
   private synchronized void store(Pushdown pushdown, Queue<ArrowRecordBatch> batches) {
     stop.check();
     String table = "\"" + pushdown.name().replace("\"", "\"\"") + "\"";
-    String target =
-        created.add(table) ? "CREATE TEMPORARY TABLE " + table + " AS" : "INSERT INTO " + table;
+    String insert =
+        (created.add(table) ? "CREATE TEMPORARY TABLE %s AS FROM %s" : "INSERT INTO %s FROM %s")
+            .formatted(table, INCOMING);
+    boolean large = batches.size() > 1;
     try (BatchReader reader = readerOf(pushdown.columns(), batches);
         ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
         Statement statement = session().createStatement()) {
       Data.exportArrayStream(allocator, reader, stream);
       session().registerArrowStream(INCOMING, stream);
-      statement.execute(target + " FROM " + INCOMING);
+      statement.execute(large ? inAnyOrder(insert) : insert);
     } catch (SQLException e) {
       throw LocalErrors.translate(e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /**
+   * Keeping the order of batches costs a copy of them. The setting must not outlast the load:
+   * without it DuckDB streams even the result of an ORDER BY out of order.
+   */
+  private static String inAnyOrder(String insert) {
+    return "SET SESSION preserve_insertion_order = false; %s; SET SESSION preserve_insertion_order = true"
+        .formatted(insert);
   }
 
   private BatchReader readerOf(List<PlanColumn> columns, Queue<ArrowRecordBatch> batches) {

@@ -5,7 +5,6 @@ import io.accio.types.SqlType;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,8 +24,8 @@ final class DuckDbConversion {
     this.columns = columns;
   }
 
-  /** A query that converts the result of this one; empty if it is right as it is. */
-  Optional<String> convert(String sql, ResultSetMetaData result) throws SQLException {
+  /** A query that converts the result of this one, or this one if it is right as it is. */
+  String convert(String sql, ResultSetMetaData result) throws SQLException {
     if (result.getColumnCount() != columns.size()) {
       throw new SQLException(
           "it gave " + result.getColumnCount() + " columns instead of " + columns.size() + ".");
@@ -38,8 +37,8 @@ final class DuckDbConversion {
       values.add(value(index, result.getColumnTypeName(index + 1), result.getScale(index + 1)));
     }
     return names.toString().equals(values.toString())
-        ? Optional.empty()
-        : Optional.of("SELECT %s FROM (%s\n) AS answer(%s)".formatted(values, sql, names));
+        ? sql
+        : "SELECT %s FROM (%s\n) AS answer(%s)".formatted(values, sql, names);
   }
 
   /** Throws the error by column name if a conversion caused the failure, or else gives it back. */

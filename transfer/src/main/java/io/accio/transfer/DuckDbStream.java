@@ -5,7 +5,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -40,19 +39,21 @@ public final class DuckDbStream implements AutoCloseable {
       DuckDBConnection connection, String sql, List<ReadColumn> columns, BufferAllocator allocator)
       throws SQLException {
     DuckDbConversion conversion = new DuckDbConversion(columns);
+    String exact = sql;
     DuckDBPreparedStatement statement = connection.prepare(sql);
     try {
-      Optional<String> converted = conversion.convert(sql, statement.getMetaData());
-      if (converted.isPresent()) {
+      exact = conversion.convert(sql, statement.getMetaData());
+      if (!exact.equals(sql)) {
         statement.close();
-        statement = connection.prepare(converted.get());
+        statement = connection.prepare(exact);
       }
-      ArrowReader reader =
-          (ArrowReader) execute(statement).arrowExportStream(allocator, BATCH_ROWS);
+      DuckDBResultSet rows = (DuckDBResultSet) statement.executeQuery();
+      ArrowReader reader = (ArrowReader) rows.arrowExportStream(allocator, BATCH_ROWS);
       return new DuckDbStream(statement, reader, conversion);
     } catch (SQLException e) {
       statement.close();
-      throw conversion.unlessItsOwn(e);
+      boolean lost = String.valueOf(e.getMessage()).endsWith(LOST_ERROR);
+      throw conversion.unlessItsOwn(lost ? failAgain(connection, exact) : e);
     } catch (RuntimeException e) {
       statement.close();
       throw e;
@@ -105,26 +106,21 @@ public final class DuckDbStream implements AutoCloseable {
     }
   }
 
-  private static DuckDBResultSet execute(DuckDBPreparedStatement statement) throws SQLException {
-    try {
-      return (DuckDBResultSet) statement.executeQuery();
-    } catch (SQLException e) {
-      if (String.valueOf(e.getMessage()).endsWith(LOST_ERROR)) {
-        failAgain(statement);
-      }
-      throw e;
-    }
-  }
-
   /** Runs the query by the driver's other interface, which has no Arrow but keeps its errors. */
-  private static void failAgain(DuckDBPreparedStatement statement) throws SQLException {
-    try (DuckDBChunkedResult result = statement.query()) {
+  private static SQLException failAgain(DuckDBConnection connection, String sql)
+      throws SQLException {
+    if (!connection.getAutoCommit()) {
+      connection.rollback();
+    }
+    try (DuckDBPreparedStatement statement = connection.prepare(sql);
+        DuckDBChunkedResult result = statement.query()) {
       boolean more = true;
       while (more) {
         more = result.nextChunk();
       }
-    } catch (IllegalStateException e) {
-      throw new SQLException(e.getMessage(), e);
+      return new SQLException("DuckDB gave no reason, and the failure did not recur. Try again.");
+    } catch (SQLException | IllegalStateException e) {
+      return new SQLException(e.getMessage(), e);
     }
   }
 }
