@@ -1,5 +1,6 @@
 package io.accio.workload;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,7 +77,8 @@ public final class Comparison {
     while (start < count) {
       int end = endOfTies(expected, start);
       Optional<String> difference =
-          findStray(expected.subList(start, end), actual.subList(start, Math.min(end, count)), start);
+          findStray(
+              expected.subList(start, end), actual.subList(start, Math.min(end, count)), start);
       if (difference.isPresent()) {
         return difference;
       }
@@ -117,13 +119,12 @@ public final class Comparison {
     unpaired.values().forEach(left::addAll);
     for (int index : strays) {
       List<@Nullable String> row = actual.get(index);
-      Optional<List<@Nullable String>> near =
-          left.stream().filter(other -> values.match(other, row)).findFirst();
-      if (near.isEmpty()) {
+      int near = Iterables.indexOf(left, other -> values.match(other, row));
+      if (near < 0) {
         return Optional.of(
             "row " + (offset + index + 1) + " is " + row + " where " + left.get(0) + " is missing");
       }
-      left.remove(near.get());
+      left.remove(near);
     }
     return Optional.empty();
   }

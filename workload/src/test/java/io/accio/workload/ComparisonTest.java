@@ -73,6 +73,9 @@ class ComparisonTest {
   }
 
   private static List<String> row(String text) {
-    return Splitter.on(',').splitToStream(text).map(value -> value.equals("NULL") ? null : value).toList();
+    return Splitter.on(',')
+        .splitToStream(text)
+        .map(value -> value.equals("NULL") ? null : value)
+        .toList();
   }
 }

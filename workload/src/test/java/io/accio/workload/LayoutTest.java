@@ -15,7 +15,8 @@ class LayoutTest {
   void qualifiesTablesButNotColumnsOfTheSameName() {
     Layout layout = new Layout("mine", Map.of("title", "x", "name", "y"));
 
-    assertThat(layout.qualify("SELECT title, name FROM title AS t, name JOIN title u ON title = name"))
+    assertThat(
+            layout.qualify("SELECT title, name FROM title AS t, name JOIN title u ON title = name"))
         .isEqualTo("SELECT title, name FROM x.title AS t, y.name JOIN x.title u ON title = name");
     assertThat(layout.inSchema("public").qualify("SELECT 1 FROM name"))
         .isEqualTo("SELECT 1 FROM y.public.name");

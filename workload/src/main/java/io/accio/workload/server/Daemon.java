@@ -2,9 +2,9 @@ package io.accio.workload.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,14 +58,15 @@ public final class Daemon implements AutoCloseable {
     if (refusal != null) {
       String output = new String(Files.readAllBytes(log), UTF_8);
       daemon.close();
-      throw new IllegalStateException("The server in " + folder + " did not start:\n" + output, refusal);
+      throw new IllegalStateException(
+          "The server in " + folder + " did not start:\n" + output, refusal);
     }
     return daemon;
   }
 
   /** A loopback port on which nothing listens at this moment. */
   public static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddresses.forString(LOOPBACK))) {
       return socket.getLocalPort();
     }
   }

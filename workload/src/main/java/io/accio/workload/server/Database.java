@@ -38,7 +38,8 @@ public record Database(Product product, String url) {
   public Database as(String user, String password) {
     // MariaDB's driver insists on TLS unless told otherwise, and a throwaway server has none.
     String plain = product == Product.MARIADB ? "sslMode=disable&" : "";
-    return new Database(product, address() + "?" + plain + "user=" + user + "&password=" + password);
+    return new Database(
+        product, address() + "?" + plain + "user=" + user + "&password=" + password);
   }
 
   /** This database of a server, reached through another loopback port such as a proxy's. */

@@ -43,7 +43,11 @@ public final class MariaDbServer implements AutoCloseable {
     Path grant =
         Files.writeString(
             folder.path().resolve("grant.sql"),
-            "GRANT ALL ON *.* TO " + account + " IDENTIFIED BY '" + password + "' WITH GRANT OPTION;\n");
+            "GRANT ALL ON *.* TO "
+                + account
+                + " IDENTIFIED BY '"
+                + password
+                + "' WITH GRANT OPTION;\n");
     Map<String, String> all = new HashMap<>(SETTINGS);
     all.putAll(settings);
     List<String> command = command("mariadbd", folder);

@@ -44,7 +44,8 @@ public final class Programs {
         .orElseThrow(
             () ->
                 new IllegalStateException(
-                    program + " is not installed. Run scripts/install-servers, or add it to PATH."));
+                    program
+                        + " is not installed. Run scripts/install-servers, or add it to PATH."));
   }
 
   static boolean runningAsRoot() {

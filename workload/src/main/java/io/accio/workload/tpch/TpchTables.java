@@ -28,9 +28,22 @@ final class TpchTables {
   /** The specification's "fixed text", which the generator does not tell from "variable text". */
   private static final Set<String> FIXED_TEXT =
       Set.of(
-          "c_phone", "c_mktsegment", "o_orderstatus", "o_orderpriority", "o_clerk", "l_returnflag",
-          "l_linestatus", "l_shipinstruct", "l_shipmode", "p_mfgr", "p_brand", "p_container",
-          "s_name", "s_phone", "n_name", "r_name");
+          "c_phone",
+          "c_mktsegment",
+          "o_orderstatus",
+          "o_orderpriority",
+          "o_clerk",
+          "l_returnflag",
+          "l_linestatus",
+          "l_shipinstruct",
+          "l_shipmode",
+          "p_mfgr",
+          "p_brand",
+          "p_container",
+          "s_name",
+          "s_phone",
+          "n_name",
+          "r_name");
 
   private TpchTables() {}
 
@@ -51,12 +64,16 @@ final class TpchTables {
     return switch (table) {
       case "region" -> asText(TpchTable.REGION, new RegionGenerator(words, text));
       case "nation" -> asText(TpchTable.NATION, new NationGenerator(words, text));
-      case "supplier" -> asText(TpchTable.SUPPLIER, new SupplierGenerator(scale, 1, 1, words, text));
-      case "customer" -> asText(TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, words, text));
+      case "supplier" ->
+          asText(TpchTable.SUPPLIER, new SupplierGenerator(scale, 1, 1, words, text));
+      case "customer" ->
+          asText(TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, words, text));
       case "part" -> asText(TpchTable.PART, new PartGenerator(scale, 1, 1, words, text));
-      case "partsupp" -> asText(TpchTable.PART_SUPPLIER, new PartSupplierGenerator(scale, 1, 1, text));
+      case "partsupp" ->
+          asText(TpchTable.PART_SUPPLIER, new PartSupplierGenerator(scale, 1, 1, text));
       case "orders" -> asText(TpchTable.ORDERS, new OrderGenerator(scale, 1, 1, words, text));
-      case "lineitem" -> asText(TpchTable.LINE_ITEM, new LineItemGenerator(scale, 1, 1, words, text));
+      case "lineitem" ->
+          asText(TpchTable.LINE_ITEM, new LineItemGenerator(scale, 1, 1, words, text));
       default -> throw new IllegalArgumentException("TPC-H has no table " + table + ".");
     };
   }
@@ -94,7 +111,8 @@ final class TpchTables {
             case IDENTIFIER -> Long.toString(column.getIdentifier(entity));
             case INTEGER -> Integer.toString(column.getInteger(entity));
             case DATE -> LocalDate.ofEpochDay(column.getDate(entity)).toString();
-            case DOUBLE -> BigDecimal.valueOf(Math.round(column.getDouble(entity) * 100), 2).toString();
+            case DOUBLE ->
+                BigDecimal.valueOf(Math.round(column.getDouble(entity) * 100), 2).toString();
             case VARCHAR -> column.getString(entity);
           });
     }

@@ -21,7 +21,8 @@ class ServerTest {
     assertThat(plain.query(SORT)).containsExactly(List.of("B"), List.of("a"));
     assertThat(plain.query(SORT + " COLLATE \"en-x-icu\"")).startsWith(List.of("a"));
     assertThat(server.createDatabaseWithLocale("en-US").query(SORT)).startsWith(List.of("a"));
-    assertThat(plain.query("SELECT current_setting('server_encoding'), current_setting('timezone')"))
+    assertThat(
+            plain.query("SELECT current_setting('server_encoding'), current_setting('timezone')"))
         .containsExactly(List.of("UTF8", "UTC"));
   }
 

@@ -33,7 +33,8 @@ class TpchTest {
     postgres.execute("CREATE SCHEMA db1", "CREATE SCHEMA db2");
     LAYOUT
         .sources()
-        .forEach((table, source) -> postgres.execute("ALTER TABLE " + table + " SET SCHEMA " + source));
+        .forEach(
+            (table, source) -> postgres.execute("ALTER TABLE " + table + " SET SCHEMA " + source));
   }
 
   @ParameterizedTest

@@ -1,0 +1,37 @@
+set positional-arguments
+
+# List the recipes
+default:
+    @just --list
+
+# Answer a TPC-H query over a DuckDB and a SQLite file
+demo:
+    ./accio demo
+
+# Build the jars, with no tests
+build:
+    mvn --batch-mode -DskipTests package
+
+# Run the linters and every test
+test:
+    scripts/test
+
+# Run one test class of one module: just test-one workload TpchTest
+test-one module class:
+    mvn --batch-mode --projects "$1" --also-make -Dtest="$2" test
+
+# Run the linters alone
+lint:
+    scripts/test -DskipTests
+
+# Format all Java code
+format:
+    mvn --batch-mode spotless:apply
+
+# Run a benchmark: just bench tpch --scale 1 --layout b --peers trino,postgres
+bench *arguments:
+    scripts/bench "$@"
+
+# Remove everything built
+clean:
+    mvn --batch-mode clean
