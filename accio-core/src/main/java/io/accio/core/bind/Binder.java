@@ -1,0 +1,70 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.Rel;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.parse.Query;
+import io.accio.core.parse.QueryParser.Parsed;
+import io.accio.core.parse.QueryText;
+import io.accio.source.Sources;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one statement, and holds what all its parts share. */
+public final class Binder {
+  final QueryText text;
+  final RelOptCluster cluster = Rel.newCluster();
+  final OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+  final SharedQueries shared = new SharedQueries();
+  final Tables tables;
+  final Parameters parameters;
+  final Typing typing;
+  final Comparisons comparisons;
+
+  private Binder(Parsed parsed, Tables tables, Parameters parameters) {
+    this.text = parsed.text();
+    this.tables = tables;
+    this.parameters = parameters;
+    this.typing = new Typing(parameters);
+    this.comparisons = new Comparisons(typing);
+  }
+
+  /** Binds a statement with the values of its parameters as constants. */
+  public static BoundQuery bind(Parsed parsed, Sources sources, List<@Nullable Object> values) {
+    if (values.size() != parsed.parameterCount()) {
+      throw new AccioException(
+          ErrorCode.INVALID_VALUE,
+          "The query has " + parsed.parameterCount() + " parameters, but " + values.size() + " values were given.");
+    }
+    Tables tables = new Tables(sources, parsed.text());
+    try {
+      return new Binder(parsed, tables, new Parameters(values)).bind(parsed.query());
+    } catch (AccioException e) {
+      if (e.code() != ErrorCode.UNKNOWN_COLUMN && e.code() != ErrorCode.TYPE_MISMATCH && e.code() != ErrorCode.UNKNOWN_FUNCTION) {
+        throw e;
+      }
+      // The query may be right about a table that has changed since we cached it.
+      tables.forgetAll();
+      return new Binder(parsed, tables, new Parameters(values)).bind(parsed.query());
+    }
+  }
+
+  private BoundQuery bind(Query query) {
+    Relation result = new QueryBinder(this).query(query, Environment.EMPTY);
+    RelNode sorted = result.isSorted() ? result.rel() : Rel.sort(result.rel(), result.order(), 0, null);
+    return shared.finish(Rel.prefix(sorted, result.names().size()), result.names(), parameters.types());
+  }
+
+  AccioException error(ErrorCode code, int at, String message) {
+    return text.error(code, at, message);
+  }
+
+  AccioException unsupported(int at, String what) {
+    return error(ErrorCode.UNSUPPORTED, at, what + " is not supported.");
+  }
+}

@@ -1,0 +1,31 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.Rel;
+import io.accio.types.SqlType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * A query as relational algebra.
+ *
+ * @param shared the WITH queries that are read more than once, and so computed apart, each after
+ *     those that it reads
+ */
+public record BoundQuery(RelNode root, Map<String, RelNode> shared, List<String> columnNames, List<SqlType> parameterTypes) {
+
+  /** The query with a change made to its root and to each shared query. */
+  public BoundQuery map(UnaryOperator<RelNode> change) {
+    Map<String, RelNode> changed = new LinkedHashMap<>();
+    shared.forEach((name, query) -> changed.put(name, change.apply(query)));
+    return new BoundQuery(change.apply(root), changed, columnNames, parameterTypes);
+  }
+
+  /** Every operator of the shared queries and the root. */
+  public List<RelNode> operators() {
+    return Stream.concat(shared.values().stream(), Stream.of(root)).flatMap(query -> Rel.descendants(query).stream()).toList();
+  }
+}

@@ -1,0 +1,53 @@
+package io.accio.core.bind;
+
+import io.accio.core.parse.Expression;
+import io.accio.core.parse.Expression.Case;
+import io.accio.core.parse.Expression.Cast;
+import io.accio.core.parse.Expression.ColumnName;
+import io.accio.core.parse.Expression.FunctionCall;
+import io.accio.core.parse.Expression.Subquery;
+import io.accio.core.parse.Name;
+import io.accio.core.parse.Query;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Names a result column that has no alias, as PostgreSQL does. */
+final class ColumnNames {
+  private static final String NAMELESS = "?column?";
+
+  private ColumnNames() {}
+
+  static String of(Expression expression, Scope scope) {
+    return own(expression, scope)
+        .orElseGet(() -> expression instanceof Cast cast ? cast.type().label() : expression instanceof Case ? "case" : NAMELESS);
+  }
+
+  /** A name that a cast or CASE around the expression keeps. */
+  private static Optional<String> own(Expression expression, Scope scope) {
+    if (expression instanceof ColumnName column) {
+      Name name = column.parts().get(column.parts().size() - 1);
+      List<Scope.Field> fields = scope.fields(column.parts().subList(0, column.parts().size() - 1)).orElse(List.of());
+      return Optional.of(name.among(fields, Scope.Field::name).stream().map(Scope.Field::name).findFirst().orElse(name.text()));
+    } else if (expression instanceof FunctionCall call) {
+      return Optional.of(call.name());
+    } else if (expression instanceof Cast || ExpressionBinder.isOperation(expression, "subscript")) {
+      return own(expression.children().get(0), scope);
+    } else if (expression instanceof Case choice) {
+      return own(choice.operands().get(choice.operands().size() - 1), scope);
+    } else if (expression instanceof Subquery subquery) {
+      return Optional.of(subquery.use() == Subquery.Use.VALUE ? first(subquery.query()) : subquery.use().name().toLowerCase(Locale.ROOT));
+    }
+    return ExpressionBinder.isOperation(expression, "array") ? Optional.of("array") : Optional.empty();
+  }
+
+  private static String first(Query query) {
+    if (query.body() instanceof Query.Select select && !select.items().isEmpty()) {
+      Query.Item item = select.items().get(0);
+      return item.alias() != null ? item.alias().text() : of(item.expression(), Scope.EMPTY);
+    } else if (query.body() instanceof Query.SetOperation operation) {
+      return first(operation.operands().get(0));
+    }
+    return query.body() instanceof Query.Nested nested ? first(nested.query()) : "column1";
+  }
+}

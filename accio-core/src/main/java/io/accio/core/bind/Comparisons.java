@@ -1,0 +1,173 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.types.Coercion;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/**
+ * Builds comparisons. Where it can it changes a constant rather than cast a column, so that a
+ * source's index and statistics still apply.
+ */
+final class Comparisons {
+  private static final Map<String, SqlOperator> OPERATORS =
+      Map.of(
+          "=", SqlStdOperatorTable.EQUALS,
+          "<>", SqlStdOperatorTable.NOT_EQUALS,
+          "<", SqlStdOperatorTable.LESS_THAN,
+          "<=", SqlStdOperatorTable.LESS_THAN_OR_EQUAL,
+          ">", SqlStdOperatorTable.GREATER_THAN,
+          ">=", SqlStdOperatorTable.GREATER_THAN_OR_EQUAL,
+          "is distinct from", SqlStdOperatorTable.IS_DISTINCT_FROM,
+          "is not distinct from", SqlStdOperatorTable.IS_NOT_DISTINCT_FROM);
+
+  private final Typing typing;
+
+  private record Pair(RexNode left, RexNode right) {
+    Pair swapped() {
+      return new Pair(right, left);
+    }
+  }
+
+  Comparisons(Typing typing) {
+    this.typing = typing;
+  }
+
+  static boolean isComparison(String operator) {
+    return OPERATORS.containsKey(operator);
+  }
+
+  RexNode compare(String operator, RexNode left, RexNode right) {
+    Optional<RexNode> byDay = byDay(operator, left, right);
+    if (byDay.isPresent()) {
+      return byDay.get();
+    }
+    Pair pair = align(operator, left, right);
+    return Rex.test(Objects.requireNonNull(OPERATORS.get(operator)), pair.left, pair.right);
+  }
+
+  /** Compares two rows, or two values given as rows of one. */
+  RexNode compareRows(String operator, List<RexNode> left, List<RexNode> right) {
+    if (left.size() != right.size()) {
+      throw new AccioException(ErrorCode.SYNTAX, "A row of " + left.size() + " cannot be compared with a row of " + right.size() + ".");
+    }
+    List<RexNode> each = IntStream.range(0, left.size()).mapToObj(i -> compare(operator, left.get(i), right.get(i))).toList();
+    if (!isOrdering(operator)) {
+      return operator.equals("=") || operator.equals("is not distinct from") ? Rex.and(each) : Rex.or(each);
+    }
+    RexNode result = each.get(each.size() - 1);
+    for (int i = left.size() - 2; i >= 0; i--) {
+      RexNode decided = compare(operator.substring(0, 1), left.get(i), right.get(i));
+      result = Rex.or(List.of(decided, Rex.and(List.of(compare("=", left.get(i), right.get(i)), result))));
+    }
+    return result;
+  }
+
+  /** {@code value IN (candidates)}. */
+  RexNode among(RexNode value, List<RexNode> candidates) {
+    // PostgreSQL gives a list one type, so a real meets the constants of a list as a real.
+    boolean asReals = Types.of(value).kind() == Kind.REAL && candidates.stream().filter(Rex::isConstant).count() > 1
+        && candidates.stream().noneMatch(candidate -> Types.of(candidate).kind() == Kind.DOUBLE);
+    Map<RexNode, List<RexNode>> lists = new LinkedHashMap<>();
+    List<RexNode> alternatives = new ArrayList<>();
+    for (RexNode candidate : candidates) {
+      boolean toReal = asReals && Rex.isConstant(candidate) && Types.of(candidate).kind().isNumber();
+      RexNode test = compare("=", value, toReal ? typing.convert(candidate, SqlType.REAL) : candidate);
+      List<RexNode> sides = Rex.operands(test);
+      if (Rex.text(sides.get(1)) != null) {
+        lists.computeIfAbsent(sides.get(0), side -> new ArrayList<>()).add(sides.get(1));
+      } else {
+        alternatives.add(test);
+      }
+    }
+    lists.forEach((side, constants) -> alternatives.add(constants.size() == 1 ? Rex.equal(side, constants.get(0)) : Rex.inList(side, constants)));
+    return Rex.or(alternatives);
+  }
+
+  private Pair align(String operator, RexNode leftValue, RexNode rightValue) {
+    RexNode left = typing.byValue(typedLike(leftValue, rightValue));
+    RexNode right = typing.byValue(typedLike(rightValue, leftValue));
+    SqlType one = Types.of(left);
+    SqlType other = Types.of(right);
+    if (Coercion.commonFixed(List.of(one, other)).isPresent()) {
+      return new Pair(left, right);
+    }
+    if (!isOrdering(operator) && !one.equals(other) && isText(one) && isText(other) && (one.kind() == Kind.ENUM || other.kind() == Kind.ENUM)) {
+      // Another source cannot have this enum, so it holds the labels as text.
+      return new Pair(typing.convert(left, SqlType.TEXT), typing.convert(right, SqlType.TEXT));
+    }
+    SqlType type =
+        Coercion.comparison(one, other).filter(Coercion::comparable).orElseThrow(() -> Typing.noOverload(operator, List.of(one, other)));
+    if (type.kind() == Kind.CHAR) {
+      return Rex.isConstant(left) ? padded(operator, right, left).swapped() : padded(operator, left, right);
+    } else if (type.kind() == Kind.TEXT && one.kind() == other.kind()) {
+      return new Pair(left, right);
+    } else if (type.kind() == Kind.NUMERIC) {
+      type = SqlType.NUMERIC;
+    } else if (type.kind() == Kind.TIMESTAMPTZ && (isTimestampAndConstant(left, right) || isTimestampAndConstant(right, left))) {
+      type = SqlType.TIMESTAMP;
+    }
+    return new Pair(typing.convert(left, type), typing.convert(right, type));
+  }
+
+  private RexNode typedLike(RexNode value, RexNode other) {
+    if (Types.of(value).kind() != Kind.UNKNOWN) {
+      return value;
+    }
+    return typing.cast(value, Types.of(other).kind() == Kind.UNKNOWN ? SqlType.TEXT : Coercion.withoutModifiers(Types.of(other)));
+  }
+
+  /** Padding does not count, so values compare as they are only if both are padded to one width. */
+  private Pair padded(String operator, RexNode left, RexNode right) {
+    SqlType type = Types.of(left);
+    if (type.kind() == Kind.CHAR && type.precision() > 0 && !isOrdering(operator)) {
+      String constant = Rex.text(trimmed(right));
+      if (type.equals(Types.of(right)) || (constant != null && constant.codePointCount(0, constant.length()) <= type.precision())) {
+        return new Pair(left, typing.convert(right, type));
+      }
+    }
+    return new Pair(trimmed(left), trimmed(right));
+  }
+
+  private RexNode trimmed(RexNode value) {
+    return typing.convert(Types.of(value).kind() == Kind.CHAR ? value : typing.convert(value, SqlType.of(Kind.CHAR)), SqlType.TEXT);
+  }
+
+  /** A date against a constant timestamp, as a comparison of dates. */
+  private Optional<RexNode> byDay(String operator, RexNode date, RexNode moment) {
+    Kind kind = Types.of(moment).kind();
+    if (Types.of(date).kind() != Kind.DATE || Rex.text(moment) == null || (kind != Kind.TIMESTAMP && kind != Kind.TIMESTAMPTZ)) {
+      return Optional.empty();
+    }
+    RexNode day = typing.convert(moment, SqlType.DATE);
+    if (typing.convert(day, Types.of(moment)).equals(moment)) {
+      return Optional.of(compare(operator, date, day));
+    }
+    return isOrdering(operator) ? Optional.of(compare(operator.startsWith("<") ? "<=" : ">", date, day)) : Optional.empty();
+  }
+
+  private static boolean isTimestampAndConstant(RexNode timestamp, RexNode constant) {
+    return Types.of(timestamp).kind() == Kind.TIMESTAMP && Rex.isConstant(constant);
+  }
+
+  private static boolean isText(SqlType type) {
+    return type.kind().isString() || type.kind() == Kind.ENUM;
+  }
+
+  private static boolean isOrdering(String operator) {
+    return !operator.equals("<>") && (operator.startsWith("<") || operator.startsWith(">"));
+  }
+}

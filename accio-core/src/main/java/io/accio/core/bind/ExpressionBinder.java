@@ -1,0 +1,283 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.parse.Expression;
+import io.accio.core.parse.Expression.Case;
+import io.accio.core.parse.Expression.Cast;
+import io.accio.core.parse.Expression.ColumnName;
+import io.accio.core.parse.Expression.FunctionCall;
+import io.accio.core.parse.Expression.Literal;
+import io.accio.core.parse.Expression.Operation;
+import io.accio.core.parse.Expression.Parameter;
+import io.accio.core.parse.Expression.Quantified;
+import io.accio.core.parse.Expression.Subquery;
+import io.accio.core.parse.TypeName;
+import io.accio.function.Functions;
+import io.accio.function.Role;
+import io.accio.function.Signature;
+import io.accio.types.Coercion;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import io.accio.types.TextForm;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/** Binds expressions against the rows of one level. */
+final class ExpressionBinder {
+  private static final Map<String, SqlType> CLOCKS =
+      Map.of(
+          "now", SqlType.TIMESTAMPTZ,
+          "current_timestamp", SqlType.TIMESTAMPTZ,
+          "transaction_timestamp", SqlType.TIMESTAMPTZ,
+          "statement_timestamp", SqlType.TIMESTAMPTZ,
+          "localtimestamp", SqlType.TIMESTAMP,
+          "localtime", SqlType.TIME,
+          "current_date", SqlType.DATE);
+
+  private final Binder binder;
+  private final Typing typing;
+  private final Level level;
+  private final SubqueryBinder subqueries;
+
+  ExpressionBinder(Binder binder, Level level) {
+    this.binder = binder;
+    this.typing = binder.typing;
+    this.level = level;
+    this.subqueries = new SubqueryBinder(binder, level);
+  }
+
+  RexNode bind(Expression expression) {
+    return level.provided(expression).orElseGet(() -> binder.text.at(expression.at(), () -> translate(expression)));
+  }
+
+  List<RexNode> bind(List<Expression> expressions) {
+    return expressions.stream().map(this::bind).toList();
+  }
+
+  RexNode condition(Expression expression) {
+    return binder.text.at(expression.at(), () -> typing.condition(bind(expression)));
+  }
+
+  /** A key to group, partition or sort by. */
+  RexNode key(Expression expression) {
+    return binder.text.at(expression.at(), () -> typing.comparable(bind(expression)));
+  }
+
+  /** The values of a row, or else the one value. */
+  List<RexNode> row(Expression expression) {
+    return bind(isOperation(expression, "row") ? expression.children() : List.of(expression));
+  }
+
+  /** A call of a function that gives rows, with its arguments in terms of this level. */
+  RexNode setCall(FunctionCall call) {
+    return binder.text.at(
+        call.at(),
+        () -> {
+          List<RexNode> arguments = bind(call.arguments());
+          Signature signature = typing.resolve(call.name(), arguments);
+          if (signature.role() != Role.TABLE) {
+            throw binder.unsupported(call.at(), call.name() + " in FROM");
+          }
+          return typing.call(signature, arguments);
+        });
+  }
+
+  static boolean isOperation(Expression expression, String name) {
+    return expression instanceof Operation operation && operation.name().equals(name);
+  }
+
+  private RexNode translate(Expression expression) {
+    Optional<Level> ungrouped = level.ungrouped();
+    if (ungrouped.isPresent() && Calls.isPlain(expression)) {
+      return level.regroup(new ExpressionBinder(binder, ungrouped.get()).bind(expression));
+    }
+    if (expression instanceof Literal literal) {
+      RexNode text = Rex.constant(SqlType.UNKNOWN, literal.text());
+      return literal.type().kind() == Kind.UNKNOWN ? text : typing.cast(text, literal.type());
+    } else if (expression instanceof Parameter parameter) {
+      return binder.parameters.value(parameter.index());
+    } else if (expression instanceof ColumnName column) {
+      return level.resolve(column.parts());
+    } else if (expression instanceof Operation operation) {
+      return operation(operation);
+    } else if (expression instanceof FunctionCall call) {
+      return function(call);
+    } else if (expression instanceof Cast cast) {
+      return cast(cast);
+    } else if (expression instanceof Case choice) {
+      return choice(choice.operands());
+    } else if (expression instanceof Quantified quantified) {
+      return quantified(quantified);
+    } else if (expression instanceof Subquery subquery) {
+      return subqueries.value(subquery);
+    }
+    throw new AccioException(ErrorCode.SYNTAX, "* stands only in a select list or in count(*).");
+  }
+
+  private RexNode operation(Operation operation) {
+    String name = operation.name();
+    List<Expression> operands = operation.operands();
+    if (Comparisons.isComparison(name) && operands.size() == 2) {
+      return binder.comparisons.compareRows(name, row(operands.get(0)), row(operands.get(1)));
+    }
+    return switch (name) {
+      case "and" -> Rex.and(operands.stream().map(this::condition).toList());
+      case "or" -> Rex.or(operands.stream().map(this::condition).toList());
+      case "not" -> Rex.not(condition(operands.get(0)));
+      case "is null", "is not null" -> {
+        SqlOperator test = name.equals("is null") ? SqlStdOperatorTable.IS_NULL : SqlStdOperatorTable.IS_NOT_NULL;
+        yield Rex.and(row(operands.get(0)).stream().map(value -> Rex.test(test, typing.settle(value))).toList());
+      }
+      case "is true" -> Rex.coalesce(List.of(condition(operands.get(0)), Rex.FALSE));
+      case "is not false" -> Rex.coalesce(List.of(condition(operands.get(0)), Rex.TRUE));
+      case "is false" -> Rex.coalesce(List.of(Rex.not(condition(operands.get(0))), Rex.FALSE));
+      case "is not true" -> Rex.coalesce(List.of(Rex.not(condition(operands.get(0))), Rex.TRUE));
+      case "between" -> {
+        List<RexNode> value = row(operands.get(0));
+        yield Rex.and(List.of(
+            binder.comparisons.compareRows(">=", value, row(operands.get(1))),
+            binder.comparisons.compareRows("<=", value, row(operands.get(2)))));
+      }
+      case "row" -> throw binder.unsupported(operation.at(), "A row as a value");
+      case "array" -> {
+        if (operands.isEmpty()) {
+          throw new AccioException(ErrorCode.TYPE_MISMATCH, "An empty array needs a type, as in ARRAY[]::integer[].");
+        }
+        yield typing.call(name, typing.unify(bind(operands), "ARRAY"));
+      }
+      default -> operator(name, bind(operands));
+    };
+  }
+
+  private RexNode operator(String name, List<RexNode> operands) {
+    return Set.of("!~~", "!~~*", "!~", "!~*", "!similar").contains(name)
+        ? Rex.not(typing.call(name.substring(1), operands))
+        : typing.call(name, operands);
+  }
+
+  private RexNode function(FunctionCall call) {
+    String name = call.name();
+    if (Calls.isAggregate(call) || Calls.isWindow(call)) {
+      throw new AccioException(ErrorCode.GROUPING, (Calls.isWindow(call) ? "A window" : "An aggregate") + " function is not allowed here.");
+    }
+    List<RexNode> arguments = bind(call.arguments());
+    SqlType clock = CLOCKS.get(name);
+    if (call.distinct() || call.filter() != null || !call.order().isEmpty()) {
+      throw Functions.names().contains(name)
+          ? new AccioException(ErrorCode.SYNTAX, name + " is not an aggregate function.")
+          : Typing.noOverload(name, List.of());
+    } else if (clock != null) {
+      if (!arguments.isEmpty()) {
+        throw binder.unsupported(call.at(), name + " with a precision");
+      }
+      return now(clock);
+    } else if (name.equals("coalesce") && !arguments.isEmpty()) {
+      return Rex.coalesce(typing.unify(arguments, "COALESCE"));
+    } else if (name.equals("date") && arguments.size() == 1) {
+      return typing.cast(arguments.get(0), SqlType.DATE);
+    } else if (name.equals("age") && arguments.size() == 1) {
+      return typing.call(name, List.of(now(SqlType.DATE), arguments.get(0)));
+    }
+    Signature signature = typing.resolve(name.equals("position") ? "strpos" : name, arguments);
+    return switch (signature.role()) {
+      case WINDOW -> throw new AccioException(ErrorCode.SYNTAX, name + " needs an OVER clause.");
+      case TABLE -> throw binder.unsupported(call.at(), name + " outside FROM and the select list");
+      default -> typing.call(signature, arguments);
+    };
+  }
+
+  private RexNode now(SqlType type) {
+    return typing.convert(Rex.constant(SqlType.TIMESTAMPTZ, TextForm.format(SqlType.TIMESTAMPTZ, binder.now)), type);
+  }
+
+  private RexNode cast(Cast cast) {
+    SqlType type = cast.type().type();
+    if (cast.type().secondDigits() != TypeName.ALL_SECOND_DIGITS) {
+      throw new AccioException(ErrorCode.UNSUPPORTED, "A cast that rounds seconds is not supported. Use date_trunc to cut them.");
+    }
+    if (type.kind() == Kind.ARRAY && isOperation(cast.value(), "array")) {
+      List<RexNode> elements = bind(cast.value().children()).stream().map(element -> typing.convert(typing.cast(element, type.elementType()), type.elementType())).toList();
+      return elements.isEmpty() ? Rex.constant(type, "{}") : typing.convert(typing.call("array", elements), type);
+    }
+    return typing.cast(bind(cast.value()), type);
+  }
+
+  private RexNode choice(List<Expression> parts) {
+    int last = parts.size() - 1;
+    List<RexNode> conditions = new ArrayList<>();
+    // PostgreSQL weighs the ELSE branch first when it chooses the type.
+    List<RexNode> values = new ArrayList<>(List.of(bind(parts.get(last))));
+    for (int i = 0; i < last; i += 2) {
+      conditions.add(condition(parts.get(i)));
+      values.add(bind(parts.get(i + 1)));
+    }
+    List<RexNode> typed = typing.unify(values, "CASE");
+    List<RexNode> operands = new ArrayList<>();
+    for (int i = 0; i < conditions.size(); i++) {
+      operands.addAll(List.of(conditions.get(i), typed.get(i + 1)));
+    }
+    operands.add(typed.get(0));
+    return Rex.choice(operands);
+  }
+
+  private RexNode quantified(Quantified quantified) {
+    List<RexNode> value = row(quantified.value());
+    Expression set = quantified.set();
+    Function<List<RexNode>, RexNode> test = candidate -> test(quantified.operator(), value, candidate);
+    if (set instanceof Subquery subquery && subquery.use() == Subquery.Use.VALUE) {
+      return subqueries.quantified(quantified, value, subquery.query());
+    }
+    List<List<RexNode>> candidates;
+    if (isOperation(set, "list") || isOperation(set, "array")) {
+      candidates = set.children().stream().map(this::row).toList();
+    } else {
+      RexNode array = array(bind(set), Types.of(typing.settle(value.get(0))));
+      String text = Rex.text(array);
+      if (Rex.isNullConstant(array)) {
+        return Rex.constant(SqlType.BOOLEAN, null);
+      } else if (text == null) {
+        return subqueries.overArray(quantified, value, array);
+      }
+      candidates = elements(Types.of(array).elementType(), TextForm.parse(Types.of(array), text)).map(List::of).toList();
+    }
+    if (quantified.operator().equals(quantified.all() ? "<>" : "=") && value.size() == 1 && candidates.stream().allMatch(row -> row.size() == 1)) {
+      RexNode found = binder.comparisons.among(value.get(0), candidates.stream().map(row -> row.get(0)).toList());
+      return quantified.all() ? Rex.not(found) : found;
+    }
+    List<RexNode> tests = candidates.stream().map(test).toList();
+    return quantified.all() ? Rex.and(tests) : Rex.or(tests);
+  }
+
+  /** One value or row against one candidate of an ANY or ALL. */
+  RexNode test(String operator, List<RexNode> value, List<RexNode> candidate) {
+    return Comparisons.isComparison(operator)
+        ? binder.comparisons.compareRows(operator, value, candidate)
+        : typing.condition(operator(operator, Stream.concat(value.stream(), candidate.stream()).toList()));
+  }
+
+  private RexNode array(RexNode set, SqlType element) {
+    Kind kind = Types.of(set).kind();
+    if (kind != Kind.UNKNOWN && kind != Kind.ARRAY) {
+      throw new AccioException(ErrorCode.TYPE_MISMATCH, "ANY and ALL need an array or a sub-query, but this is " + Types.of(set) + ".");
+    }
+    return kind == Kind.ARRAY ? set : typing.convert(set, SqlType.arrayOf(Coercion.withoutModifiers(element)));
+  }
+
+  private static Stream<RexNode> elements(SqlType type, @Nullable Object value) {
+    return value instanceof List<?> list
+        ? list.stream().flatMap(element -> elements(type, element))
+        : Stream.of(Rex.constant(type, value == null ? null : TextForm.format(type, value)));
+  }
+}

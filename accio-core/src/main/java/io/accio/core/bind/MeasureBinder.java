@@ -1,0 +1,84 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.Correlations;
+import io.accio.algebra.Measure;
+import io.accio.algebra.Rex;
+import io.accio.algebra.SortKey;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.parse.Expression.FunctionCall;
+import io.accio.core.parse.Query;
+import io.accio.function.Call;
+import io.accio.function.Role;
+import io.accio.function.Signature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.rex.RexNode;
+
+/** Binds calls of aggregate and window functions, gathering the columns that they read. */
+final class MeasureBinder {
+  private static final Set<String> BY_VALUE = Set.of("sum", "avg");
+
+  private final Binder binder;
+  private final ExpressionBinder expressions;
+  private final ColumnList inputs;
+
+  MeasureBinder(Binder binder, Level level, ColumnList inputs) {
+    this.binder = binder;
+    this.expressions = new ExpressionBinder(binder, level);
+    this.inputs = inputs;
+  }
+
+  /** Binds a call, whose rows come in the order of {@code arrival} if the query gave them one. */
+  Measure bind(FunctionCall call, Supplier<List<SortKey>> arrival) {
+    return binder.text.at(call.at(), () -> measure(call, arrival));
+  }
+
+  List<SortKey> order(List<Query.Order> order) {
+    return order.stream()
+        .map(key -> new SortKey(inputs.place(expressions.key(key.expression())), key.descending(), key.nullsFirst()))
+        .toList();
+  }
+
+  private Measure measure(FunctionCall call, Supplier<List<SortKey>> arrival) {
+    List<RexNode> arguments = new ArrayList<>(expressions.bind(call.arguments()));
+    if (call.withinGroup()) {
+      call.order().forEach(key -> arguments.add(expressions.key(key.expression())));
+    }
+    if (BY_VALUE.contains(call.name())) {
+      arguments.replaceAll(binder.typing::byValue);
+    }
+    Signature signature = binder.typing.resolve(call.name(), arguments);
+    check(call, signature, arguments);
+    List<RexNode> converted = binder.typing.convert(arguments, signature);
+    List<Integer> columns =
+        converted.stream().map(argument -> inputs.place(call.distinct() ? binder.typing.comparable(argument) : binder.typing.settle(argument))).toList();
+    Integer filter = call.filter() == null ? null : inputs.place(expressions.condition(call.filter()));
+    List<SortKey> order = List.of();
+    if (signature.name().endsWith("_agg")) {
+      // Only these show the order of their input. PostgreSQL finds distinct values by sorting them.
+      order =
+          !call.order().isEmpty()
+              ? order(call.order())
+              : call.distinct() ? List.of(new SortKey(columns.get(0), false, false)) : arrival.get();
+    }
+    return new Measure(new Call(signature.name(), converted.stream().map(Rex::argument).toList(), signature.result()), columns, call.distinct(), filter, order);
+  }
+
+  private void check(FunctionCall call, Signature signature, List<RexNode> arguments) {
+    Role role = signature.role();
+    if (role == Role.SCALAR || role == Role.TABLE) {
+      throw new AccioException(ErrorCode.SYNTAX, call.name() + " is neither a window nor an aggregate function.");
+    } else if ((role == Role.ORDERED_SET) != call.withinGroup()) {
+      throw new AccioException(ErrorCode.SYNTAX, call.name() + (call.withinGroup() ? " takes no" : " needs") + " WITHIN GROUP.");
+    } else if (call.over() != null && (call.distinct() || !call.order().isEmpty() || (role == Role.WINDOW && call.filter() != null))) {
+      throw binder.unsupported(call.at(), "DISTINCT, ORDER BY or FILTER in this window function");
+    } else if (call.withinGroup() && call.order().stream().anyMatch(Query.Order::descending)) {
+      throw binder.unsupported(call.at(), "WITHIN GROUP in descending order");
+    } else if (call.over() == null && Rex.columnsUsed(arguments).isEmpty() && arguments.stream().anyMatch(Correlations::isCorrelated)) {
+      throw binder.unsupported(call.at(), "An aggregate of an outer query's columns inside a sub-query");
+    }
+  }
+}

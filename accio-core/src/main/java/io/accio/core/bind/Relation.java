@@ -1,0 +1,34 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.Rel;
+import io.accio.algebra.SortKey;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A bound query. Its order is carried along, not carried out, until something depends on it.
+ *
+ * @param rel the named columns, then any that only {@code order} needs
+ * @param untyped the columns that are bare quoted constants or NULLs, which a UNION may still type
+ */
+record Relation(RelNode rel, List<String> names, List<SortKey> order, Map<Integer, RexNode> untyped) {
+  Relation(RelNode rel, List<String> names) {
+    this(rel, names, List.of(), Map.of());
+  }
+
+  /** Just the named columns, in no order. */
+  RelNode visible() {
+    return Rel.prefix(rel, names.size());
+  }
+
+  boolean isSorted() {
+    return rel instanceof Sort sort && SortKey.of(sort.getCollation()).equals(order);
+  }
+
+  Relation with(RelNode other) {
+    return new Relation(other, names, order, untyped);
+  }
+}

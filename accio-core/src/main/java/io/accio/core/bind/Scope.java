@@ -1,0 +1,106 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.Rex;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.parse.Name;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * The names that a FROM clause brings in.
+ *
+ * @param fields what {@code *} and an unqualified name see
+ * @param ranges what a qualified name sees
+ */
+record Scope(List<Field> fields, List<Range> ranges) {
+  static final Scope EMPTY = new Scope(List.of(), List.of());
+
+  /** A column's name, and its value in terms of the FROM clause's row. */
+  record Field(String name, RexNode value) {}
+
+  /**
+   * One table of the clause.
+   *
+   * @param paths the qualifiers that it answers to, the shortest first
+   * @param primaryKey positions in {@code fields}
+   */
+  record Range(List<List<String>> paths, List<Field> fields, List<Integer> primaryKey) {
+    String name() {
+      return paths.get(0).get(0);
+    }
+
+    boolean answersTo(List<Name> qualifier, boolean anyCase) {
+      return paths.stream()
+          .filter(path -> path.size() == qualifier.size())
+          .anyMatch(path -> IntStream.range(0, path.size()).allMatch(i -> matches(qualifier.get(i), path.get(i), anyCase)));
+    }
+
+    private static boolean matches(Name name, String candidate, boolean anyCase) {
+      return anyCase && !name.quoted() ? candidate.equalsIgnoreCase(name.text()) : candidate.equals(name.text());
+    }
+  }
+
+  /** The first columns of a relation under these names, in no range. */
+  static Scope of(RelNode relation, List<String> names) {
+    return new Scope(
+        IntStream.range(0, names.size()).mapToObj(i -> new Field(names.get(i), Rex.column(relation, i))).toList(), List.of());
+  }
+
+  /** These fields as the one table with these qualifiers. */
+  Scope as(List<List<String>> paths, List<Integer> primaryKey) {
+    return new Scope(fields, List.of(new Range(paths, fields, primaryKey)));
+  }
+
+  Scope plus(Scope right) {
+    return new Scope(
+        Stream.concat(fields.stream(), right.fields.stream()).toList(), Stream.concat(ranges.stream(), right.ranges.stream()).toList());
+  }
+
+  Scope map(UnaryOperator<RexNode> change) {
+    return new Scope(
+        map(fields, change), ranges.stream().map(range -> new Range(range.paths, map(range.fields, change), range.primaryKey)).toList());
+  }
+
+  Scope shifted(int columns) {
+    return map(value -> Rex.renumber(value, column -> column + columns));
+  }
+
+  /** The fields of the table with this qualifier, or all when there is no qualifier. */
+  Optional<List<Field>> fields(List<Name> qualifier) {
+    if (qualifier.isEmpty()) {
+      return Optional.of(fields);
+    }
+    for (boolean anyCase : new boolean[] {false, true}) {
+      List<Range> matches = ranges.stream().filter(range -> range.answersTo(qualifier, anyCase)).toList();
+      if (matches.size() > 1) {
+        throw new AccioException(
+            ErrorCode.AMBIGUOUS_NAME, "More than one table is called " + matches.get(0).name() + ". Give each an alias of its own.");
+      } else if (matches.size() == 1) {
+        return Optional.of(matches.get(0).fields);
+      }
+    }
+    return Optional.empty();
+  }
+
+  static Optional<Field> find(List<Field> fields, Name name) {
+    List<Field> matches = name.among(fields, Field::name);
+    if (matches.size() > 1) {
+      boolean spelledAlike = matches.stream().map(Field::name).distinct().count() == 1;
+      throw new AccioException(
+          ErrorCode.AMBIGUOUS_NAME,
+          "The column " + name + " is ambiguous. "
+              + (spelledAlike ? "Put its table's name before it." : "Spell it exactly, in double quotes."));
+    }
+    return matches.stream().findFirst();
+  }
+
+  private static List<Field> map(List<Field> fields, UnaryOperator<RexNode> change) {
+    return fields.stream().map(field -> new Field(field.name, change.apply(field.value))).toList();
+  }
+}

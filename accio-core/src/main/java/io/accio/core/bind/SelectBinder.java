@@ -1,0 +1,138 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.SortKey;
+import io.accio.algebra.Types;
+import io.accio.config.ErrorCode;
+import io.accio.core.parse.Expression;
+import io.accio.core.parse.Expression.ColumnName;
+import io.accio.core.parse.Expression.FunctionCall;
+import io.accio.core.parse.Query;
+import io.accio.types.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one SELECT and its ORDER BY, clause by clause in the order in which they take effect. */
+final class SelectBinder {
+  private final Binder binder;
+  private final Query.Select select;
+  private final List<Query.Order> orderBy;
+  private final SelectList list;
+  private Level level;
+  private List<SortKey> arrival;
+
+  SelectBinder(Binder binder, Query.Select select, List<Query.Order> orderBy, Environment environment) {
+    this.binder = binder;
+    this.select = select;
+    this.orderBy = orderBy;
+    FromBinder.Input from = new FromBinder(binder).list(select.from(), environment);
+    this.level = new Level(environment, from.scope(), from.rows());
+    this.arrival = from.order();
+    this.list = new SelectList(binder, level, select.items());
+  }
+
+  Relation bind() {
+    filter(select.where());
+    List<Expression> results = new ArrayList<>(list.entries().stream().map(SelectList.Entry::expression).toList());
+    results.addAll(select.distinctOn());
+    orderBy.forEach(key -> results.add(key.expression()));
+    group(results);
+    filter(select.having());
+    new WindowBinder(binder, level, select.windows()).bind(Calls.find(results, Calls::isWindow), arrival);
+    expandSets(Calls.find(results, Calls::returnsSet));
+    return project();
+  }
+
+  private void filter(@Nullable Expression condition) {
+    if (condition != null) {
+      new SubqueryBinder(binder, level).filter(condition);
+    }
+  }
+
+  private void group(List<Expression> results) {
+    List<Expression> users = new ArrayList<>(results);
+    select.windows().values().forEach(window -> users.addAll(window.expressions()));
+    if (select.having() != null) {
+      users.add(select.having());
+    }
+    List<FunctionCall> aggregates = Calls.find(users, Calls::isAggregate);
+    List<List<Expression>> sets = select.groupingSets();
+    if (sets == null && select.having() == null && aggregates.isEmpty()) {
+      return;
+    }
+    List<List<Expression>> keys = sets == null ? List.of(List.of()) : sets.stream().map(set -> set.stream().map(this::groupKey).toList()).toList();
+    level = new GroupBinder(binder, level).bind(keys, aggregates, arrival);
+    arrival = List.of();
+  }
+
+  /** In GROUP BY, unlike ORDER BY, a column of the FROM clause goes before a result column. */
+  private Expression groupKey(Expression key) {
+    if (key instanceof ColumnName column && !column.parts().get(0).among(level.scope().fields(), Scope.Field::name).isEmpty()) {
+      return key;
+    }
+    OptionalInt referent = list.referent(key, Integer::valueOf);
+    return referent.isPresent() ? list.entries().get(referent.getAsInt()).expression() : key;
+  }
+
+  private void expandSets(List<FunctionCall> calls) {
+    ExpressionBinder expressions = new ExpressionBinder(binder, level);
+    List<RexNode> bound = calls.stream().map(expressions::setCall).distinct().toList();
+    if (bound.size() > 1) {
+      throw binder.unsupported(calls.get(1).at(), "More than one function that gives rows in a select list");
+    }
+    for (RexNode call : bound) {
+      RexNode values = new SubqueryBinder(binder, level).expand(call);
+      calls.forEach(each -> level.provide(each, values));
+    }
+  }
+
+  private Relation project() {
+    ExpressionBinder expressions = new ExpressionBinder(binder, level);
+    List<RexNode> items = expressions.bind(list.entries().stream().map(SelectList.Entry::expression).toList());
+    Map<Integer, RexNode> untyped = new HashMap<>();
+    for (int i = 0; i < items.size(); i++) {
+      if (Types.of(items.get(i)).kind() == Kind.UNKNOWN) {
+        untyped.put(i, items.get(i));
+      }
+    }
+    ColumnList columns = new ColumnList(items.stream().map(binder.typing::settle).toList());
+    Function<Expression, Integer> position =
+        key -> {
+          int column = list.referent(key, items::get).orElseGet(() -> columns.place(expressions.key(key)));
+          binder.text.at(key.at(), () -> binder.typing.comparable(columns.list().get(column)));
+          return column;
+        };
+    List<SortKey> order = orderBy.stream().map(key -> new SortKey(position.apply(key.expression()), key.descending(), key.nullsFirst())).toList();
+    List<Integer> distinctOn = select.distinctOn().stream().map(position).distinct().toList();
+    boolean wholeRows = select.distinct() && distinctOn.isEmpty();
+    if (order.isEmpty() && !wholeRows) {
+      order = SortKey.renumber(arrival, column -> columns.place(Rex.column(level.rows(), column)));
+    }
+    RelNode rows = Rel.project(level.rows(), columns.list());
+    if (wholeRows) {
+      if (Rel.width(rows) > items.size()) {
+        throw binder.error(ErrorCode.GROUPING, orderBy.get(0).expression().at(), "With SELECT DISTINCT, what ORDER BY sorts by must be in the select list.");
+      }
+      binder.text.at(select.at(), () -> items.stream().map(binder.typing::comparable).toList());
+      rows = Rel.distinct(rows);
+    } else if (select.distinct()) {
+      rows = firstOfEach(rows, distinctOn, order);
+    }
+    return new Relation(rows, list.names(), order, untyped);
+  }
+
+  private RelNode firstOfEach(RelNode rows, List<Integer> keys, List<SortKey> order) {
+    if (!orderBy.isEmpty() && !order.stream().map(SortKey::column).distinct().limit(keys.size()).allMatch(keys::contains)) {
+      throw binder.error(ErrorCode.SYNTAX, select.at(), "ORDER BY must start with the expressions of DISTINCT ON.");
+    }
+    return Ranks.upTo(rows, "row_number", keys, order, 1);
+  }
+}

@@ -1,0 +1,91 @@
+package io.accio.core.bind;
+
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.config.Suggestions;
+import io.accio.core.parse.Name;
+import io.accio.core.parse.QueryText;
+import io.accio.source.Source;
+import io.accio.source.Sources;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Finds the tables that a statement names. */
+final class Tables {
+  private final Sources sources;
+  private final QueryText text;
+  private final Set<Table> found = new HashSet<>();
+
+  Tables(Sources sources, QueryText text) {
+    this.sources = sources;
+    this.text = text;
+  }
+
+  Table find(List<Name> parts, Collection<String> withQueries) {
+    Name name = parts.get(parts.size() - 1);
+    if (parts.size() == 1 || parts.size() > 3) {
+      String example = sources.names().isEmpty() ? "source" : sources.names().get(0);
+      throw unknown(
+          parts.get(0),
+          "There is no table " + parts.stream().map(Name::toString).collect(Collectors.joining("."))
+              + ". Name one as source.table or source.schema.table, such as " + example + "." + name + ". "
+              + sourceList() + Suggestions.didYouMean(name.text(), withQueries));
+    }
+    Source source = source(parts.get(0));
+    String schema = parts.size() == 2 ? source.defaultSchema() : parts.get(1).text();
+    Table table = source.table(schema, name.text()).orElseGet(() -> search(source, parts));
+    found.add(table);
+    return table;
+  }
+
+  Source source(Name name) {
+    return sources.get(
+        only(name, sources.names())
+            .orElseThrow(() -> unknown(name, "There is no source " + name + "." + Suggestions.didYouMean(name.text(), sources.names()) + " " + sourceList())));
+  }
+
+  void forgetAll() {
+    found.forEach(table -> sources.get(table.source()).forget(table));
+  }
+
+  /** Lists names only once the exact one has failed, as a source may have very many. */
+  private Table search(Source source, List<Name> parts) {
+    Name name = parts.get(parts.size() - 1);
+    String schema = parts.size() == 2 ? source.defaultSchema() : schema(source, parts.get(1));
+    List<String> tables = source.tables(schema);
+    String place = source.name() + (parts.size() == 2 ? "" : "." + schema);
+    return only(name, tables)
+        .flatMap(exact -> source.table(schema, exact))
+        .orElseThrow(() -> unknown(name, "There is no table " + name + " in " + place + "." + Suggestions.didYouMean(name.text(), tables)));
+  }
+
+  private String schema(Source source, Name name) {
+    List<String> schemas = source.schemas();
+    return only(name, schemas)
+        .orElseThrow(() -> unknown(name, "There is no schema " + name + " in " + source.name() + "." + Suggestions.didYouMean(name.text(), schemas)));
+  }
+
+  private Optional<String> only(Name name, List<String> candidates) {
+    List<String> matches = name.among(candidates, Function.identity());
+    if (matches.size() > 1) {
+      throw text.error(
+          ErrorCode.AMBIGUOUS_NAME, name.at(),
+          name + " could be " + String.join(" or ", matches) + ". Put the one that you mean in double quotes.");
+    }
+    return matches.stream().findFirst();
+  }
+
+  private String sourceList() {
+    return sources.names().isEmpty() ? "No source is configured." : "The sources are: " + String.join(", ", sources.names()) + ".";
+  }
+
+  private AccioException unknown(Name name, String message) {
+    return text.error(ErrorCode.UNKNOWN_TABLE, name.at(), message);
+  }
+}

@@ -1,0 +1,21 @@
+package io.accio.core.parse;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+
+/** A name as the user wrote it: in lower case unless it was quoted. */
+public record Name(String text, boolean quoted, int at) {
+  /** The candidates that it names: those spelled exactly so or else, if unquoted, in any case. */
+  public <T> List<T> among(Collection<T> candidates, Function<T, String> nameOf) {
+    List<T> exact = candidates.stream().filter(candidate -> nameOf.apply(candidate).equals(text)).toList();
+    return !exact.isEmpty() || quoted
+        ? exact
+        : candidates.stream().filter(candidate -> nameOf.apply(candidate).equalsIgnoreCase(text)).toList();
+  }
+
+  @Override
+  public String toString() {
+    return quoted ? '"' + text + '"' : text;
+  }
+}

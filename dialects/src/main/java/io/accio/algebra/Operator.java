@@ -1,0 +1,139 @@
+package io.accio.algebra;
+
+import io.accio.function.Signature;
+import io.accio.types.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.Strong;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator that Calcite moves around but does not interpret. Calcite tells operators apart by
+ * name, so each name spells out everything that makes one what it is.
+ */
+public abstract sealed class Operator extends SqlFunction {
+  private Operator(String name, SqlType result) {
+    super(
+        name,
+        SqlKind.OTHER_FUNCTION,
+        ReturnTypes.explicit(Types.calcite(result)),
+        null,
+        null,
+        SqlFunctionCategory.SYSTEM);
+  }
+
+  /** The operator of an expression, if it is one of this kind. */
+  public static <T extends Operator> Optional<T> of(RexNode expression, Class<T> kind) {
+    return expression instanceof RexCall call && kind.isInstance(call.getOperator())
+        ? Optional.of(kind.cast(call.getOperator()))
+        : Optional.empty();
+  }
+
+  private static String quoted(@Nullable String text) {
+    return text == null ? "NULL" : "'" + text.replace("'", "''") + "'";
+  }
+
+  /** A value in its canonical text form. */
+  public static final class Constant extends Operator {
+    private final @Nullable String text;
+
+    Constant(SqlType type, @Nullable String text) {
+      super(quoted(text) + "::" + type, type);
+      this.text = text;
+    }
+
+    public @Nullable String text() {
+      return text;
+    }
+  }
+
+  /** A function, operator or cast that a dialect's allow-list decides on. */
+  public static final class Routine extends Operator {
+    private final Signature signature;
+
+    Routine(Signature signature) {
+      super(signature.name() + "::" + signature.result(), signature.result());
+      this.signature = signature;
+    }
+
+    public Signature signature() {
+      return signature;
+    }
+
+    @Override
+    public boolean isDeterministic() {
+      return signature.deterministic();
+    }
+
+    @Override
+    public Supplier<Strong.Policy> getStrongPolicyInference() {
+      return () -> signature.strict() ? Strong.Policy.ANY : Strong.Policy.AS_IS;
+    }
+  }
+
+  /** Whether the one operand is among some constants, which the planner need not walk through. */
+  public static final class InList extends Operator {
+    private final List<RexNode> constants;
+
+    InList(List<RexNode> constants) {
+      super("IN" + constants, SqlType.BOOLEAN);
+      this.constants = List.copyOf(constants);
+    }
+
+    public List<RexNode> constants() {
+      return constants;
+    }
+
+    @Override
+    public Supplier<Strong.Policy> getStrongPolicyInference() {
+      return () -> Strong.Policy.ANY;
+    }
+  }
+
+  /** A column of the left row of an enclosing {@link Correlate}. */
+  public static final class Outer extends Operator {
+    private final CorrelationId correlation;
+    private final int column;
+
+    Outer(CorrelationId correlation, int column, SqlType type) {
+      super(correlation + "." + column, type);
+      this.correlation = correlation;
+      this.column = column;
+    }
+
+    public CorrelationId correlation() {
+      return correlation;
+    }
+
+    public int column() {
+      return column;
+    }
+  }
+
+  /**
+   * Whether the one operand is among the values of a one-column relation. It only drops rows that a
+   * join would drop later, so it may be left out, or replaced by any weaker condition.
+   */
+  public static final class KeyFilter extends Operator {
+    private final RelNode keys;
+
+    KeyFilter(RelNode keys) {
+      super("KEYS#" + keys.getId(), SqlType.BOOLEAN);
+      this.keys = keys;
+    }
+
+    public RelNode keys() {
+      return keys;
+    }
+  }
+}

@@ -1,0 +1,258 @@
+package io.accio.sql;
+
+import io.accio.algebra.Operator;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.catalog.Column.BareEquality;
+import io.accio.dialect.Syntax;
+import io.accio.dialect.Syntax.Feature;
+import io.accio.function.Call;
+import io.accio.sql.Fragment.Binding;
+import io.accio.sql.Fragment.Nature;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Writes expressions over the columns of one SELECT. */
+final class ExpressionWriter {
+  private final Syntax syntax;
+  private final Context context;
+  private final List<Fragment> columns;
+
+  /** What an expression can reach beyond its own SELECT. */
+  interface Context {
+    Fragment outer(Operator.Outer column, SqlType type);
+
+    /** A whole query that gives the equality keys of a one-column relation. */
+    String keys(RelNode relation);
+  }
+
+  ExpressionWriter(Syntax syntax, Context context, List<Fragment> columns) {
+    this.syntax = syntax;
+    this.context = context;
+    this.columns = columns;
+  }
+
+  Fragment value(RexNode expression) {
+    if (Types.of(expression).kind() == Kind.BOOLEAN && !(expression instanceof RexInputRef)) {
+      require(Feature.BOOLEAN_VALUES);
+    }
+    return write(expression);
+  }
+
+  Fragment condition(RexNode expression) {
+    if (expression instanceof RexInputRef || Rex.isConstant(expression)) {
+      require(Feature.BOOLEAN_VALUES);
+    }
+    return write(expression);
+  }
+
+  Fragment constant(SqlType type, @Nullable String text) {
+    String sql = syntax.constant(type, text).orElseThrow(() -> new Unwritable("a constant of type " + type));
+    return new Fragment(sql, Template.binding(sql), Nature.CONSTANT, "value", null);
+  }
+
+  Fragment equalityKey(Fragment value, SqlType type) {
+    return Template.fill(syntax.equalityKey(type).orElseThrow(() -> new Unwritable("equality of " + type)), value);
+  }
+
+  Fragment orderKey(Fragment value, SqlType type) {
+    return Template.fill(syntax.orderKey(type).orElseThrow(() -> new Unwritable("the order of " + type)), value);
+  }
+
+  String template(Call call) {
+    return syntax.call(call).orElseThrow(() -> new Unwritable(describe(call)));
+  }
+
+  /** Fills in a call's template; {@code clauses} gives the text of the marks of an aggregate. */
+  Fragment fill(String template, Call call, IntFunction<Fragment> arguments, Map<String, String> clauses) {
+    return Template.fill(
+        template,
+        new Template.Marks() {
+          @Override
+          public Fragment argument(int index, String suffix) {
+            Fragment argument = arguments.apply(index);
+            return switch (suffix) {
+              case "equal" -> equalityKey(argument, call.type(index));
+              case "order" -> orderKey(argument, call.type(index));
+              default -> argument;
+            };
+          }
+
+          @Override
+          public String clause(String mark) {
+            return mark.equals("*")
+                ? list(IntStream.range(0, call.arguments().size()).mapToObj(arguments).toList())
+                : clauses.getOrDefault(mark, "");
+          }
+        });
+  }
+
+  void require(Feature feature) {
+    if (!syntax.supports(feature)) {
+      throw new Unwritable(feature.name().replace('_', ' '));
+    }
+  }
+
+  static String list(List<Fragment> values) {
+    return values.stream().map(Fragment::text).collect(Collectors.joining(", "));
+  }
+
+  static String describe(Call call) {
+    return call.name().equals(Call.CAST)
+        ? "a cast from " + call.type(0) + " to " + call.result()
+        : call.name() + call.arguments().stream().map(argument -> argument.type().toString()).collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  private Fragment write(RexNode expression) {
+    if (expression instanceof RexInputRef column) {
+      return columns.get(column.getIndex());
+    }
+    RexCall call = (RexCall) expression;
+    List<RexNode> operands = call.getOperands();
+    return switch (call.getKind()) {
+      case AND -> connect(operands, " AND ", Binding.AND);
+      case OR -> connect(operands, " OR ", Binding.OR);
+      case NOT -> Fragment.computed("NOT " + condition(operands.get(0)).atom(), Binding.NOT);
+      case IS_NULL -> term(value(operands.get(0)).atom() + " IS NULL");
+      case IS_NOT_NULL -> term(value(operands.get(0)).atom() + " IS NOT NULL");
+      case EQUALS -> equal(operands.get(0), operands.get(1));
+      case NOT_EQUALS -> infix(equalityKey(operands.get(0)), "<>", equalityKey(operands.get(1)));
+      case LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          infix(orderKey(operands.get(0)), call.getOperator().getName(), orderKey(operands.get(1)));
+      case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> {
+        require(Feature.IS_DISTINCT_FROM);
+        yield infix(equalityKey(operands.get(0)), call.getOperator().getName(), equalityKey(operands.get(1)));
+      }
+      case CASE -> choice(operands);
+      case COALESCE ->
+          Fragment.computed("COALESCE(" + list(operands.stream().map(this::value).toList()) + ")", Binding.ATOM);
+      default -> own((Operator) call.getOperator(), Types.of(call), operands);
+    };
+  }
+
+  private Fragment own(Operator operator, SqlType type, List<RexNode> operands) {
+    if (operator instanceof Operator.Constant constant) {
+      return constant(type, constant.text());
+    } else if (operator instanceof Operator.Outer outer) {
+      return context.outer(outer, type);
+    } else if (operator instanceof Operator.InList list) {
+      return inList(operands.get(0), list.constants());
+    } else if (operator instanceof Operator.KeyFilter filter) {
+      require(Feature.EXISTS);
+      return term(equalityKey(operands.get(0)).atom() + " IN " + Select.nested(context.keys(filter.keys())));
+    }
+    String name = ((Operator.Routine) operator).signature().name();
+    Call call = new Call(name, operands.stream().map(Rex::argument).toList(), type);
+    String template = template(call);
+    List<Fragment> arguments = operands.stream().map(this::value).toList();
+    Fragment result = fill(template, call, arguments::get, Map.of());
+    if (name.equals(Call.CAST)) {
+      return result.named(arguments.get(0).name());
+    }
+    return Character.isLetter(name.charAt(0)) ? result.named(name) : result;
+  }
+
+  private Fragment equal(RexNode left, RexNode right) {
+    if (Rex.isConstant(left) && !Rex.isConstant(right)) {
+      return equal(right, left);
+    }
+    Fragment one = value(left);
+    Fragment other = value(right);
+    Fragment exact = infix(equalityKey(one, Types.of(left)), "=", equalityKey(other, Types.of(right)));
+    if (Rex.isConstant(right)) {
+      return indexable(one, exact, bare -> bare + " = " + other.atom());
+    }
+    // Two text columns may have collations that the database refuses to compare.
+    if (Types.of(left).stored().kind() == Kind.TEXT || (one.bare() == null && other.bare() == null)) {
+      return exact;
+    }
+    Optional<String> oneBare = bare(one);
+    Optional<String> otherBare = bare(other);
+    return oneBare.isEmpty() || otherBare.isEmpty()
+        ? exact
+        : Fragment.computed(oneBare.get() + " = " + otherBare.get() + " AND " + exact.text(), Binding.AND);
+  }
+
+  private static Optional<String> bare(Fragment value) {
+    return value.isColumn() ? Optional.of(value.text()) : Optional.ofNullable(value.bare()).map(Fragment.Bare::text);
+  }
+
+  private Fragment inList(RexNode operand, List<RexNode> constants) {
+    Fragment value = value(operand);
+    Fragment key = equalityKey(value, Types.of(operand));
+    Supplier<String> plain = () -> membership(Types.of(operand), constants);
+    Fragment exact =
+        term(key.atom() + " " + (key.equals(value) ? plain.get() : "IN (" + list(constants.stream().map(this::equalityKey).toList()) + ")"));
+    return indexable(value, exact, bare -> bare + " " + plain.get());
+  }
+
+  private String membership(SqlType type, List<RexNode> constants) {
+    return "IN (" + list(constants.stream().map(this::value).toList()) + ")";
+  }
+
+  /** Lets an index on the bare column serve a test against constants. */
+  private static Fragment indexable(Fragment value, Fragment exact, UnaryOperator<String> onBare) {
+    Fragment.Bare bare = value.bare();
+    if (bare == null) {
+      return exact;
+    }
+    return bare.equality() == BareEquality.EXACT
+        ? term(onBare.apply(bare.text()))
+        : Fragment.computed(onBare.apply(bare.text()) + " AND " + exact.text(), Binding.AND);
+  }
+
+  private Fragment choice(List<RexNode> operands) {
+    StringBuilder text = new StringBuilder("CASE");
+    for (int i = 0; i + 1 < operands.size(); i += 2) {
+      text.append(" WHEN ").append(condition(operands.get(i)).text());
+      text.append(" THEN ").append(value(operands.get(i + 1)).text());
+    }
+    text.append(" ELSE ").append(value(operands.get(operands.size() - 1)).text());
+    return Fragment.computed(text + " END", Binding.ATOM);
+  }
+
+  private Fragment connect(List<RexNode> operands, String connective, Binding binding) {
+    Binding needed = binding == Binding.AND ? Binding.AND : Binding.NOT;
+    return Fragment.computed(
+        balanced(operands.stream().map(operand -> condition(operand).atLeast(needed)).toList(), connective), binding);
+  }
+
+  /** Parsers nest a long chain one level for each operand, and soon reach their limit. */
+  private static String balanced(List<String> operands, String connective) {
+    if (operands.size() <= 32) {
+      return String.join(connective, operands);
+    }
+    int half = operands.size() / 2;
+    return "(" + balanced(operands.subList(0, half), connective) + ")" + connective
+        + "(" + balanced(operands.subList(half, operands.size()), connective) + ")";
+  }
+
+  private Fragment equalityKey(RexNode expression) {
+    return equalityKey(value(expression), Types.of(expression));
+  }
+
+  private Fragment orderKey(RexNode expression) {
+    return orderKey(value(expression), Types.of(expression));
+  }
+
+  private static Fragment infix(Fragment left, String operator, Fragment right) {
+    return term(left.atom() + " " + operator + " " + right.atom());
+  }
+
+  private static Fragment term(String text) {
+    return Fragment.computed(text, Binding.TERM);
+  }
+}

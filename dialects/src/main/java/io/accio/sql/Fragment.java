@@ -1,0 +1,58 @@
+package io.accio.sql;
+
+import io.accio.catalog.Column;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The SQL of one expression.
+ *
+ * @param name what to call it when it becomes a column
+ * @param bare the table column that it reads, where an index would serve that and not this
+ */
+record Fragment(String text, Binding binding, Nature nature, String name, @Nullable Bare bare) {
+  /** How tightly the text holds together, the tightest first. */
+  enum Binding {
+    ATOM,
+    /** Arithmetic or a comparison. */
+    TERM,
+    NOT,
+    AND,
+    OR
+  }
+
+  enum Nature {
+    /** A column of this SELECT's FROM clause, just as it is there. */
+    COLUMN,
+    /** Such a column inside the SQL that reads it exactly. Like a column, an outer join nulls it. */
+    READ,
+    CONSTANT,
+    COMPUTED
+  }
+
+  record Bare(String text, Column.BareEquality equality) {}
+
+  static Fragment column(String text, String name) {
+    return new Fragment(text, Binding.ATOM, Nature.COLUMN, name, null);
+  }
+
+  static Fragment computed(String text, Binding binding) {
+    return new Fragment(text, binding, Nature.COMPUTED, "value", null);
+  }
+
+  Fragment named(String name) {
+    return new Fragment(text, binding, nature, name, bare);
+  }
+
+  boolean isColumn() {
+    return nature == Nature.COLUMN;
+  }
+
+  /** The text, in parentheses if it binds more loosely than that. */
+  String atLeast(Binding needed) {
+    return binding.compareTo(needed) <= 0 ? text : "(" + text + ")";
+  }
+
+  String atom() {
+    return atLeast(Binding.ATOM);
+  }
+}

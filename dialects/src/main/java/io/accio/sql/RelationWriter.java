@@ -1,0 +1,369 @@
+package io.accio.sql;
+
+import io.accio.algebra.Correlations;
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Measure;
+import io.accio.algebra.Operator;
+import io.accio.algebra.Recursion;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.SortKey;
+import io.accio.algebra.Types;
+import io.accio.algebra.Window;
+import io.accio.catalog.Column;
+import io.accio.catalog.Column.BareEquality;
+import io.accio.catalog.Table;
+import io.accio.dialect.Syntax;
+import io.accio.dialect.Syntax.Feature;
+import io.accio.sql.Fragment.Binding;
+import io.accio.sql.Fragment.Nature;
+import io.accio.sql.Select.Stage;
+import io.accio.types.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+
+/** Writes one statement, putting as many operators into each SELECT as keep their meaning there. */
+final class RelationWriter implements ExpressionWriter.Context {
+  private final Syntax syntax;
+  private final Names aliases = new Names();
+  private final Map<CorrelationId, List<Fragment>> outerRows = new HashMap<>();
+
+  RelationWriter(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  Select select(RelNode relation) {
+    if (relation instanceof Filter filter) {
+      return filter(filter);
+    } else if (relation instanceof Project project) {
+      return project(project);
+    } else if (relation instanceof Join join) {
+      return join(join);
+    } else if (relation instanceof Correlate correlate) {
+      return correlate(correlate);
+    } else if (relation instanceof Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (relation instanceof Window window) {
+      return window(window);
+    } else if (relation instanceof Sort sort) {
+      return sort(sort);
+    } else if (relation instanceof Union union) {
+      return union(union);
+    } else if (relation instanceof Recursion recursion) {
+      return recursion(recursion);
+    }
+    return leaf((Leaf) relation);
+  }
+
+  /** The whole text of a SELECT whose columns are to have these names. */
+  String text(Select select, List<String> names) {
+    List<String> items = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      Fragment column = select.columns.get(i);
+      String name = syntax.identifier(names.get(i));
+      boolean alreadyNamed = column.binding() == Binding.ATOM && column.text().endsWith("." + name);
+      items.add(alreadyNamed ? column.text() : column.text() + " AS " + name);
+    }
+    return select.text(items);
+  }
+
+  static List<String> names(Select select) {
+    Names names = new Names();
+    return select.columns.stream().map(column -> names.fresh(column.name())).toList();
+  }
+
+  @Override
+  public Fragment outer(Operator.Outer column, SqlType type) {
+    List<Fragment> row = outerRows.get(column.correlation());
+    if (row == null) {
+      throw new Unwritable("a reference to a row from elsewhere");
+    }
+    Fragment value = row.get(column.column());
+    return Fragment.computed(value.text(), value.binding()).named(value.name());
+  }
+
+  @Override
+  public String keys(RelNode relation) {
+    Select select = joinable(select(relation));
+    return select.text(List.of(over(select).equalityKey(select.columns.get(0), Types.of(relation, 0)).text()));
+  }
+
+  private Select leaf(Leaf leaf) {
+    if (leaf instanceof Leaf.Scan scan) {
+      return scan(scan);
+    } else if (leaf instanceof Leaf.Named named) {
+      return item(syntax.identifier(named.name()), named.name(), named.columns());
+    }
+    ExpressionWriter constants = new ExpressionWriter(syntax, this, List.of());
+    if (leaf instanceof Leaf.Series series) {
+      return renamed(constants.value(series.call()).text(), 1);
+    }
+    if (Rel.width(leaf) == 0) {
+      return new Select();
+    }
+    constants.require(Feature.VALUES);
+    String rows =
+        ((Leaf.Rows) leaf).rows().stream()
+            .map(row -> "(" + ExpressionWriter.list(row.stream().map(constants::value).toList()) + ")")
+            .collect(Collectors.joining(", "));
+    return renamed("(VALUES " + rows + ")", Rel.width(leaf));
+  }
+
+  private Select scan(Leaf.Scan scan) {
+    Table table = scan.table();
+    if (table.form() == Table.Form.NATIVE_QUERY) {
+      throw new Unwritable("anything around a native query");
+    }
+    String alias = syntax.identifier(aliases.fresh(table.name()));
+    Select select =
+        Select.from(table.from() + " AS " + alias, table.columns().stream().map(column -> read(alias, column)).toList());
+    scan.part().ifPresent(part -> select.where.add(Template.fill(part, Fragment.column(alias, ""))));
+    return select;
+  }
+
+  private Fragment read(String alias, Column column) {
+    Fragment bare = Fragment.column(alias + "." + syntax.identifier(column.name()), column.name());
+    if (column.read().equals(Column.AS_IT_IS)) {
+      return bare;
+    }
+    Fragment read = Template.fill(column.read(), bare);
+    boolean usable = column.bareEquality() != BareEquality.UNUSABLE;
+    return new Fragment(
+        read.text(), read.binding(), Nature.READ, column.name(),
+        usable ? new Fragment.Bare(bare.text(), column.bareEquality()) : null);
+  }
+
+  private Select filter(Filter filter) {
+    Select select = select(filter.getInput());
+    List<RexNode> condition = List.of(filter.getCondition());
+    if (select.stage.compareTo(Stage.GROUPED) > 0 || wouldRepeat(filter.getInput(), select, condition, 1)) {
+      select = subquery(select);
+    }
+    (select.stage == Stage.ROWS ? select.where : select.having).addAll(conditions(select.columns, filter.getCondition()));
+    return select;
+  }
+
+  private Select project(Project project) {
+    Select select = select(project.getInput());
+    boolean computes = !project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
+    // An expression must not be tried, and fail, on rows that a limit leaves out.
+    if ((computes && !select.limit.isEmpty()) || wouldRepeat(project.getInput(), select, project.getProjects(), 0)) {
+      select = subquery(select);
+    }
+    if (select.oneGroup && (!(project.getInput() instanceof Aggregate) || Rex.columnsUsed(project.getProjects()).isEmpty())) {
+      select = subquery(select);
+    }
+    select.columns = project.getProjects().stream().map(over(select)::value).toList();
+    return select;
+  }
+
+  /** Whether writing a column out at each use would compute it twice where that matters. */
+  private static boolean wouldRepeat(RelNode input, Select select, List<RexNode> users, int otherUses) {
+    int[] uses = new int[select.columns.size()];
+    for (RexNode user : users) {
+      Rex.contains(user, part -> part instanceof RexInputRef column && ++uses[column.getIndex()] < 0);
+    }
+    for (int i = 0; i < uses.length; i++) {
+      Fragment column = select.columns.get(i);
+      if (column.nature() == Nature.COMPUTED && uses[i] > 0 && uses[i] + otherUses > 1
+          && (column.text().length() > 200 || isVolatile(input))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isVolatile(RelNode relation) {
+    return relation instanceof Project project && !project.getProjects().stream().allMatch(RexUtil::isDeterministic);
+  }
+
+  private Select join(Join join) {
+    JoinRelType type = join.getJoinType();
+    Select left = side(join.getLeft(), type.generatesNullsOnLeft());
+    Select right = side(join.getRight(), type.generatesNullsOnRight());
+    List<Fragment> columns = new ArrayList<>(left.columns);
+    columns.addAll(right.columns);
+    List<Fragment> conditions = conditions(columns, join.getCondition());
+    if (!type.projectsRight()) {
+      right.where.addAll(conditions);
+      return exists(left, right, type);
+    }
+    over(left).require(type == JoinRelType.FULL ? Feature.FULL_JOIN : Feature.JOIN);
+    String table = right.tables > 1 ? Select.nested(right.from) : right.from;
+    left.from +=
+        Select.BREAK
+            + (type == JoinRelType.INNER && conditions.isEmpty()
+                ? "CROSS JOIN " + table
+                : (type == JoinRelType.INNER ? "" : type.name() + " ") + "JOIN " + table
+                    + " ON " + (conditions.isEmpty() ? "1 = 1" : Select.allOf(conditions, " ")));
+    left.tables += right.tables;
+    left.where.addAll(right.where);
+    left.columns = columns;
+    return left;
+  }
+
+  /** A side that an outer join pads with NULLs must finish its filters and expressions first. */
+  private Select side(RelNode relation, boolean padded) {
+    Select select = select(relation);
+    boolean plain =
+        select.where.isEmpty()
+            && select.columns.stream().allMatch(column -> column.isColumn() || column.nature() == Nature.READ);
+    return (padded && !plain) || isVolatile(relation) ? subquery(select) : joinable(select);
+  }
+
+  private Select correlate(Correlate correlate) {
+    Select left = side(correlate.getLeft(), false);
+    outerRows.put(correlate.getCorrelationId(), left.columns);
+    Select right = select(correlate.getRight());
+    outerRows.remove(correlate.getCorrelationId());
+    if (!correlate.getJoinType().projectsRight()) {
+      return exists(left, joinable(right), correlate.getJoinType());
+    }
+    over(left).require(Feature.LATERAL);
+    right = subquery(right);
+    left.from +=
+        Select.BREAK
+            + (correlate.getJoinType() == JoinRelType.INNER
+                ? "CROSS JOIN LATERAL " + right.from
+                : "LEFT JOIN LATERAL " + right.from + " ON TRUE");
+    left.tables++;
+    left.columns = Stream.concat(left.columns.stream(), right.columns.stream()).toList();
+    return left;
+  }
+
+  private Select exists(Select left, Select right, JoinRelType type) {
+    over(left).require(Feature.EXISTS);
+    String test = (type == JoinRelType.ANTI ? "NOT EXISTS " : "EXISTS ") + Select.nested(right.text(List.of()));
+    left.where.add(Fragment.computed(test, Binding.NOT));
+    return left;
+  }
+
+  private Select aggregate(Aggregate aggregate) {
+    Select input = select(aggregate.getInput());
+    // Databases differ on computed group keys, and give an aggregate of outer columns to the outer query.
+    boolean plain =
+        aggregate.getGroupSet().asList().stream().allMatch(key -> input.columns.get(key).isColumn())
+            && aggregate.getGroupSet().asList().stream().map(input.columns::get).distinct().count() == aggregate.getGroupCount()
+            && (outerRows.isEmpty() || !Correlations.isCorrelated(aggregate.getInput())
+                || input.columns.stream().allMatch(Fragment::isColumn));
+    Select select = plain && !isVolatile(aggregate.getInput()) ? joinable(input) : subquery(input);
+    over(select).require(Feature.GROUP_BY);
+    MeasureWriter measures = measures(select, aggregate.getInput());
+    List<Fragment> columns = new ArrayList<>();
+    aggregate.getGroupSet().forEach(key -> columns.add(measures.groupValue(aggregate, key)));
+    Measure.of(aggregate).forEach(measure -> columns.add(measures.aggregate(measure)));
+    select.groupBy = measures.groupBy(aggregate);
+    select.stage = Stage.GROUPED;
+    select.columns = columns;
+    select.oneGroup = aggregate.getGroupCount() == 0;
+    return select;
+  }
+
+  private Select window(Window window) {
+    Select input = select(window.getInput());
+    boolean plain =
+        window.functions().stream()
+            .flatMap(over -> over.order().stream())
+            .noneMatch(key -> input.columns.get(key.column()).nature() == Nature.CONSTANT);
+    Select select = plain && input.stage == Stage.ROWS && !isVolatile(window.getInput()) ? input : subquery(input);
+    MeasureWriter measures = measures(select, window.getInput());
+    select.columns = Stream.concat(select.columns.stream(), window.functions().stream().map(measures::window)).toList();
+    select.stage = Stage.WINDOWED;
+    return select;
+  }
+
+  private Select sort(Sort sort) {
+    Select select = select(sort.getInput());
+    if (select.stage == Stage.ORDERED || isVolatile(sort.getInput())) {
+      select = subquery(select);
+    }
+    select.orderBy = measures(select, sort.getInput()).orderBy(SortKey.of(sort.getCollation()));
+    if (sort.fetch != null || sort.offset != null) {
+      over(select).require(Feature.LIMIT);
+      select.limit = syntax.limit(Rel.limit(sort), Rel.offset(sort));
+    }
+    select.stage = Stage.ORDERED;
+    return select;
+  }
+
+  private Select union(Union union) {
+    List<Select> branches = union.getInputs().stream().map(this::branch).toList();
+    over(branches.get(0)).require(Feature.UNION);
+    List<String> names = names(branches.get(0));
+    String text =
+        branches.stream().map(branch -> text(branch, names)).collect(Collectors.joining(Select.BREAK + "UNION ALL" + Select.BREAK));
+    return item(Select.nested(text), "t", names);
+  }
+
+  private Select recursion(Recursion recursion) {
+    List<String> names = Leaf.Named.numbered(Rel.width(recursion));
+    Select seed = branch(recursion.getLeft());
+    over(seed).require(Feature.RECURSION);
+    String rounds =
+        text(seed, names)
+            + Select.BREAK + (recursion.keepsDuplicates() ? "UNION ALL" : "UNION") + Select.BREAK
+            + text(branch(recursion.getRight()), names);
+    String name = syntax.identifier(recursion.name());
+    String text = "WITH RECURSIVE " + name + " AS " + Select.nested(rounds) + Select.BREAK + "SELECT * FROM " + name;
+    return item(Select.nested(text), "t", names);
+  }
+
+  private Select branch(RelNode relation) {
+    Select select = select(relation);
+    return select.stage == Stage.ORDERED ? subquery(select) : select;
+  }
+
+  private Select joinable(Select select) {
+    return select.isJoinable() ? select : subquery(select);
+  }
+
+  private Select subquery(Select select) {
+    List<String> names = names(select);
+    return item(Select.nested(text(select, names)), "t", names);
+  }
+
+  private Select item(String table, String hint, List<String> names) {
+    String alias = syntax.identifier(aliases.fresh(hint));
+    return Select.from(alias.equals(table) ? table : table + " AS " + alias, columns(alias, names));
+  }
+
+  /** A FROM item whose columns have no names until its alias gives them some. */
+  private Select renamed(String table, int width) {
+    List<String> names = Leaf.Named.numbered(width);
+    String alias = aliases.fresh("t");
+    return Select.from(table + " AS " + alias + " (" + String.join(", ", names) + ")", columns(alias, names));
+  }
+
+  private List<Fragment> columns(String alias, List<String> names) {
+    return names.stream().map(name -> Fragment.column(alias + "." + syntax.identifier(name), name)).toList();
+  }
+
+  private List<Fragment> conditions(List<Fragment> columns, RexNode condition) {
+    return Rex.conjuncts(condition).stream().map(new ExpressionWriter(syntax, this, columns)::condition).toList();
+  }
+
+  private ExpressionWriter over(Select select) {
+    return new ExpressionWriter(syntax, this, select.columns);
+  }
+
+  private MeasureWriter measures(Select select, RelNode input) {
+    return new MeasureWriter(syntax, over(select), select.columns, Types.of(input));
+  }
+}

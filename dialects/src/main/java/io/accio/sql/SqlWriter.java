@@ -1,0 +1,103 @@
+package io.accio.sql;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Types;
+import io.accio.dialect.Syntax;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/** Writes relations in one dialect, or says what that dialect cannot compute exactly. */
+public final class SqlWriter {
+  private final Syntax syntax;
+
+  /** A statement and the names of its columns. */
+  public record Statement(String sql, List<String> columns) {}
+
+  public SqlWriter(Syntax syntax) {
+    this.syntax = syntax;
+  }
+
+  /**
+   * Writes a query whose columns come out in their stored types, under names of its own choosing.
+   *
+   * @param shared the WITH queries that it reads by name, each after those that it reads itself
+   * @throws Unwritable if any part is not on the dialect's allow-list
+   */
+  public Statement write(RelNode relation, Map<String, RelNode> shared) {
+    return write(relation, shared, RelationWriter::names);
+  }
+
+  /** Likewise, with given names for the columns. */
+  public Statement write(RelNode relation, Map<String, RelNode> shared, List<String> names) {
+    return write(relation, shared, select -> names);
+  }
+
+  /** What in this one operator, leaving its inputs aside, the dialect cannot do. */
+  public Optional<String> obstacle(RelNode operator) {
+    try {
+      new RelationWriter(syntax)
+          .select(Rel.mapInputs(operator, input -> new Leaf.Named(input.getCluster(), "t", Types.of(input))));
+      return Optional.empty();
+    } catch (Unwritable e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Whether the dialect can compute this condition from the columns that it refers to. */
+  public boolean allowsCondition(RexNode condition) {
+    return allows(writer -> writer.condition(condition));
+  }
+
+  /** Whether the dialect can compute this value from the columns that it refers to. */
+  public boolean allowsValue(RexNode value) {
+    return allows(writer -> writer.value(value));
+  }
+
+  private boolean allows(Consumer<ExpressionWriter> attempt) {
+    try {
+      List<Fragment> anyColumns = Collections.nCopies(Integer.MAX_VALUE, Fragment.column("c", "c"));
+      attempt.accept(new ExpressionWriter(syntax, new RelationWriter(syntax), anyColumns));
+      return true;
+    } catch (Unwritable e) {
+      return false;
+    }
+  }
+
+  private Statement write(RelNode relation, Map<String, RelNode> shared, Function<Select, List<String>> naming) {
+    RelationWriter writer = new RelationWriter(syntax);
+    String with = with(writer, shared);
+    Select select = writer.select(relation);
+    List<String> names = naming.apply(select);
+    List<Fragment> exported = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      exported.add(Template.fill(syntax.export(Types.of(relation, i)), select.columns.get(i)));
+    }
+    select.columns = exported;
+    return new Statement((with + writer.text(select, names)).replace(Select.BREAK, "\n"), names);
+  }
+
+  private String with(RelationWriter writer, Map<String, RelNode> shared) {
+    if (shared.isEmpty()) {
+      return "";
+    }
+    if (!syntax.supports(Syntax.Feature.RECURSION)) {
+      throw new Unwritable("WITH");
+    }
+    StringJoiner with = new StringJoiner("," + Select.BREAK, "WITH ", Select.BREAK);
+    shared.forEach(
+        (name, query) -> {
+          String text = writer.text(writer.select(query), Leaf.Named.numbered(Rel.width(query)));
+          with.add(syntax.identifier(name) + " AS " + Select.nested(text));
+        });
+    return with.toString();
+  }
+}
