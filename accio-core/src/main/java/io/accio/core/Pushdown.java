@@ -21,12 +21,17 @@ public record Pushdown(
     List<PlanColumn> columns,
     List<String> dependsOn,
     long estimatedRows,
-    List<Table> tables) {
+    List<Table> tables,
+    KeyFilters keyFilters) {
   public Pushdown {
     setup = List.copyOf(setup);
     partitions = List.copyOf(partitions);
     columns = List.copyOf(columns);
     dependsOn = List.copyOf(dependsOn);
     tables = List.copyOf(tables);
+  }
+
+  public Pushdown(String name, String source, List<String> setup, String sql, List<String> partitions, List<PlanColumn> columns, List<String> dependsOn, long estimatedRows, List<Table> tables) {
+    this(name, source, setup, sql, partitions, columns, dependsOn, estimatedRows, tables, KeyFilters.NONE);
   }
 }

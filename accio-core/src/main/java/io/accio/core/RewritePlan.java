@@ -15,4 +15,14 @@ public record RewritePlan(
     pushdowns = List.copyOf(pushdowns);
     columns = List.copyOf(columns);
   }
+
+  /** The plan as SQL with comments, for people to read. */
+  public String toText() {
+    return PlanPrinter.text(this);
+  }
+
+  /** The plan in the JSON form that other programs can run. */
+  public String toJson() {
+    return PlanPrinter.json(this);
+  }
 }

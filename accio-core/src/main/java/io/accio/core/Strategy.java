@@ -4,6 +4,10 @@ package io.accio.core;
 public enum Strategy {
   /** Pushes the joins that the cost model says pay, the most rewarding first. */
   BENEFIT,
+  /** Orders the joins greedily as if on one site, then places each. */
+  GOO,
+  /** Tries every order and placement of up to 12 tables, and is {@link #BENEFIT} beyond that. */
+  DPSIZE,
   /** Pushes every join within one source that is not a cross product. */
   PUSHDOWN,
   /** Pushes no join. */

@@ -2,6 +2,7 @@ package io.accio.dialect;
 
 import io.accio.function.Call;
 import io.accio.types.SqlType;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ public interface Syntax {
     UNION,
     INTERSECT_EXCEPT,
     VALUES,
+    /** WITH, also WITH RECURSIVE. */
     RECURSION,
     /** A condition may be selected as a value, and a boolean value used as a condition. */
     BOOLEAN_VALUES,
@@ -80,6 +82,16 @@ public interface Syntax {
   /** The clause that follows ORDER BY. */
   default String limit(@Nullable Long rows, long offset) {
     return ((rows == null ? "" : "LIMIT " + rows) + (offset == 0 ? "" : " OFFSET " + offset)).strip();
+  }
+
+  /** What follows a value to test it against many constants of its own type, if not {@code IN}. */
+  default Optional<String> amongMany(SqlType type, List<String> texts) {
+    return Optional.empty();
+  }
+
+  /** Whether it joins large tables well with no index; if not, it gets only joins on a key. */
+  default boolean joinsByHashing() {
+    return true;
   }
 
   /** The most characters that one statement may have. */

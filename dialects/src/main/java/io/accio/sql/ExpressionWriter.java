@@ -13,6 +13,7 @@ import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -200,7 +201,9 @@ final class ExpressionWriter {
   }
 
   private String membership(SqlType type, List<RexNode> constants) {
-    return "IN (" + list(constants.stream().map(this::value).toList()) + ")";
+    boolean many = constants.size() > 20 && constants.stream().allMatch(constant -> Types.of(constant).kind() == type.kind());
+    Optional<String> special = many ? syntax.amongMany(type, constants.stream().map(Rex::text).filter(Objects::nonNull).toList()) : Optional.empty();
+    return special.orElseGet(() -> "IN (" + list(constants.stream().map(this::value).toList()) + ")");
   }
 
   /** Lets an index on the bare column serve a test against constants. */

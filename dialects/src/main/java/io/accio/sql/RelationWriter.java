@@ -250,7 +250,7 @@ final class RelationWriter implements ExpressionWriter.Context {
 
   private Select exists(Select left, Select right, JoinRelType type) {
     over(left).require(Feature.EXISTS);
-    String test = (type == JoinRelType.ANTI ? "NOT EXISTS " : "EXISTS ") + Select.nested(right.text(List.of()));
+    String test = (type == JoinRelType.ANTI ? "NOT EXISTS " : "EXISTS ") + Select.nested(right.text(List.of("1")));
     left.where.add(Fragment.computed(test, Binding.NOT));
     return left;
   }

@@ -58,7 +58,7 @@ final class Select {
   }
 
   String text(List<String> items) {
-    String list = items.isEmpty() ? (oneGroup ? "count(*)" : "1") : String.join(", ", items);
+    String list = items.isEmpty() ? (oneGroup ? "count(*)" : "1") + " AS present" : String.join(", ", items);
     boolean wide = list.length() > 90 && items.size() > 1;
     return "SELECT"
         + (wide ? BREAK + "  " + String.join("," + BREAK + "  ", items) : " " + list)

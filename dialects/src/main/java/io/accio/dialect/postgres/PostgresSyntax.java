@@ -11,6 +11,7 @@ import io.accio.function.Overload;
 import io.accio.types.Coercion;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
+import io.accio.types.TextForm;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -80,6 +81,18 @@ public final class PostgresSyntax implements Syntax {
       String key, SqlType type, boolean descending, boolean nullsFirst) {
     String nulls = nullsFirst == descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST";
     return Optional.of(key + (descending ? " DESC" : "") + nulls);
+  }
+
+  /** One array is parsed many times faster than a list of as many constants. */
+  @Override
+  public Optional<String> amongMany(SqlType type, List<String> texts) {
+    String array =
+        type.kind().isInteger()
+            ? "{" + String.join(",", texts) + "}"
+            : TextForm.format(SqlType.arrayOf(SqlType.TEXT), texts);
+    return type.kind() == Kind.ARRAY
+        ? Optional.empty()
+        : constant(SqlType.TEXT, array).map(constant -> "= ANY (" + constant + ")");
   }
 
   @Override

@@ -1,0 +1,127 @@
+package io.accio.core;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.KeyFilters.KeySet;
+import io.accio.core.KeyFilters.Statements;
+import io.accio.core.place.Fetch;
+import io.accio.core.place.Splitter;
+import io.accio.core.place.StoredKeys;
+import io.accio.sql.SqlWriter.Statement;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/** Writes one fetch in its source's SQL: whole or in parts, with or without keys from others. */
+final class FetchWriter {
+  private final Fetch fetch;
+  private final boolean splits;
+  private final List<StoredKeys> keys;
+
+  FetchWriter(Fetch fetch, boolean splits) {
+    this.fetch = fetch;
+    this.splits = splits;
+    this.keys = StoredKeys.in(fetch.query());
+  }
+
+  List<StoredKeys> keys() {
+    return keys;
+  }
+
+  Statement statement() {
+    if (fetch.query() instanceof Leaf.Scan scan && scan.table().form() == Table.Form.NATIVE_QUERY) {
+      return new Statement(scan.table().from(), Leaf.Named.numbered(Rel.width(scan)));
+    }
+    Statement statement = write(restricted(Map.of()));
+    if (statement.sql().length() > fetch.source().syntax().maxStatementLength()) {
+      throw new AccioException(
+          ErrorCode.TOO_LARGE, "The query for " + fetch.source().name() + " would be longer than that source takes. Shorten it, or set disableOps there.");
+    }
+    return statement;
+  }
+
+  List<String> partitions() {
+    return partitions(restricted(Map.of()), fetch.rows());
+  }
+
+  KeyFilters keyFilters(List<KeySet> sets) {
+    return new KeyFilters() {
+      @Override
+      public List<KeySet> sets() {
+        return sets;
+      }
+
+      @Override
+      public Optional<Statements> apply(List<Optional<List<String>>> values) {
+        Map<StoredKeys, List<String>> given = new LinkedHashMap<>();
+        for (int i = 0; i < keys.size(); i++) {
+          StoredKeys set = keys.get(i);
+          values.get(i).ifPresent(texts -> given.put(set, texts));
+        }
+        return withKeys(given);
+      }
+    };
+  }
+
+  /** Leaves out the largest sets of keys until the statement fits the source. */
+  private Optional<Statements> withKeys(Map<StoredKeys, List<String>> given) {
+    while (!given.isEmpty()) {
+      RelNode query = restricted(given);
+      String sql = write(query).sql();
+      if (sql.length() <= fetch.source().syntax().maxStatementLength()) {
+        double rows = fetch.rows();
+        for (Map.Entry<StoredKeys, List<String>> set : given.entrySet()) {
+          rows *= set.getKey().share(set.getValue().size());
+        }
+        return Optional.of(new Statements(sql, partitions(query, rows)));
+      }
+      given.remove(Collections.max(given.entrySet(), Comparator.comparingInt(set -> set.getValue().size())).getKey());
+    }
+    return Optional.empty();
+  }
+
+  private RelNode restricted(Map<StoredKeys, List<String>> given) {
+    return keys.isEmpty()
+        ? fetch.query()
+        : Rel.mapExpressions(
+            fetch.query(),
+            expression -> expression.isA(SqlKind.AND) || StoredKeys.of(expression).isPresent()
+                ? Rex.and(Rex.conjuncts(expression).stream().map(condition -> restricted(condition, given)).toList())
+                : expression);
+  }
+
+  private RexNode restricted(RexNode condition, Map<StoredKeys, List<String>> given) {
+    Optional<StoredKeys> set = StoredKeys.of(condition);
+    if (set.isEmpty()) {
+      return condition;
+    }
+    List<String> texts = given.get(set.get());
+    if (texts == null) {
+      return Rex.TRUE;
+    }
+    RexNode value = Rex.operands(condition).get(0);
+    List<RexNode> constants = set.get().constants(texts, Types.of(value));
+    RexNode test = constants.isEmpty() ? Rex.equal(Rex.bigint(0), Rex.bigint(1)) : Rex.inList(value, constants);
+    // A key may be one that this source cannot spell, such as text with a NUL in it.
+    return Types.of(value).kind().isInteger() || fetch.site().writer().allowsCondition(test) ? test : Rex.TRUE;
+  }
+
+  private List<String> partitions(RelNode query, double rows) {
+    return splits ? Splitter.parts(fetch.site(), query, rows).stream().map(part -> write(part).sql()).toList() : List.of();
+  }
+
+  private Statement write(RelNode query) {
+    return fetch.site().writer().write(query, fetch.shared());
+  }
+}

@@ -1,0 +1,27 @@
+package io.accio.core;
+
+import io.accio.config.LocalConfig;
+import io.accio.core.bind.BoundQuery;
+import io.accio.core.place.QueryPlacer;
+import io.accio.core.place.Sites;
+import io.accio.core.simplify.ColumnPruner;
+import io.accio.core.simplify.Decorrelator;
+import io.accio.core.simplify.FilterPusher;
+import io.accio.source.Sources;
+
+/** The steps from a bound query to its plan. */
+final class Planner {
+  private final Sites sites;
+
+  Planner(Sources sources, LocalConfig local) {
+    this.sites = new Sites(sources, local);
+  }
+
+  RewritePlan plan(BoundQuery query, RewriteOptions options) {
+    BoundQuery written = query.map(ColumnPruner::prune);
+    BoundQuery decorrelated = options.allows(Optimization.DECORRELATION) ? written.map(Decorrelator::decorrelate) : written;
+    BoundQuery simplified = decorrelated.map(FilterPusher::push).map(ColumnPruner::prune);
+    BoundQuery placed = new QueryPlacer(sites, options).place(simplified, written);
+    return new PlanWriter(options).write(placed);
+  }
+}

@@ -1,0 +1,86 @@
+package io.accio.core;
+
+import io.accio.config.AccioException;
+import io.accio.config.Configuration;
+import io.accio.config.ErrorCode;
+import io.accio.core.bind.Binder;
+import io.accio.core.bind.BoundQuery;
+import io.accio.core.parse.QueryParser;
+import io.accio.core.parse.QueryParser.Parsed;
+import io.accio.source.Sources;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites queries over several sources into plans. It holds the sources' connections and what it
+ * has learned of their catalogs and statistics, so open one and share it between threads.
+ *
+ * <p>Every method reports a failure as an {@link AccioException}.
+ */
+public final class Rewriter implements AutoCloseable {
+  private final Sources sources;
+  private final Planner planner;
+
+  private Rewriter(Sources sources, Planner planner) {
+    this.sources = sources;
+    this.planner = planner;
+  }
+
+  /** Reads a configuration folder. No source is contacted until a query names it. */
+  public static Rewriter open(Path folder) {
+    return open(Configuration.read(folder));
+  }
+
+  public static Rewriter open(Configuration configuration) {
+    Sources sources = Sources.open(configuration);
+    try {
+      return new Rewriter(sources, new Planner(sources, configuration.local()));
+    } catch (RuntimeException e) {
+      sources.close();
+      throw e;
+    }
+  }
+
+  public RewritePlan rewrite(String sql) {
+    return rewrite(sql, List.of(), RewriteOptions.DEFAULT);
+  }
+
+  /**
+   * Plans a query with a value for each {@code ?} or {@code $1}. A string is taken as a quoted
+   * constant would be, so it can also stand for a date or a number.
+   */
+  public RewritePlan rewrite(String sql, List<@Nullable Object> parameters, RewriteOptions options) {
+    return withinStack(() -> planner.plan(Binder.bind(QueryParser.parse(sql), sources, parameters), options));
+  }
+
+  /** Checks a query and gives the types of its parameters and columns, without planning it. */
+  public Description describe(String sql) {
+    return withinStack(
+        () -> {
+          Parsed parsed = QueryParser.parse(sql);
+          BoundQuery query = Binder.bind(parsed, sources, Collections.<@Nullable Object>nCopies(parsed.parameterCount(), null));
+          return new Description(query.parameterTypes(), PlanWriter.answerColumns(query));
+        });
+  }
+
+  public Sources sources() {
+    return sources;
+  }
+
+  @Override
+  public void close() {
+    sources.close();
+  }
+
+  /** The parser bounds each kind of nesting, but kinds can be stacked, and stacks differ in size. */
+  private static <T> T withinStack(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (StackOverflowError e) {
+      throw new AccioException(ErrorCode.TOO_LARGE, "The query is nested too deeply to plan.");
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Correlations;
+import io.accio.algebra.Operator;
+import io.accio.algebra.Rex;
+import io.accio.core.simplify.Hazards;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/** Finds filters on single inputs of a join that follow from its other conditions. */
+final class DerivedFilters {
+  private final Flattener graph;
+  private final Equalities equalities;
+  private final Set<RexNode> derived = new LinkedHashSet<>();
+
+  private DerivedFilters(Flattener graph, Equalities equalities) {
+    this.graph = graph;
+    this.equalities = equalities;
+  }
+
+  /** Each is to be applied to its input before that input joins. */
+  static List<RexNode> of(Flattener graph, Equalities equalities) {
+    DerivedFilters filters = new DerivedFilters(graph, equalities);
+    graph.conditions.forEach(filters::fromAlternatives);
+    graph.conditions.forEach(filters::acrossEqualities);
+    graph.conditions.forEach(filters.derived::remove);
+    return List.copyOf(filters.derived);
+  }
+
+  /** {@code (a1 AND b1) OR (a2 AND b2)} implies {@code a1 OR a2}. */
+  private void fromAlternatives(RexNode condition) {
+    long inputs = graph.inputsOf(condition);
+    if (!condition.isA(SqlKind.OR) || Sets.isSingle(inputs) || Correlations.isCorrelated(condition)) {
+      return;
+    }
+    for (int input : Sets.members(inputs)) {
+      List<RexNode> alternatives = new ArrayList<>();
+      for (RexNode alternative : Rex.operands(condition)) {
+        alternatives.add(Rex.and(Rex.conjuncts(alternative).stream().filter(part -> graph.inputsOf(part) == Sets.of(input) && !Hazards.canFail(part)).toList()));
+      }
+      if (graph.inputs.get(input).type() == JoinRelType.INNER && !alternatives.contains(Rex.TRUE)) {
+        derived.add(Rex.or(alternatives.stream().distinct().toList()));
+      }
+    }
+  }
+
+  /** {@code a = b AND a < 5} implies {@code b < 5}, also for the rows of {@code b} that can match. */
+  private void acrossEqualities(RexNode condition) {
+    List<RexNode> operands = Rex.operands(condition);
+    boolean compares = condition.isA(SqlKind.BINARY_COMPARISON) && !condition.isA(Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM));
+    boolean againstConstants = compares ? Rex.isConstant(operands.get(1)) : Operator.of(condition, Operator.InList.class).isPresent();
+    if (!againstConstants || !(operands.get(0) instanceof RexInputRef column)) {
+      return;
+    }
+    List<RexInputRef> equal = equalities.equalTo(column);
+    List<RexInputRef> targets = new ArrayList<>(equal);
+    targets.remove(column);
+    for (Flattener.Input input : graph.inputs) {
+      for (RexNode on : input.on()) {
+        Equalities.sides(on)
+            .filter(sides -> sides.stream().anyMatch(equal::contains))
+            .ifPresent(sides -> sides.stream().filter(side -> !equal.contains(side) && graph.inputs.get(graph.owners.get(side.getIndex())) == input).forEach(targets::add));
+      }
+    }
+    targets.forEach(target -> derived.add(Rex.substitute(condition, index -> target)));
+  }
+}

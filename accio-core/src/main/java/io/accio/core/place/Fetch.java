@@ -1,0 +1,94 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.catalog.Table;
+import io.accio.core.simplify.ColumnPruner;
+import io.accio.core.simplify.Hazards;
+import io.accio.source.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+
+/**
+ * The stored rows of a query that one source runs. Other fetches take keys from this very object,
+ * so it is narrowed in place rather than replaced.
+ */
+public final class Fetch extends AbstractRelNode {
+  private final Site site;
+  private final Map<String, RelNode> shared;
+  private RelNode query;
+  private double rows;
+
+  Fetch(Site site, RelNode query, double rows) {
+    this(site, query, rows, Map.of());
+  }
+
+  Fetch(Site site, RelNode query, double rows, Map<String, RelNode> shared) {
+    super(query.getCluster(), query.getCluster().traitSet());
+    this.site = site;
+    this.query = isNative(query) ? query : ColumnPruner.prune(query);
+    this.rows = rows;
+    this.shared = shared;
+    this.rowType = query.getRowType();
+  }
+
+  public Site site() {
+    return site;
+  }
+
+  public Source source() {
+    return site.source();
+  }
+
+  public RelNode query() {
+    return query;
+  }
+
+  /** The WITH queries that it reads. */
+  public Map<String, RelNode> shared() {
+    return shared;
+  }
+
+  /** The estimate of its rows if it is sent no keys. */
+  public double rows() {
+    return rows;
+  }
+
+  /** The estimate of its rows with the keys that it is likely to be sent. */
+  public double expectedRows() {
+    return Math.max(1, StoredKeys.in(query).stream().mapToDouble(StoredKeys::expectedShare).reduce(rows, (a, b) -> a * b));
+  }
+
+  /** Every table that it reads, also in a key filter's sub-query. */
+  public List<Table> tables() {
+    List<RelNode> operators = new ArrayList<>(Rel.descendants(query));
+    shared.values().forEach(each -> operators.addAll(Rel.descendants(each)));
+    for (int i = 0; i < operators.size(); i++) {
+      KeyRouter.keysIn(operators.get(i)).filter(keys -> !(keys instanceof StoredKeys)).forEach(keys -> operators.addAll(Rel.descendants(keys)));
+    }
+    return Sites.tables(operators);
+  }
+
+  public boolean isRepeatable() {
+    return !isNative(query) && !Hazards.isVolatile(query);
+  }
+
+  static boolean isNative(RelNode query) {
+    return query instanceof Leaf.Scan scan && scan.table().form() == Table.Form.NATIVE_QUERY;
+  }
+
+  /** Replaces the query by one with the same columns and fewer rows. */
+  void narrow(RelNode narrower, double atMost) {
+    query = narrower;
+    rows = Math.min(rows, atMost);
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return writer.item("id", id);
+  }
+}

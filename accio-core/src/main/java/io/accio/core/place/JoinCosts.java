@@ -1,0 +1,140 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Types;
+import io.accio.config.Operation;
+import io.accio.core.Optimization;
+import io.accio.core.simplify.Hazards;
+import io.accio.dialect.Syntax;
+import io.accio.types.Kind;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Prices ways to divide a join graph into groups, each joined in one source and then fetched. */
+final class JoinCosts {
+  /** About what it costs, in nanoseconds, to send one more query and store its result. */
+  private static final double FETCH_OVERHEAD = 1e6;
+
+  /** The most pairs of rows that a source is asked to try one by one. */
+  private static final double MOST_NESTED_LOOP_PAIRS = 1e6;
+
+  final JoinGraph graph;
+  final JoinSizes sizes;
+  final KeyFlow keys;
+  private final Sites sites;
+  private final Map<Long, Double> sourceCosts = new HashMap<>();
+  private final Map<RexNode, Boolean> allowed = new IdentityHashMap<>();
+
+  JoinCosts(JoinGraph graph, Placer placer) {
+    this.graph = graph;
+    this.sizes = new JoinSizes(graph);
+    this.keys = new KeyFlow(graph, sizes, placer.options.allows(Optimization.KEY_FILTERS));
+    this.sites = placer.sites;
+  }
+
+  @Nullable Site site(long group) {
+    return graph.vertices.get(Sets.first(group)).placed().site();
+  }
+
+  /** Whether a source can join two of its groups; {@code anyhow} admits a cross product. */
+  boolean canMerge(long one, long other, boolean anyhow) {
+    Site site = site(one);
+    if (site == null || !site.equals(site(other)) || !site.allows(Operation.JOIN) || !graph.canJoin(one, other)
+        || Long.bitCount(one | other) > site.source().syntax().maxJoinedTables()) {
+      return false;
+    }
+    long dependent = graph.isDependent(one) ? one : graph.isDependent(other) ? other : 0;
+    boolean filters = dependent != 0 && !graph.vertices.get(Sets.first(dependent)).type().projectsRight();
+    if (!site.source().syntax().supports(filters ? Syntax.Feature.EXISTS : Syntax.Feature.JOIN)) {
+      return false;
+    }
+    List<RexNode> conditions = graph.between(one, other);
+    List<RexNode> usable = conditions.stream().filter(condition -> allows(site, condition)).toList();
+    if ((dependent != 0 && usable.size() < conditions.size()) || (usable.isEmpty() && dependent == 0 && !(anyhow && conditions.isEmpty()))) {
+      return false;
+    }
+    // A condition that may fail must not see rows which a filter left to the local engine would drop.
+    if (usable.stream().anyMatch(Hazards::canFail) && hasLocalCondition(site, one | other)) {
+      return false;
+    }
+    return site.source().syntax().joinsByHashing() || sizes.rows(one) * sizes.rows(other) <= MOST_NESTED_LOOP_PAIRS
+        || usable.stream().anyMatch(condition -> usesPrimaryKey(condition, dependent));
+  }
+
+  boolean allows(Site site, RexNode condition) {
+    return allowed.computeIfAbsent(condition, key -> site.writer().allowsCondition(condition) && (Long.bitCount(graph.verticesOf(condition)) > 1 || site.allowsCondition(condition)));
+  }
+
+  /** The cost of fetching these groups, with keys where they pay, and joining them locally. */
+  double price(List<Long> groups) {
+    double price = 0;
+    Map<Long, Double> shares = new HashMap<>();
+    for (KeyFlow.Stage stage : keys.stages(groups, this::fetchCost)) {
+      price += FETCH_OVERHEAD + fetchCost(stage.group()) * stage.share();
+      price += stage.keys().stream().filter(KeyFlow.Keys::likelyPay).mapToDouble(sent -> sent.expected() * KeyFlow.KEY_COST).sum();
+      shares.put(stage.group(), stage.share());
+    }
+    for (JoinOrder.Step step : JoinOrder.of(graph, sizes, groups)) {
+      price += localJoinCost(step.left(), step.right());
+    }
+    return price;
+  }
+
+  /** What fetching two groups and joining them here costs, over joining them there. */
+  double benefit(long one, long other) {
+    return (FETCH_OVERHEAD + fetchCost(one) + fetchCost(other) + localJoinCost(one, other)) / Math.max(1, fetchCost(one | other));
+  }
+
+  double localJoinCost(long one, long other) {
+    return sites.localCost(Operation.JOIN, sizes.rows(one | other));
+  }
+
+  /** The cost of computing a group in its source and bringing all of it here. */
+  double fetchCost(long group) {
+    Site site = site(group);
+    return sourceCost(group) + (site == null ? 0 : site.transferCost(sizes.rows(group), sizes.width(group)));
+  }
+
+  double sourceCost(long group) {
+    Double known = sourceCosts.get(group);
+    if (known != null) {
+      return known;
+    }
+    double cost = 0;
+    for (int vertex : Sets.members(group)) {
+      cost += graph.vertices.get(vertex).placed().work() * keys.within(group, vertex).map(inline -> inline.expected() / inline.domain()).orElse(1.0);
+    }
+    Site site = site(group);
+    if (site != null) {
+      for (JoinOrder.Step step : JoinOrder.of(graph, sizes, singles(group))) {
+        // Besides its output, a join hashes its smaller input and looks up the rows of the larger.
+        double smaller = Math.min(sizes.rows(step.left()), sizes.rows(step.right()));
+        double larger = Math.max(sizes.rows(step.left()), sizes.rows(step.right()));
+        cost += site.cost(Operation.JOIN, sizes.rows(step.left() | step.right()) + smaller + larger / 4);
+      }
+    }
+    sourceCosts.put(group, cost);
+    return cost;
+  }
+
+  static List<Long> singles(long set) {
+    return IntStream.of(Sets.members(set)).mapToObj(Sets::of).toList();
+  }
+
+  private boolean hasLocalCondition(Site site, long group) {
+    return graph.conditions.stream().anyMatch(condition -> Sets.contains(group, condition.vertices()) && (Sets.isSingle(condition.vertices()) || !allows(site, condition.rex())));
+  }
+
+  private boolean usesPrimaryKey(RexNode condition, long dependent) {
+    return Equalities.sides(condition).orElse(List.of()).stream()
+        .filter(side -> Types.of(side).stored().kind() != Kind.TEXT && (dependent == 0 || dependent == Sets.of(graph.owner(side.getIndex()))))
+        .anyMatch(side -> {
+          Vertex vertex = graph.vertexOf(side.getIndex());
+          return Origins.leadsPrimaryKey(vertex.placed().rel(), side.getIndex() - vertex.offset());
+        });
+  }
+}

@@ -1,0 +1,180 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.core.Optimization;
+import io.accio.core.simplify.FilterPusher;
+import io.accio.core.simplify.Hazards;
+import io.accio.cost.Estimate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/** A tree of joins, filters and projections as placed inputs that may be joined in many orders. */
+final class JoinGraph {
+  /** A condition, and the vertices that must be joined before it applies. */
+  record Condition(RexNode rex, long vertices) {}
+
+  /** What a threshold on an aggregate is taken to keep. People use one to find the outliers. */
+  private static final double SHARE_OF_HAVING = 0.15;
+
+  final List<Vertex> vertices = new ArrayList<>();
+  final List<Condition> conditions = new ArrayList<>();
+  final Equalities equalities = new Equalities();
+  final List<RexNode> outputs;
+  private final Flattener flat;
+
+  private JoinGraph(Flattener flat) {
+    this.flat = flat;
+    this.outputs = flat.outputs;
+  }
+
+  static boolean takesIn(RelNode operator) {
+    return Flattener.takesIn(operator);
+  }
+
+  static JoinGraph of(RelNode relation, Placer placer) {
+    JoinGraph graph = new JoinGraph(new Flattener(relation));
+    graph.build(placer);
+    return graph;
+  }
+
+  long all() {
+    return Sets.of(vertices.size()) - 1;
+  }
+
+  int owner(int column) {
+    return flat.owners.get(column);
+  }
+
+  Vertex vertexOf(int column) {
+    return vertices.get(owner(column));
+  }
+
+  int columnCount() {
+    return flat.owners.size();
+  }
+
+  long verticesOf(RexNode expression) {
+    return flat.inputsOf(expression);
+  }
+
+  /** Whether the set is the lone right side of a left, semi- or anti-join. */
+  boolean isDependent(long set) {
+    return Sets.isSingle(set) && !vertices.get(Sets.first(set)).isInner();
+  }
+
+  /** Whether these two sets, each already joined within itself, may be joined next. */
+  boolean canJoin(long one, long other) {
+    if (isDependent(one) && isDependent(other)) {
+      return false;
+    }
+    return isDependent(one) ? canJoin(other, one) : !isDependent(other) || Sets.contains(one, vertices.get(Sets.first(other)).needs());
+  }
+
+  /** The conditions that joining these two sets would newly apply. */
+  List<RexNode> between(long one, long other) {
+    if (isDependent(one) || isDependent(other)) {
+      return vertices.get(Sets.first(isDependent(one) ? one : other)).on();
+    }
+    List<RexNode> found = new ArrayList<>();
+    for (Condition condition : conditions) {
+      if (spans(condition, one, other)) {
+        found.add(condition.rex);
+      }
+    }
+    return found;
+  }
+
+  /** Whether joining them is no cross product. */
+  boolean connects(long one, long other) {
+    if (isDependent(one) || isDependent(other)) {
+      return canJoin(one, other);
+    }
+    for (Condition condition : conditions) {
+      if (spans(condition, one, other)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean spans(Condition condition, long one, long other) {
+    return (condition.vertices & one) != 0 && (condition.vertices & other) != 0 && Sets.contains(one | other, condition.vertices);
+  }
+
+  private void build(Placer placer) {
+    Map<Integer, List<RexNode>> filters = new HashMap<>();
+    for (RexNode condition : flat.conditions) {
+      long set = flat.inputsOf(condition);
+      boolean inner = IntStream.of(Sets.members(set)).allMatch(input -> flat.inputs.get(input).type() == JoinRelType.INNER);
+      Optional<List<RexInputRef>> sides = Equalities.sides(condition);
+      if (inner && Long.bitCount(set) <= 1) {
+        filters.computeIfAbsent(set == 0 ? 0 : Sets.first(set), input -> new ArrayList<>()).add(condition);
+      } else if (inner && sides.isPresent()) {
+        equalities.add(sides.get().get(0), sides.get().get(1));
+      } else {
+        conditions.add(new Condition(condition, set));
+      }
+    }
+    // Equalities go first, as the cheapest and safest of a join's conditions.
+    conditions.addAll(0, equalities.classes().stream().flatMap(this::pairs).toList());
+    List<RexNode> derived = placer.options.allows(Optimization.DERIVED_FILTERS) ? DerivedFilters.of(flat, equalities) : List.of();
+    for (Flattener.Input input : flat.inputs) {
+      long self = Sets.of(vertices.size());
+      Placed placed = placeInput(placer, input, derived.stream().filter(filter -> flat.inputsOf(filter) == self).toList(), filters.getOrDefault(vertices.size(), List.of()));
+      long needs = input.on().stream().mapToLong(flat::inputsOf).reduce(0, (a, b) -> a | b) & ~self;
+      vertices.add(new Vertex(placed, input.offset(), input.type(), input.on(), needs));
+    }
+  }
+
+  private Stream<Condition> pairs(List<RexInputRef> equal) {
+    return IntStream.range(0, equal.size()).boxed()
+        .flatMap(i -> equal.subList(0, i).stream().map(earlier -> Rex.equal(earlier, equal.get(i))))
+        .map(equality -> new Condition(equality, flat.inputsOf(equality)));
+  }
+
+  /** Places an input with those of its filters that its source can apply; the rest wait for later. */
+  private Placed placeInput(Placer placer, Flattener.Input input, List<RexNode> derived, List<RexNode> filters) {
+    UnaryOperator<RexNode> own = condition -> Rex.renumber(condition, column -> column - input.offset());
+    boolean isScan = input.rel() instanceof Leaf.Scan;
+    Placed placed =
+        placer.place(isScan || derived.isEmpty() ? input.rel() : FilterPusher.push(Rel.filter(input.rel(), derived.stream().map(own).toList())));
+    Site site = placed.site();
+    List<RexNode> pushed = new ArrayList<>();
+    boolean guardLeftBehind = false;
+    for (RexNode filter : filters) {
+      // In "b <> 0 AND a / b > 1" the division must not run ahead of its guard.
+      if (site != null && site.allowsCondition(filter) && !(guardLeftBehind && Hazards.canFail(filter))) {
+        pushed.add(own.apply(filter));
+      } else {
+        guardLeftBehind = true;
+        conditions.add(new Condition(filter, Sets.of(vertices.size())));
+      }
+    }
+    if (site == null) {
+      return placed;
+    }
+    derived.stream().filter(filter -> isScan && site.allowsCondition(filter)).map(own).forEach(pushed::add);
+    return pushed.isEmpty() ? placed : filtered(placed, site, pushed);
+  }
+
+  private static Placed filtered(Placed input, Site site, List<RexNode> filters) {
+    RelNode rel = Rel.filter(input.rel(), filters);
+    Size size = input.size();
+    double guess = size.rows() * size.share(Rex.and(filters)) * (input.rel() instanceof Aggregate ? SHARE_OF_HAVING : 1);
+    double rows = input.rel() instanceof Leaf.Scan ? site.explain(rel, Map.of()).map(Estimate::rows).orElse(guess) : guess;
+    return new Placed(rel, site, size.withRows(rows).narrowedBy(filters), input.work());
+  }
+}

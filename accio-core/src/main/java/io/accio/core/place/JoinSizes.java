@@ -1,0 +1,155 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Rex;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Estimates the rows and the width of any set of a graph's vertices, joined. */
+final class JoinSizes {
+  /** Estimates of anti-joins go to zero far more often than their results do. */
+  private static final double LEAST_ANTI_SHARE = 0.25;
+
+  private final JoinGraph graph;
+  private final List<List<RexInputRef>> classes;
+  private final Size columns;
+  private final Map<Long, Double> rows = new HashMap<>();
+  private final Map<Long, ImmutableBitSet> exports = new HashMap<>();
+
+  JoinSizes(JoinGraph graph) {
+    this.graph = graph;
+    this.classes = graph.equalities.classes();
+    this.columns = new Size(1, 1, graph.vertices.stream().flatMap(vertex -> vertex.size().columns().stream()).toList());
+  }
+
+  double rows(long set) {
+    Double known = rows.get(set);
+    if (known == null) {
+      known = graph.isDependent(set) ? graph.vertices.get(Sets.first(set)).size().rows() : Math.max(1, estimate(set));
+      rows.put(set, known);
+    }
+    return known;
+  }
+
+  /** The size of the set's rows, by the graph's column numbers. */
+  Size size(long set) {
+    double unfiltered = IntStream.of(Sets.members(set)).mapToDouble(vertex -> graph.vertices.get(vertex).size().unfiltered()).max().orElseThrow();
+    return new Size(rows(set), unfiltered, columns.columns());
+  }
+
+  /** The distinct values of a column before any filter. With no statistics, it is taken for a key. */
+  double domain(RexInputRef column) {
+    double known = columns.values(column).domain();
+    return !Double.isNaN(known) ? known : graph.equalities.equalTo(column).stream().mapToDouble(this::ownDomain).min().orElseThrow();
+  }
+
+  /** The columns of a set that anything outside it reads, with one standing for all that are equal. */
+  ImmutableBitSet exports(long set) {
+    return exports.computeIfAbsent(set, key -> {
+      List<RexNode> readers = new ArrayList<>(graph.outputs);
+      graph.conditions.stream().filter(condition -> !Sets.contains(set, condition.vertices())).forEach(condition -> readers.add(condition.rex()));
+      IntStream.of(Sets.members(graph.isDependent(set) ? graph.all() : graph.all() & ~set)).forEach(vertex -> readers.addAll(graph.vertices.get(vertex).on()));
+      return ImmutableBitSet.of(Rex.columnsUsed(readers).asList().stream().filter(column -> Sets.contains(set, Sets.of(graph.owner(column)))).toList());
+    });
+  }
+
+  double width(long set) {
+    return exports(set).asList().stream().mapToDouble(column -> columns.columns().get(column).width()).sum();
+  }
+
+  private double estimate(long set) {
+    double estimate = 1;
+    long joined = 0;
+    for (int vertex : Sets.members(set)) {
+      Vertex next = graph.vertices.get(vertex);
+      if (next.isInner()) {
+        estimate *= next.size().rows() / fanIn(vertex, joined);
+        joined |= Sets.of(vertex);
+      } else {
+        estimate *= effect(next);
+      }
+    }
+    for (JoinGraph.Condition condition : graph.conditions) {
+      if (Sets.contains(set, condition.vertices()) && !isInClass(condition.rex())) {
+        estimate *= share(condition.rex(), set);
+      }
+    }
+    return estimate;
+  }
+
+  /** One in how many pairs of a vertex's rows and a joined set's rows agree on their equal columns. */
+  private double fanIn(int vertex, long joined) {
+    Map<Integer, Double> byPartner = new HashMap<>();
+    Map<Integer, Integer> shared = new HashMap<>();
+    for (List<RexInputRef> equal : classes) {
+      RexInputRef own = null;
+      RexInputRef partner = null;
+      double least = Double.POSITIVE_INFINITY;
+      for (RexInputRef column : equal) {
+        int owner = graph.owner(column.getIndex());
+        if (owner == vertex) {
+          own = column;
+        } else if (Sets.contains(joined, Sets.of(owner))) {
+          least = Math.min(least, domain(column));
+          partner = partner == null || unfiltered(owner) > unfiltered(graph.owner(partner.getIndex())) ? column : partner;
+        }
+      }
+      if (own != null && partner != null) {
+        byPartner.merge(graph.owner(partner.getIndex()), Math.max(least, domain(own)), (a, b) -> a * b);
+        shared.merge(graph.owner(partner.getIndex()), 1, Integer::sum);
+      }
+    }
+    // The columns of a composite key are not independent: it has no more values than its table has rows.
+    return byPartner.entrySet().stream()
+        .mapToDouble(partner -> shared.getOrDefault(partner.getKey(), 0) == 1
+            ? partner.getValue()
+            : Math.min(partner.getValue(), Math.min(unfiltered(vertex), unfiltered(partner.getKey()))))
+        .reduce(1, (a, b) -> a * b);
+  }
+
+  /** What joining a dependent vertex multiplies the rows by. */
+  private double effect(Vertex vertex) {
+    double keys = 1;
+    double others = 1;
+    for (RexNode condition : vertex.on()) {
+      Optional<List<RexInputRef>> sides = Equalities.sides(condition);
+      keys *= sides.map(pair -> Math.max(domain(pair.get(0)), domain(pair.get(1)))).orElse(1.0);
+      others *= sides.isPresent() ? 1 : condition.isA(SqlKind.EQUALS) ? 1 / vertex.size().unfiltered() : columns.share(condition);
+    }
+    double matches = vertex.size().rows() * others / (vertex.on().size() > 1 ? Math.min(keys, vertex.size().unfiltered()) : keys);
+    return switch (vertex.type()) {
+      case SEMI -> Math.min(1, matches);
+      case ANTI -> Math.max(LEAST_ANTI_SHARE, 1 - matches);
+      default -> Math.max(1, matches);
+    };
+  }
+
+  private double share(RexNode condition, long set) {
+    long vertices = graph.verticesOf(condition);
+    if (Long.bitCount(vertices) > 1 && condition.isA(SqlKind.EQUALS)) {
+      return 1 / IntStream.of(Sets.members(vertices & set)).mapToDouble(this::unfiltered).filter(size -> size > 1).min().orElse(10);
+    }
+    // The filters that were derived from an OR have already done most of its work.
+    return Long.bitCount(vertices) > 1 && condition.isA(SqlKind.OR) ? 0.5 : columns.share(condition);
+  }
+
+  private boolean isInClass(RexNode condition) {
+    return Equalities.sides(condition).filter(sides -> graph.equalities.equalTo(sides.get(0)).contains(sides.get(1))).isPresent();
+  }
+
+  private double ownDomain(RexInputRef column) {
+    Vertex vertex = graph.vertexOf(column.getIndex());
+    return vertex.size().domain(column.getIndex() - vertex.offset());
+  }
+
+  private double unfiltered(int vertex) {
+    return graph.vertices.get(vertex).size().unfiltered();
+  }
+}

@@ -1,0 +1,172 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Correlations;
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Types;
+import io.accio.core.simplify.Hazards;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongToDoubleFunction;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * The order in which to fetch a graph's groups, and the keys that each passes to later ones. The
+ * group that is smallest, with the keys that it can already get, goes next.
+ */
+final class KeyFlow {
+  /** About what it costs, in nanoseconds, to read a key back, send it and look it up. */
+  static final double KEY_COST = 1500;
+
+  /** About what it costs for one fetch to wait for another. */
+  private static final double WAIT_COST = 1e6;
+
+  private static final double MOST_KEYS = 1e6;
+
+  /** Keys that keep a larger share of the rows than this are not worth testing each row for. */
+  private static final double LARGEST_SHARE = 0.5;
+
+  /** Rows of {@code to}'s vertex matter only if their value is among those of {@code from}. */
+  record Link(RexInputRef from, RexInputRef to) {}
+
+  /** Keys to send: how many are expected, and from how many on they no longer pay. */
+  record Keys(Link link, long provider, double expected, double domain, long worthUpTo) {
+    boolean likelyPay() {
+      return expected <= worthUpTo;
+    }
+  }
+
+  /** A group with the keys for it, and the share of its rows that they leave. */
+  record Stage(long group, List<Keys> keys, double share) {}
+
+  private final JoinGraph graph;
+  private final JoinSizes sizes;
+  private final List<Link> links = new ArrayList<>();
+
+  KeyFlow(JoinGraph graph, JoinSizes sizes, boolean enabled) {
+    this.graph = graph;
+    this.sizes = sizes;
+    if (enabled) {
+      graph.equalities.classes().forEach(equal -> link(equal, equal));
+      graph.vertices.forEach(this::linkDependent);
+    }
+  }
+
+  /** {@code fullCost} gives what it costs to compute and fetch a whole group. */
+  List<Stage> stages(List<Long> groups, LongToDoubleFunction fullCost) {
+    List<Long> waiting = new ArrayList<>(groups);
+    List<Stage> done = new ArrayList<>();
+    while (!waiting.isEmpty()) {
+      Stage next =
+          waiting.stream()
+              .map(group -> stage(group, done, fullCost.applyAsDouble(group)))
+              .min(Comparator.comparingDouble(stage -> sizes.rows(stage.group) * stage.share))
+              .orElseThrow();
+      done.add(next);
+      waiting.remove(next.group);
+    }
+    return done;
+  }
+
+  /** The keys that a sub-query in a group can take from a filtered table in the same group. */
+  Optional<Keys> within(long group, int vertex) {
+    Placed target = graph.vertices.get(vertex).placed();
+    if (target.work() == 0) {
+      return Optional.empty();
+    }
+    return links.stream()
+        .filter(link -> owner(link.to) == vertex && Sets.contains(group, Sets.of(owner(link.from))))
+        .filter(link -> graph.vertexOf(link.from.getIndex()).placed().work() == 0)
+        .map(link -> keys(link, Sets.of(owner(link.from)), graph.vertexOf(link.from.getIndex()).size().rows(), target.work()))
+        .filter(Keys::likelyPay)
+        .min(Comparator.comparingDouble(keys -> keys.expected / keys.domain));
+  }
+
+  /** The links that bring the same keys to other columns of a group. */
+  List<Link> parallel(Link link, long group) {
+    return links.stream().filter(other -> other.from.equals(link.from) && reaches(other, group)).toList();
+  }
+
+  private Stage stage(long group, List<Stage> done, double fullCost) {
+    Map<Object, Keys> best = new LinkedHashMap<>();
+    for (Link link : links) {
+      if (!reaches(link, group)) {
+        continue;
+      }
+      for (Stage provider : done) {
+        if (provides(provider.group, link)) {
+          Keys keys = keys(link, provider.group, sizes.rows(provider.group) * provider.share, fullCost);
+          best.merge(graph.equalities.equalTo(link.to), keys, (one, other) -> one.expected <= other.expected ? one : other);
+        }
+      }
+    }
+    // An estimate may be far too high, so a filter is kept if its keys come from a filtered group.
+    List<Keys> kept = best.values().stream().filter(keys -> keys.worthUpTo > 0 && (keys.likelyPay() || (keys.expected < 0.8 * keys.domain && keys.expected < 10 * keys.worthUpTo))).toList();
+    double share = 1;
+    double weight = 1;
+    for (Keys keys : kept.stream().filter(Keys::likelyPay).sorted(Comparator.comparingDouble(each -> each.expected / each.domain)).toList()) {
+      // Keys from one provider are far from independent.
+      share *= Math.pow(keys.expected / keys.domain, weight);
+      weight /= 2;
+    }
+    return new Stage(group, kept, share);
+  }
+
+  private Keys keys(Link link, long provider, double providerRows, double fullCost) {
+    double domain = Math.max(sizes.domain(link.to), Math.min(sizes.domain(link.from), sizes.size(provider).unfiltered()));
+    double own = graph.vertexOf(link.from.getIndex()).size().rows();
+    double expected = Math.min(Math.min(providerRows, own), sizes.domain(link.from));
+    double breakEven = (fullCost - WAIT_COST) / (KEY_COST + fullCost / domain);
+    return new Keys(link, provider, expected, domain, (long) Math.min(Math.min(breakEven, MOST_KEYS), LARGEST_SHARE * domain));
+  }
+
+  private boolean reaches(Link link, long group) {
+    return isVisible(link.to, group) && !Sets.contains(group, Sets.of(owner(link.from))) && (graph.vertexOf(link.to.getIndex()).isInner() || graph.isDependent(group));
+  }
+
+  private boolean provides(long group, Link link) {
+    return isVisible(link.from, group);
+  }
+
+  private boolean isVisible(RexInputRef column, long group) {
+    return Sets.contains(group, Sets.of(owner(column))) && (graph.vertexOf(column.getIndex()).type().projectsRight() || graph.isDependent(group));
+  }
+
+  /** Keys go into the right side of any join, but out of it only for a semi-join. */
+  private void linkDependent(Vertex vertex) {
+    for (RexNode condition : vertex.on()) {
+      List<RexInputRef> sides = Equalities.sides(condition).orElse(List.of());
+      List<RexInputRef> own = sides.stream().filter(side -> graph.vertexOf(side.getIndex()) == vertex).toList();
+      if (own.size() == 1) {
+        List<RexInputRef> others = graph.equalities.equalTo(sides.get(1 - sides.indexOf(own.get(0))));
+        link(others, own);
+        if (vertex.type() == JoinRelType.SEMI) {
+          link(own, others.stream().filter(other -> graph.vertexOf(other.getIndex()).isInner()).toList());
+        }
+      }
+    }
+  }
+
+  private void link(List<RexInputRef> providers, List<RexInputRef> targets) {
+    for (RexInputRef from : providers) {
+      Placed provider = graph.vertexOf(from.getIndex()).placed();
+      // The provider's local operators run once for the keys and once more for the answer.
+      boolean standsAlone = provider.site() != null
+          || (Hazards.isRepeatable(provider.rel()) && !Hazards.canFail(provider.rel()) && !Correlations.isCorrelated(provider.rel())
+              && Rel.descendants(provider.rel()).stream().noneMatch(Leaf.Named.class::isInstance));
+      if (standsAlone && KeyRouter.isKeyType(Types.of(from))) {
+        targets.stream().filter(to -> owner(to) != owner(from)).forEach(to -> links.add(new Link(from, to)));
+      }
+    }
+  }
+
+  private int owner(RexInputRef column) {
+    return graph.owner(column.getIndex());
+  }
+}

@@ -1,0 +1,74 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Operator;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a key filter on one column of a relation as far down as it can safely go. */
+final class KeyRouter {
+  private static final Set<Kind> KEY_KINDS =
+      Set.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT, Kind.TEXT, Kind.CHAR, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.UUID);
+
+  private final RelNode keys;
+
+  KeyRouter(RelNode keys) {
+    this.keys = keys;
+  }
+
+  /** Whether equal values of the type have one spelling, so that they can travel as text. */
+  static boolean isKeyType(SqlType type) {
+    return KEY_KINDS.contains(type.kind()) || type.isFixedNumeric();
+  }
+
+  static Stream<RelNode> keysIn(RelNode operator) {
+    return operator instanceof Filter filter
+        ? Rex.conjuncts(filter.getCondition()).stream().flatMap(condition -> Operator.of(condition, Operator.KeyFilter.class).stream()).map(Operator.KeyFilter::keys)
+        : Stream.empty();
+  }
+
+  /** The relation with the filter in it, or in its fetches if it runs locally. */
+  RelNode restrict(RelNode relation, int column, @Nullable Site site) {
+    if (relation instanceof Fetch fetch) {
+      if (!Fetch.isNative(fetch.query())) {
+        fetch.narrow(restrict(fetch.query(), column, fetch.site()), fetch.rows());
+      }
+      return fetch;
+    } else if (relation instanceof Union) {
+      return Rel.mapInputs(relation, branch -> restrict(branch, column, site));
+    }
+    Optional<Origins.Step> step = Origins.step(relation, column).filter(down -> passes(relation, down));
+    if (step.isPresent()) {
+      List<RelNode> inputs = new ArrayList<>(relation.getInputs());
+      inputs.set(step.get().input(), restrict(inputs.get(step.get().input()), step.get().column(), site));
+      return Rel.withInputs(relation, inputs);
+    }
+    RexNode value = Rex.column(relation, column);
+    boolean allowed = site != null && site.allowsCondition(Rex.equal(value, value));
+    return allowed ? Rel.filter(relation, List.of(Rex.keyFilter(value, keys))) : relation;
+  }
+
+  private static boolean passes(RelNode operator, Origins.Step step) {
+    if (operator instanceof Join join) {
+      return step.input() == 0 ? !join.getJoinType().generatesNullsOnLeft() : join.getJoinType() == JoinRelType.INNER;
+    }
+    // A key filter below a LIMIT or a window would change which rows those see.
+    return operator instanceof Project || operator instanceof Filter
+        || (operator instanceof Aggregate aggregate && aggregate.getGroupType() == Aggregate.Group.SIMPLE);
+  }
+}

@@ -1,0 +1,56 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Recursion;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Window;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexInputRef;
+
+/** Follows a column down to where its values come from. */
+public final class Origins {
+  private Origins() {}
+
+  /** A column of one of an operator's inputs. */
+  record Step(int input, int column) {}
+
+  /** The table column, as {@code source.table.column}, whose values this one has. */
+  public static Optional<String> of(RelNode relation, int column) {
+    if (relation instanceof Leaf.Scan scan) {
+      return Optional.of(scan.table() + "." + scan.table().columns().get(column).name());
+    } else if (relation instanceof Fetch fetch) {
+      return of(fetch.query(), column);
+    }
+    return step(relation, column).flatMap(step -> of(relation.getInput(step.input), step.column));
+  }
+
+  /** Whether the column is, past any filters, the first of its table's primary key. */
+  static boolean leadsPrimaryKey(RelNode relation, int column) {
+    if (relation instanceof Leaf.Scan scan) {
+      return scan.table().primaryKey().indexOf(scan.table().columns().get(column).name()) == 0;
+    }
+    return (relation instanceof Filter || relation instanceof Project)
+        && step(relation, column).filter(step -> leadsPrimaryKey(relation.getInput(0), step.column)).isPresent();
+  }
+
+  /** The input column that an operator passes on as this one. */
+  static Optional<Step> step(RelNode operator, int column) {
+    if (operator instanceof Project project) {
+      return project.getProjects().get(column) instanceof RexInputRef source ? Optional.of(new Step(0, source.getIndex())) : Optional.empty();
+    } else if (operator instanceof Aggregate aggregate) {
+      return column < aggregate.getGroupCount() ? Optional.of(new Step(0, aggregate.getGroupSet().nth(column))) : Optional.empty();
+    } else if (operator.getInputs().isEmpty() || operator instanceof Union || operator instanceof Recursion) {
+      return Optional.empty();
+    }
+    int width = Rel.width(operator.getInput(0));
+    if (column < width) {
+      return Optional.of(new Step(0, column));
+    }
+    return operator instanceof Window ? Optional.empty() : Optional.of(new Step(1, column - width));
+  }
+}

@@ -1,0 +1,48 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Some vertices of a join graph, joined.
+ *
+ * @param columns the graph's number for each of the relation's columns
+ */
+record Part(RelNode rel, List<Integer> columns) {
+  static Part of(Vertex vertex, RelNode rel) {
+    return new Part(rel, ImmutableBitSet.range(vertex.offset(), vertex.offset() + vertex.width()).asList());
+  }
+
+  /** An expression over the graph's columns as one over this relation's. */
+  RexNode localize(RexNode expression) {
+    return Rex.renumber(expression, columns::indexOf);
+  }
+
+  List<RexNode> localize(List<RexNode> expressions) {
+    return expressions.stream().map(this::localize).toList();
+  }
+
+  Part with(RelNode sameColumns) {
+    return new Part(sameColumns, columns);
+  }
+
+  Part filter(List<RexNode> conditions) {
+    return with(Rel.filter(rel, localize(conditions)));
+  }
+
+  Part keep(List<Integer> wanted) {
+    return new Part(Rel.pick(rel, wanted.stream().map(columns::indexOf).toList()), wanted);
+  }
+
+  Part join(Part right, JoinRelType type, List<RexNode> conditions) {
+    List<Integer> both = Stream.concat(columns.stream(), right.columns.stream()).toList();
+    RelNode join = Rel.join(rel, right.rel, type, new Part(rel, both).localize(conditions));
+    return new Part(join, type.projectsRight() ? both : columns);
+  }
+}

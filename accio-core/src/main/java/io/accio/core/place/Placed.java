@@ -1,0 +1,17 @@
+package io.accio.core.place;
+
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A relation whose operators have their sites.
+ *
+ * @param site the source that can run all of it; null if it runs locally, on {@link Fetch} leaves
+ * @param work the cost of what it does beyond scanning, which shrinks with the keys asked of it
+ */
+record Placed(RelNode rel, @Nullable Site site, Size size, double work) {
+  /** The relation as the local engine sees it. */
+  RelNode local() {
+    return site == null ? rel : new Fetch(site, rel, size.rows());
+  }
+}

@@ -1,0 +1,101 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Recursion;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Window;
+import io.accio.config.Operation;
+import io.accio.cost.Estimate;
+import io.accio.cost.Estimates;
+import io.accio.partition.Partitioner;
+import io.accio.source.Source;
+import io.accio.sql.SqlWriter;
+import io.accio.sql.Unwritable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/** A source as the planner sees it: what it can compute, and what that is likely to cost. */
+public record Site(Source source, SqlWriter writer, Partitioner partitioner, Estimates estimates) {
+  boolean allows(Operation operation) {
+    return !source.config().disabledOperations().contains(operation);
+  }
+
+  boolean allowsCondition(RexNode condition) {
+    return allows(Operation.FILTER) && writer.allowsCondition(condition) && fits(condition);
+  }
+
+  boolean allowsValue(RexNode value) {
+    return value instanceof RexInputRef || (allows(Operation.PROJECT) && writer.allowsValue(value));
+  }
+
+  /** Whether it can run this one operator on inputs that it has computed. */
+  boolean allowsOperator(RelNode operator) {
+    return isEnabled(operator) && writer.obstacle(operator).isEmpty();
+  }
+
+  /** The SQL of a whole query, if it can run all of it. */
+  Optional<String> sql(RelNode query, Map<String, RelNode> shared) {
+    boolean enabled = Stream.concat(Stream.of(query), shared.values().stream()).flatMap(each -> Rel.descendants(each).stream()).allMatch(this::isEnabled);
+    try {
+      return enabled ? Optional.of(writer.write(query, shared).sql()) : Optional.empty();
+    } catch (Unwritable e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The source's own opinion of a query. */
+  Optional<Estimate> explain(RelNode query, Map<String, RelNode> shared) {
+    return sql(query, shared).flatMap(sql -> estimates.explain(source, sql));
+  }
+
+  double cost(Operation operation, double rows) {
+    return estimates.cost(source, operation, rows);
+  }
+
+  double transferCost(double rows, double bytesPerRow) {
+    return estimates.transferCost(source, rows, bytesPerRow);
+  }
+
+  /** A long list of constants is better tested here than refused there. */
+  private boolean fits(RexNode condition) {
+    int room = source.syntax().maxStatementLength() / 4;
+    return !Rex.contains(condition, part -> part instanceof RexCall call && call.getOperator().getName().length() > room);
+  }
+
+  private boolean isEnabled(RelNode operator) {
+    if (operator instanceof Sort sort) {
+      return allows(Operation.LIMIT) && (sort.getCollation().getKeys().isEmpty() || allows(Operation.SORT));
+    } else if (operator instanceof Project project) {
+      return allows(Operation.PROJECT) || project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
+    } else if (operator instanceof Join join && join.getJoinType() == JoinRelType.FULL) {
+      // PostgreSQL runs a full join only by hashing or merging.
+      return allows(Operation.JOIN) && !join.analyzeCondition().leftKeys.isEmpty() && Rex.conjuncts(join.getCondition()).stream().allMatch(condition -> condition.isA(SqlKind.EQUALS));
+    } else if (operator instanceof Join || operator instanceof Correlate) {
+      return allows(Operation.JOIN);
+    } else if (operator instanceof Filter) {
+      return allows(Operation.FILTER);
+    } else if (operator instanceof Aggregate) {
+      return allows(Operation.AGGREGATE);
+    } else if (operator instanceof Window) {
+      return allows(Operation.WINDOW);
+    } else if (operator instanceof Union) {
+      return allows(Operation.UNION);
+    }
+    // Databases differ on the types and the forms that a recursion may have.
+    return !(operator instanceof Recursion);
+  }
+}

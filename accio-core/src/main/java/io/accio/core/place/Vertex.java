@@ -1,0 +1,27 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Rel;
+import java.util.List;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * One input of a join graph.
+ *
+ * @param offset the graph's number for its first column
+ * @param type INNER if it can join in any order. Otherwise it is the right side of a left, semi- or
+ *     anti-join, and joins alone, by {@code on}, onto a set that holds {@code needs}.
+ */
+record Vertex(Placed placed, int offset, JoinRelType type, List<RexNode> on, long needs) {
+  boolean isInner() {
+    return type == JoinRelType.INNER;
+  }
+
+  Size size() {
+    return placed.size();
+  }
+
+  int width() {
+    return Rel.width(placed.rel());
+  }
+}
