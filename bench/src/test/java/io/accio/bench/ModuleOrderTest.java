@@ -74,7 +74,8 @@ class ModuleOrderTest {
   }
 
   private static Set<String> groupsNeeded(String module) {
-    Set<String> groups = new HashSet<>(select(module, ANY + OUTSIDE_TESTS + "/*[name()='groupId']"));
+    Set<String> groups =
+        new HashSet<>(select(module, ANY + OUTSIDE_TESTS + "/*[name()='groupId']"));
     modulesUsed(module, OUTSIDE_TESTS).forEach(used -> groups.addAll(groupsNeeded(used)));
     return groups;
   }
@@ -89,7 +90,8 @@ class ModuleOrderTest {
     InputSource pom = new InputSource(Path.of("..", module, "pom.xml").toUri().toString());
     try {
       NodeList nodes =
-          (NodeList) XPathFactory.newInstance().newXPath().evaluate(path, pom, XPathConstants.NODESET);
+          (NodeList)
+              XPathFactory.newInstance().newXPath().evaluate(path, pom, XPathConstants.NODESET);
       List<String> texts = new ArrayList<>();
       for (int index = 0; index < nodes.getLength(); index++) {
         texts.add(nodes.item(index).getTextContent());

@@ -1,9 +1,6 @@
 package io.accio.workload.server;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -37,12 +34,8 @@ record ServerFolder(Path path, boolean temporary, String password) {
   }
 
   void removeIfTemporary() {
-    try {
-      if (temporary && Files.exists(path)) {
-        MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (temporary) {
+      Daemon.remove(path);
     }
   }
 

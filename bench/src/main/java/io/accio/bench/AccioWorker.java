@@ -1,0 +1,118 @@
+package io.accio.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.accio.config.AccioException;
+import io.accio.config.Configuration;
+import io.accio.config.Operation;
+import io.accio.config.SourceConfig;
+import io.accio.core.Pushdown;
+import io.accio.core.RewriteOptions;
+import io.accio.core.Strategy;
+import io.accio.engine.Accio;
+import io.accio.engine.QueryResult;
+import io.accio.engine.QueryStatistics;
+import io.accio.engine.Rows;
+import io.accio.transfer.Cancellation;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The program inside an {@link AccioProcess}. It reads its settings and then queries, each a line
+ * of JSON, and writes a line for each query until its input ends.
+ */
+final class AccioWorker {
+  record Settings(
+      Map<String, String> urls,
+      Strategy strategy,
+      boolean split,
+      boolean pushdown,
+      long timeoutSeconds) {}
+
+  /** How one pushdown was read. */
+  record Read(long rows, int columns, int partitions, int connections) {}
+
+  record Reply(Outcome outcome, List<Read> reads) {
+    static Reply failed(String message) {
+      return new Reply(Outcome.failed(message), List.of());
+    }
+  }
+
+  private AccioWorker() {}
+
+  public static void main(String[] arguments) throws IOException {
+    ObjectMapper json = new ObjectMapper();
+    BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    PrintStream replies = new PrintStream(System.out, true, UTF_8);
+    Settings settings = json.readValue(requests.readLine(), Settings.class);
+    Configuration configuration =
+        Configuration.ofUrls(settings.urls()).withEachSource(source -> configure(source, settings));
+    try (Accio accio = Accio.open(configuration)) {
+      String request;
+      while ((request = requests.readLine()) != null) {
+        Reply reply = run(accio, json.readValue(request, String.class), settings);
+        replies.println(json.writeValueAsString(reply));
+      }
+    }
+  }
+
+  private static SourceConfig configure(SourceConfig source, Settings settings) {
+    SourceConfig split = settings.split() ? source : source.withPartitioner("default");
+    return settings.pushdown()
+        ? split
+        : split.withDisabledOperations(
+            EnumSet.complementOf(EnumSet.of(Operation.SCAN, Operation.TRANSFER)));
+  }
+
+  private static Reply run(Accio accio, String sql, Settings settings) {
+    RewriteOptions options = RewriteOptions.DEFAULT.withStrategy(settings.strategy());
+    Cancellation cancellation = new Cancellation();
+    CompletableFuture.delayedExecutor(settings.timeoutSeconds(), TimeUnit.SECONDS)
+        .execute(cancellation::cancel);
+    long start = System.nanoTime();
+    try (QueryResult result = accio.query(sql, List.of(), options, cancellation)) {
+      List<List<@Nullable String>> rows = rowsOf(result);
+      double seconds = Outcome.secondsSince(start);
+      double planning = result.statistics().planning().toNanos() / 1e9;
+      return new Reply(new Outcome(rows, seconds, planning, null), readsOf(result));
+    } catch (RuntimeException e) {
+      if (!(e instanceof AccioException)) {
+        e.printStackTrace();
+      }
+      return new Reply(Outcome.failed(e, start, settings.timeoutSeconds()), List.of());
+    }
+  }
+
+  private static List<List<@Nullable String>> rowsOf(QueryResult result) {
+    int width = result.columns().size();
+    List<List<@Nullable String>> all = new ArrayList<>();
+    for (Rows rows = result.rows(); rows.next(); ) {
+      List<@Nullable String> row = new ArrayList<>(width);
+      for (int column = 0; column < width; column++) {
+        row.add(rows.text(column));
+      }
+      all.add(row);
+    }
+    return all;
+  }
+
+  private static List<Read> readsOf(QueryResult result) {
+    List<Read> reads = new ArrayList<>();
+    for (QueryStatistics.Fetch fetch : result.statistics().fetches()) {
+      Pushdown pushdown = result.plan().pushdowns().get(reads.size());
+      int partitions = Math.max(1, pushdown.partitions().size());
+      reads.add(new Read(fetch.rows(), pushdown.columns().size(), partitions, fetch.connections()));
+    }
+    return reads;
+  }
+}

@@ -1,0 +1,36 @@
+package io.accio.bench;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point behind {@code scripts/bench}. */
+@Command(
+    name = "scripts/bench",
+    description = "Measures Accio on throwaway servers, and checks every answer.",
+    mixinStandardHelpOptions = true,
+    showDefaultValues = true,
+    sortOptions = false,
+    scope = ScopeType.INHERIT,
+    subcommands = {TpchCommand.class, ReadCommand.class})
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              if (!(failure instanceof IllegalArgumentException
+                  || failure instanceof IllegalStateException)) {
+                throw failure;
+              }
+              command.getErr().println(failure.getMessage());
+              return 1;
+            });
+  }
+}

@@ -1,0 +1,65 @@
+package io.accio.bench;
+
+import io.accio.workload.Layout;
+import io.accio.workload.Query;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes one system through the passes of each layout, and checks the answer of every run. */
+record Suite(List<Answer> answers, Routes routes, Passes passes, PrintWriter progress) {
+  /** The passes that follow the first, which always goes through the link to count bytes. */
+  record Passes(int warmUps, int runs) {}
+
+  List<Series> measure(Contestant contestant, List<Layout> layouts, Duration timeout)
+      throws IOException {
+    progress.println("Starting " + contestant.name());
+    try (Contestant.Session session = contestant.start(routes.urls(), timeout)) {
+      return layouts.stream().map(layout -> measure(contestant, session, layout)).toList();
+    }
+  }
+
+  private Series measure(Contestant contestant, Contestant.Session session, Layout layout) {
+    List<Measurement> measurements = new ArrayList<>();
+    answers.forEach(answer -> measurements.add(Measurement.of(answer.query().name())));
+    int lastPass = passes.warmUps() + passes.runs();
+    for (int pass = 0; pass <= lastPass; pass++) {
+      // The proxy costs CPU that the systems need, so it stays out of a run that can do without.
+      Layout route = pass == 0 || routes.link().shaped() ? Routes.linked(layout) : layout;
+      boolean timed = pass > passes.warmUps() || lastPass == 0;
+      String stage =
+          "%s, layout %s, pass %s of %s"
+              .formatted(contestant.name(), layout, pass + 1, lastPass + 1);
+      for (int index = 0; index < answers.size(); index++) {
+        Measurement measurement = measurements.get(index);
+        if (measurement.right()) {
+          long before = routes.link().bytesFromSources();
+          Outcome outcome = check(contestant, session, route, answers.get(index));
+          if (pass == 0) {
+            measurement = measurement.withBytes(routes.link().bytesFromSources() - before);
+          }
+          measurements.set(
+              index, timed || outcome.failure() != null ? measurement.plus(outcome) : measurement);
+          progress.println(stage + ": " + measurement.query() + " " + outcome);
+        }
+      }
+    }
+    return new Series(
+        contestant.name(), contestant.peer(), layout.name(), session.peakMemory(), measurements);
+  }
+
+  private static Outcome check(
+      Contestant contestant, Contestant.Session session, Layout route, Answer answer) {
+    Query query = answer.query();
+    Outcome outcome = session.run(query.sql(), route);
+    if (outcome.failure() != null) {
+      return outcome;
+    }
+    Optional<String> difference =
+        contestant.adapt(query.comparison()).difference(answer.rows(), outcome.rows());
+    return difference.map(text -> Outcome.failed("WRONG ANSWER: " + text)).orElse(outcome);
+  }
+}

@@ -1,0 +1,183 @@
+package io.accio.bench;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.accio.core.Strategy;
+import io.accio.workload.Layout;
+import io.accio.workload.Query;
+import io.accio.workload.Workload;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Runs a workload's queries on each system. A new suite is a subclass that names its workload. */
+abstract class SuiteCommand implements Callable<Integer> {
+  enum Peer {
+    TRINO,
+    POSTGRES
+  }
+
+  enum Split {
+    ON,
+    OFF
+  }
+
+  @SuppressWarnings("NullAway.Init") // Set by picocli.
+  @Spec
+  private CommandSpec command;
+
+  @Option(
+      names = "--layout",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Any of a, b, c and random:SEED.")
+  private List<String> layouts = List.of("b");
+
+  @Option(
+      names = "--peers",
+      split = ",",
+      paramLabel = "PEER",
+      description = "Any of trino and postgres, which holds all the data.")
+  private List<Peer> peers = List.of();
+
+  @Option(
+      names = "--strategies",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Accio's join strategies: any of ${COMPLETION-CANDIDATES}.")
+  private List<Strategy> strategies = List.of(Strategy.BENEFIT);
+
+  @Option(
+      names = "--split",
+      split = ",",
+      paramLabel = "on|off",
+      description = "Whether Accio splits large reads; on,off runs both.")
+  private List<Split> splits = List.of(Split.ON);
+
+  @Option(
+      names = "--queries",
+      split = ",",
+      paramLabel = "QUERY",
+      description = "Only these queries, such as 3,17.")
+  private List<String> only = List.of();
+
+  @Option(
+      names = "--warm-ups",
+      paramLabel = "N",
+      description = "Untimed passes after the first, which counts bytes.")
+  private int warmUps = 1;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Timed passes; a query's time is their median.")
+  private int runs = 3;
+
+  @Option(
+      names = "--check",
+      description = "Only check the answers: one cold pass of each combination.")
+  private boolean check;
+
+  @Option(names = "--timeout", paramLabel = "SECONDS", description = "When to give up on a query.")
+  private int timeout = 60;
+
+  @Option(
+      names = "--bandwidth",
+      paramLabel = "RATE",
+      converter = Network.Bandwidth.class,
+      description = "Caps the link to the sources, such as 1gbit or 100mbit.")
+  private @Nullable Double bitsPerSecond;
+
+  @Option(
+      names = "--latency",
+      paramLabel = "TIME",
+      converter = Network.Latency.class,
+      description = "Adds to each round trip, such as 20ms.")
+  private @Nullable Duration latency;
+
+  @Option(
+      names = "--trino-jdk",
+      paramLabel = "FOLDER",
+      description = "A JDK 24 or later for Trino; by default one in /usr/lib/jvm.")
+  private @Nullable Path trinoJdk;
+
+  @Mixin private final Folders folders = new Folders();
+
+  abstract Workload workload();
+
+  @Override
+  public Integer call() throws IOException {
+    checkArgument(runs > 0 && timeout > 0, "--runs and --timeout must be 1 or more.");
+    checkArgument(warmUps >= 0, "--warm-ups must be 0 or more.");
+    PrintWriter progress = command.commandLine().getErr();
+    Workload workload = workload();
+    List<Layout> placements = layouts.stream().distinct().map(workload::layout).toList();
+    List<Query> queries = chosenQueries(workload);
+    List<Contestant> contestants = contestants(progress);
+    Network network = Network.of(bitsPerSecond, latency);
+    Suite.Passes passes = check ? new Suite.Passes(0, 0) : new Suite.Passes(warmUps, runs);
+
+    List<Series> results = new ArrayList<>();
+    try (Sources sources = Sources.start(workload, folders.cache(), progress);
+        Link link = new Link(network)) {
+      Suite suite = new Suite(sources.answers(queries), sources.route(link), passes, progress);
+      // One system at a time, so that none has an idle rival's compiler and collector beside it.
+      for (Contestant contestant : contestants) {
+        results.addAll(suite.measure(contestant, placements, Duration.ofSeconds(timeout)));
+      }
+    }
+
+    Report report = new Report(workload.name(), Machine.current(), network, passes, results);
+    String table = ReportTable.of(report);
+    command.commandLine().getOut().println(table);
+    Path saved = folders.save(workload.name(), report, table, ReportChart.of(report));
+    progress.println("Saved the table, JSON and chart in " + saved);
+    return results.stream().allMatch(series -> series.peer() || series.allRight()) ? 0 : 1;
+  }
+
+  private List<Query> chosenQueries(Workload workload) {
+    List<Query> all = workload.queries();
+    return only.isEmpty() ? all : only.stream().map(name -> find(name, all)).distinct().toList();
+  }
+
+  private static Query find(String name, List<Query> queries) {
+    return queries.stream()
+        .filter(query -> query.name().equalsIgnoreCase(name) || query.name().equals("q" + name))
+        .findFirst()
+        .orElseThrow(
+            () -> new IllegalArgumentException("There is no query " + name + " among " + queries));
+  }
+
+  private List<Contestant> contestants(PrintWriter progress) throws IOException {
+    List<Contestant> contestants = new ArrayList<>();
+    for (Strategy strategy : strategies) {
+      for (Split split : splits) {
+        String name =
+            "accio"
+                + (strategies.equals(List.of(Strategy.BENEFIT)) ? "" : " " + strategy.name())
+                + (split == Split.ON ? "" : " unsplit");
+        contestants.add(
+            new AccioContestant(name.toLowerCase(Locale.ROOT), strategy, split == Split.ON));
+      }
+    }
+    for (Peer peer : peers) {
+      contestants.add(
+          switch (peer) {
+            case TRINO ->
+                new TrinoContestant(TrinoInstallation.prepare(folders.cache(), trinoJdk, progress));
+            case POSTGRES -> new PostgresContestant();
+          });
+    }
+    return contestants;
+  }
+}

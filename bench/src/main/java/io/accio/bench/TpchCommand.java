@@ -1,0 +1,17 @@
+package io.accio.bench;
+
+import io.accio.workload.Workload;
+import io.accio.workload.tpch.Tpch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "tpch", description = "Runs the 22 TPC-H queries over two PostgreSQL servers.")
+final class TpchCommand extends SuiteCommand {
+  @Option(names = "--scale", description = "The scale factor; 1 is about 1 GB.")
+  private double scale = 1;
+
+  @Override
+  Workload workload() {
+    return Tpch.atScale(scale);
+  }
+}
