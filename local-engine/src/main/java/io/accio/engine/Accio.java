@@ -1,28 +1,63 @@
 package io.accio.engine;
 
+import io.accio.config.AccioException;
 import io.accio.config.Configuration;
+import io.accio.config.ErrorCode;
 import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
+import io.accio.core.Rewriter;
 import io.accio.transfer.Cancellation;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs queries over the configured sources. Safe to share between threads. {@code rewriter()} gives
- * the planner that it uses.
+ * Runs queries over the configured sources. Safe to share between threads.
+ *
+ * <pre>{@code
+ * try (Accio accio = Accio.open(Path.of("sources"));
+ *     QueryResult result = accio.query("SELECT … FROM crm.customer JOIN shop.orders ON …")) {
+ *   Rows rows = result.rows();
+ *   while (rows.next()) {
+ *     System.out.println(rows.text(0));
+ *   }
+ * }
+ * }</pre>
  */
 public final class Accio implements AutoCloseable {
-  private Accio() {}
+  /** How often a query is planned while its tables keep changing under it. */
+  private static final int PLANNING_ATTEMPTS = 5;
+
+  private final Rewriter rewriter;
+  private final PlanRunner runner;
+
+  private Accio(Rewriter rewriter, PlanRunner runner) {
+    this.rewriter = rewriter;
+    this.runner = runner;
+  }
 
   public static Accio open(Path folder) {
-    throw new UnsupportedOperationException();
+    return open(Configuration.read(folder));
   }
 
+  /** Connects to nothing until a query needs it. */
   public static Accio open(Configuration configuration) {
-    throw new UnsupportedOperationException();
+    Rewriter rewriter = Rewriter.open(configuration);
+    try {
+      return new Accio(rewriter, new PlanRunner(rewriter.sources(), configuration.local()));
+    } catch (RuntimeException e) {
+      rewriter.close();
+      throw e;
+    }
   }
 
+  /** The planner, which shares this instance's connections and is closed with it. */
+  public Rewriter rewriter() {
+    return rewriter;
+  }
+
+  /** Returns once the first rows are ready. */
   public QueryResult query(String sql) {
     return query(sql, List.of(), RewriteOptions.DEFAULT, new Cancellation());
   }
@@ -33,14 +68,32 @@ public final class Accio implements AutoCloseable {
       List<@Nullable Object> parameters,
       RewriteOptions options,
       Cancellation cancellation) {
-    throw new UnsupportedOperationException();
+    Duration planning = Duration.ZERO;
+    for (int attempt = 1; ; attempt++) {
+      long start = System.nanoTime();
+      RewritePlan plan =
+          cancellation.interruptibly(() -> rewriter.rewrite(sql, parameters, options));
+      planning = planning.plusNanos(System.nanoTime() - start);
+      try {
+        return runner.run(plan, planning, cancellation);
+      } catch (AccioException e) {
+        if (e.code() != ErrorCode.STALE_PLAN || attempt == PLANNING_ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** Runs a plan as it is; it fails with STALE_PLAN if a table has changed since it was made. */
   public QueryResult query(RewritePlan plan, Cancellation cancellation) {
-    throw new UnsupportedOperationException();
+    return runner.run(plan, Duration.ZERO, cancellation);
   }
 
+  /** Ends the queries that are still open, and closes every connection. */
   @Override
-  public void close() {}
+  public void close() {
+    try (rewriter) {
+      runner.close();
+    }
+  }
 }

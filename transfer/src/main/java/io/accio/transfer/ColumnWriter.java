@@ -13,6 +13,8 @@ final class ColumnWriter implements AutoCloseable {
 
   private final ReadColumn column;
   private final Kind kind;
+  private final int precision;
+  private final int scale;
   private final boolean variable;
   private final int width;
   private final GrowingBuffer validity;
@@ -21,6 +23,7 @@ final class ColumnWriter implements AutoCloseable {
   private final GrowingBuffer values;
 
   private final GrowingBuffer data;
+  private long nextSlot;
   private int count;
   private int capacity;
   private int nulls;
@@ -29,6 +32,8 @@ final class ColumnWriter implements AutoCloseable {
   ColumnWriter(ReadColumn column, BufferAllocator allocator) {
     this.column = column;
     this.kind = column.type().stored().kind();
+    this.precision = column.type().precision();
+    this.scale = column.type().scale();
     this.variable = kind == Kind.TEXT || kind == Kind.BYTEA;
     this.width =
         switch (kind) {
@@ -50,6 +55,14 @@ final class ColumnWriter implements AutoCloseable {
   /** The kind in which the values are stored. */
   Kind kind() {
     return kind;
+  }
+
+  int precision() {
+    return precision;
+  }
+
+  int scale() {
+    return scale;
   }
 
   void addNull() {
@@ -151,7 +164,10 @@ final class ColumnWriter implements AutoCloseable {
     if (count == capacity) {
       grow();
     }
-    return values.address() + (long) count++ * width;
+    count++;
+    long slot = nextSlot;
+    nextSlot = slot + width;
+    return slot;
   }
 
   private void grow() {
@@ -165,6 +181,7 @@ final class ColumnWriter implements AutoCloseable {
       data.reserve(1);
       MemoryUtil.putInt(values.address(), 0);
     }
+    nextSlot = values.address() + (long) count * width;
     capacity = larger;
   }
 

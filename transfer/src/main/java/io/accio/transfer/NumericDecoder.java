@@ -3,8 +3,8 @@ package io.accio.transfer;
 import static io.accio.transfer.BigEndian.int16;
 
 import io.accio.config.AccioException;
-import io.accio.types.SqlType;
 import java.math.BigDecimal;
+import java.util.stream.LongStream;
 
 /**
  * Turns PostgreSQL's binary numeric into a decimal of the column's scale.
@@ -15,58 +15,78 @@ import java.math.BigDecimal;
  */
 final class NumericDecoder {
   private static final int HEADER_LENGTH = 8;
-  private static final int POSITIVE = 0;
   private static final int NEGATIVE = 0x4000;
   private static final int NAN = 0xC000;
   private static final int INFINITY = 0xD000;
   private static final int GROUP_DIGITS = 4;
-  private static final int[] POWERS_OF_TEN = {1, 10, 100, 1_000, 10_000};
+  private static final long GROUP = 10_000;
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
   private NumericDecoder() {}
 
   static void decode(ColumnWriter column, byte[] row, int at, int length) {
-    int groups = length < HEADER_LENGTH ? 0 : int16(row, at) & 0xFFFF;
-    if (length != HEADER_LENGTH + 2 * groups) {
+    int groups = (length - HEADER_LENGTH) >> 1;
+    if (length < HEADER_LENGTH || (int16(row, at) & 0xFFFF) != groups) {
       throw CopyDecoder.wrongLength(column, length);
     }
     int sign = int16(row, at + 4) & 0xFFFF;
-    if (sign != POSITIVE && sign != NEGATIVE) {
+    if ((sign & ~NEGATIVE) != 0) {
       throw notANumber(column, sign);
     }
+    // How many digits the unscaled value has, counting the zeros that lead the first group.
+    int digits = GROUP_DIGITS * (int16(row, at + 2) + 1) + column.scale();
+    int lastDigits = digits - GROUP_DIGITS * (groups - 1);
     if (groups == 0) {
       column.addDecimal(0, 0);
-      return;
+    } else if (lastDigits <= 0) {
+      throw doesNotFit(column, row, at);
+    } else if (groups <= 3 && lastDigits <= 6) {
+      decodeShort(column, row, at, groups, lastDigits);
+    } else {
+      decodeLong(column, row, at, groups, digits);
     }
-    SqlType type = column.column().type();
-    int weight = int16(row, at + 2);
-    // How many digits of the unscaled value remain to be taken, from the start of the next group.
-    int wanted = GROUP_DIGITS * (weight + 1) + type.scale();
-    if (wanted - leadingZeros(int16(row, at + HEADER_LENGTH)) > type.precision()
-        || wanted <= GROUP_DIGITS * (groups - 1)) {
+  }
+
+  /** Nearly every price and quantity: twelve digits, shifted by six, cannot overflow a long. */
+  private static void decodeShort(
+      ColumnWriter column, byte[] row, int at, int groups, int lastDigits) {
+    int first = at + HEADER_LENGTH;
+    long value = int16(row, first);
+    if (groups > 1) {
+      value = value * GROUP + int16(row, first + 2);
+      if (groups > 2) {
+        value = value * GROUP + int16(row, first + 4);
+      }
+    }
+    // Shifting too far and back divides by a constant, which is much the faster.
+    long shifted = value * POWERS_OF_TEN[lastDigits];
+    value = shifted / GROUP;
+    if (shifted != value * GROUP || value >= POWERS_OF_TEN[Math.min(column.precision(), 18)]) {
+      throw doesNotFit(column, row, at);
+    }
+    long signed = int16(row, at + 4) == NEGATIVE ? -value : value;
+    column.addDecimal(signed >> 63, signed);
+  }
+
+  private static void decodeLong(ColumnWriter column, byte[] row, int at, int groups, int digits) {
+    if (digits - leadingZeros(int16(row, at + HEADER_LENGTH)) > column.precision()) {
       throw doesNotFit(column, row, at);
     }
     long high = 0;
     long low = 0;
-    for (int index = 0; wanted > 0; index++, wanted -= GROUP_DIGITS) {
-      int group = index < groups ? int16(row, at + HEADER_LENGTH + 2 * index) : 0;
-      int factor = POWERS_OF_TEN[Math.min(wanted, GROUP_DIGITS)];
-      if (wanted < GROUP_DIGITS) {
-        int shifted = group * factor;
-        group = shifted / 10_000;
-        if (shifted != group * 10_000) {
-          throw doesNotFit(column, row, at);
-        }
+    for (int index = 0; index * GROUP_DIGITS < digits; index++) {
+      long factor = POWERS_OF_TEN[Math.min(digits - index * GROUP_DIGITS, GROUP_DIGITS)];
+      long shifted = index < groups ? int16(row, at + HEADER_LENGTH + 2 * index) * factor : 0;
+      if (shifted % GROUP != 0) {
+        throw doesNotFit(column, row, at);
       }
-      if (high == 0 && low >>> 48 == 0) {
-        low = low * factor + group;
-      } else {
-        long product = low * factor;
-        high = high * factor + Math.multiplyHigh(low, factor) + (low < 0 ? factor : 0);
-        low = product + group;
-        high += Long.compareUnsigned(low, product) < 0 ? 1 : 0;
-      }
+      long product = low * factor;
+      high = high * factor + Math.multiplyHigh(low, factor) + (low < 0 ? factor : 0);
+      low = product + shifted / GROUP;
+      high += Long.compareUnsigned(low, product) < 0 ? 1 : 0;
     }
-    if (sign == NEGATIVE) {
+    if (int16(row, at + 4) == NEGATIVE) {
       column.addDecimal(low == 0 ? -high : ~high, -low);
     } else {
       column.addDecimal(high, low);
