@@ -119,7 +119,7 @@ public record ArrayText(
     /** Reads one pair of braces, and gives the shape of what is in them. */
     private List<Integer> dimension(int depth) {
       require(depth <= MAX_DIMENSIONS && accept('{'));
-      if (accept('}')) {
+      if (depth == 1 && accept('}')) {
         return List.of(0);
       }
       List<Integer> inner = item(depth);

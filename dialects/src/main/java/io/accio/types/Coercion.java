@@ -24,7 +24,9 @@ public final class Coercion {
       }
     }
     SqlType target = chosen;
-    if (!known.stream().allMatch(type -> implicit(type, target))) {
+    // A time converts to an interval, but is of another category.
+    boolean mixesTimes = target.kind() == Kind.INTERVAL && known.contains(SqlType.TIME);
+    if (mixesTimes || !known.stream().allMatch(type -> implicit(type, target))) {
       return Optional.empty();
     }
     if (types.stream().allMatch(target::equals)) {

@@ -33,7 +33,7 @@ final class DateTimeInput {
           + "|(\\d{4}|\\d\\d)(\\d\\d)(\\d\\d)(?!\\d))";
   private static final String TIME =
       "(?<clock>\\d{1,9}:\\d{1,9}(?::\\d{1,9}(?:\\.\\d*)?)?|\\d{6}(?:\\.\\d+)?|\\d{4})(?!\\d)"
-          + "(?:\\s*(?<half>am|pm)\\b)?";
+          + "(?:\\s*(?<half>am|pm)(?![^\\s+]))?";
   private static final String ZONE =
       "(?:\\s*(?!(?:bc|ad)$)(?<zone>[+-]\\s*\\d[\\d:]*+|[a-z][a-z0-9_/+-]*+))?";
   private static final String ERA = "(?:\\s*(?<era>bc|ad))?";

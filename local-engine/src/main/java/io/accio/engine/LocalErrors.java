@@ -18,7 +18,7 @@ final class LocalErrors {
       List.of(
           new Meaning("^[\\w ]+ Error: Division by zero", ErrorCode.DIVISION_BY_ZERO, "division by zero"),
           new Meaning(
-              "^[\\w ]+ Error: More than one row returned",
+              "(?i)^[\\w ]+ Error: More than one row returned",
               ErrorCode.MORE_THAN_ONE_ROW,
               "more than one row returned by a subquery used as an expression"),
           new Meaning(
@@ -30,7 +30,7 @@ final class LocalErrors {
               ErrorCode.OUT_OF_RESOURCES,
               "The query needs more memory than it may use. Raise memoryLimit in local.json."),
           new Meaning(
-              "(?i)^[\\w ]+ Error: (overflow|.*out of range|Could not cast value .* to DECIMAL)",
+              "(?i)^[\\w ]+ Error: (overflow|.*out of range|Could not cast value .* to DECIMAL|Failed to cast decimal)",
               ErrorCode.OUT_OF_RANGE,
               "value out of range: a result does not fit its type. Cast the operands to a wider type."),
           new Meaning("(?i)^Interrupt Error", ErrorCode.CANCELLED, "The query was cancelled."));

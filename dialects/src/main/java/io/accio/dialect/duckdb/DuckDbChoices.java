@@ -10,6 +10,7 @@ import static io.accio.function.TypePattern.NUMERIC;
 import io.accio.dialect.Translation;
 import io.accio.function.Call;
 import io.accio.types.Coercion;
+import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.List;
 
@@ -35,7 +36,8 @@ final class DuckDbChoices {
 
   private static String extreme(Call call, String better) {
     SqlType type = call.result();
-    if (DuckDbKeys.isOwnKey(type)) {
+    // DuckDB's own loses the sign of a zero, and does not order intervals as it does elsewhere.
+    if (DuckDbKeys.isOwnKey(type) && !type.kind().isFloat() && type.kind() != Kind.INTERVAL) {
       return call.name() + "({*})";
     }
     return "list_reduce(list_value({*}), lambda a, b: CASE WHEN a IS NULL OR %s %s %s THEN b ELSE a END)"

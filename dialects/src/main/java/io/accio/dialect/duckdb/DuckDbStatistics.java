@@ -42,20 +42,29 @@ final class DuckDbStatistics {
   static List<Translation> translations() {
     List<Translation> all = new ArrayList<>(sumsAndMeans());
     for (String name : List.of("var_pop", "var_samp", "stddev_pop", "stddev_samp")) {
-      // The added zero is NaN when a value is not finite, which DuckDB misses in a single row.
-      all.add(
-          call(name, FLOAT).as(aggregate(name, "{0}") + " + " + aggregate("sum", "{0} - {0}")));
+      all.add(call(name, FLOAT).as(aggregate(name, "{0}") + plusNanUnlessFinite("{0} - {0}")));
       all.add(call(name, NUMBER).as(DuckDbStatistics::exactSpread));
     }
     for (String name : List.of("covar_pop", "covar_samp")) {
-      all.add(call(name, DOUBLE, DOUBLE).as(aggregate(name, "{0}, {1}")));
+      all.add(call(name, DOUBLE, DOUBLE).as(aggregate(name, "{0}, {1}") + plusNanUnlessFinite("{0} - {0} + {1} - {1}")));
     }
     all.add(
         call("corr", DOUBLE, DOUBLE)
             .as(
-                "CASE WHEN regr_sxx({0}, {1}){over} <> 0 AND regr_syy({0}, {1}){over} <> 0"
-                    + " THEN corr({0}, {1}{order}){over} END"));
+                "CASE WHEN %s AND %s THEN corr({0}, {1}{order}){over} END"
+                    .formatted(varies("{0}", "{1}"), varies("{1}", "{0}"))));
     return all;
+  }
+
+  /** PostgreSQL's spreads are NaN whenever a value is not finite, and then so is this zero. */
+  private static String plusNanUnlessFinite(String zero) {
+    return " + sum(" + zero + "){over}";
+  }
+
+  private static String varies(String value, String other) {
+    return "regr_syy(%s, %s){over}".formatted(value, other)
+        + plusNanUnlessFinite("CASE WHEN %s IS NOT NULL THEN %2$s - %2$s END".formatted(other, value))
+        + " <> 0";
   }
 
   private static List<Translation> sumsAndMeans() {

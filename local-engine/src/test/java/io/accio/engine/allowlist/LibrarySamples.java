@@ -1,0 +1,97 @@
+package io.accio.engine.allowlist;
+
+import io.accio.function.Signature;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.Optional;
+
+/** The values for arguments that are patterns, fields, formats, zones and the like. */
+final class LibrarySamples {
+  private static final String FIELDS =
+      "microseconds|ms|second|minute|hour|day|week|month|quarter|dow|isodow|doy|timezone|YEARS"
+          + "|isoyear|decade|century|millennium|julian|epoch|fortnight";
+  private static final String SUBJECTS = "|a|ab|Ab a|a%b|a\\b|a_b|é|É|K|😀b|a\nb|1.50|abab";
+  private static final String LIKE_PATTERNS = "|%|_|a%|%B|_b|a\\%b|a\\\\b|a#_b|%a%b%|%_%_%_%|é|k|a__";
+  private static final String REGEXES = "|a|^a.b$|B$|(a)(b)?|b*|[^a]+?|\\d\\.\\d{2}|\\ma|é|k|^.$|(";
+  private static final String KEYS = "a|b|B|0|-1|1|é\n";
+
+  private LibrarySamples() {}
+
+  static Optional<Edges> forArgument(Signature signature, int position) {
+    SqlType type = signature.parameters().get(position);
+    return Optional.ofNullable(inputs(signature, position, type.kind()))
+        .map(inputs -> Edges.of(type, inputs));
+  }
+
+  private static String inputs(Signature signature, int position, Kind kind) {
+    String name = signature.name();
+    if (name.matches("~~?\\*?|similar|regexp_.*|substring") && kind.isString()) {
+      return pattern(signature, position);
+    }
+    return switch (kind) {
+      case TEXT -> text(signature, position);
+      case ARRAY -> name.matches("#>>?|\\?.") ? "{}|{a}|{a,a,0}|{a,NULL}|{1}|{-1}|{b,B}" : null;
+      case INTEGER -> integer(name, position);
+      case DOUBLE -> name.matches("make_.*|to_char|to_timestamp") ? "0|1.5|-2.25|59.9999999|60|1e9" : null;
+      case REAL -> name.equals("to_char") ? "0|0.1|-2.5|1234567" : null;
+      case NUMERIC -> numeric(name, signature.parameters().get(position));
+      default -> null;
+    };
+  }
+
+  private static String pattern(Signature signature, int position) {
+    String name = signature.name();
+    boolean isRegex = name.matches("~\\*?|regexp_.*") || signature.parameters().size() == 2 && name.equals("substring");
+    if (position < 2) {
+      return position == 0 ? SUBJECTS : isRegex ? REGEXES : LIKE_PATTERNS;
+    }
+    if (name.equals("regexp_replace") && position == 2) {
+      return "|x|[\\1\\&]";
+    }
+    return isRegex ? "|i|g|n" : "|#|\\|ab";
+  }
+
+  private static String text(Signature signature, int position) {
+    return switch (signature.name() + position) {
+      case "extract0", "date_part0", "date_trunc0" -> FIELDS;
+      case "timezone0" -> "UTC|America/New_York|asia/kolkata|PST|UTC+3|-03:30|Nowhere";
+      case "to_char1" ->
+          signature.parameters().get(0).kind().isNumber()
+              ? "|999|FM9,990.00|S0999D9"
+              : "|YYYY-MM-DD HH24:MI:SS.US|FMDDth \"of\" HH12 am";
+      case "to_date0", "to_timestamp0" -> "2024-02-29|2023-02-29|20240229 1030|5 Dec 99";
+      case "to_date1", "to_timestamp1" -> "YYYY-MM-DD|YYYYMMDD HH24MI|DD Mon YY";
+      case "format0" -> "|%s|%s and %L%%|%2$I %1$-4s.|%5s|%s%s%s|%d";
+      case "encode1", "decode1" -> "hex|BASE64|escape|morse";
+      case "decode0" -> "|61 00|YQ==|YQ|a\\\\\\001|é";
+      case "quote_ident0" -> "a|A|a b|\"|select|name|1a|é|";
+      case "initcap0" -> "hELLO wORLD|a1b c_d|éa aé|";
+      case "split_part0", "string_to_array0", "string_to_table0" -> "|a|a b|aaa| a  A |é a😀";
+      default -> signature.name().matches("->>?|\\?|.*_extract_path.*") ? KEYS : null;
+    };
+  }
+
+  private static String integer(String name, int position) {
+    if (name.equals("chr")) {
+      return "0|-1|97|233|55296|128512|1114112";
+    }
+    if (name.matches("make_(date|timestamp.*)") && position < 3) {
+      return position == 0 ? "2024|2023|-44|0" : position == 1 ? "2|12|13" : "1|29";
+    }
+    if (name.matches("make_time.*")) {
+      return "0|23|24|60";
+    }
+    return name.matches("make_interval|regexp_.*") ? "0|1|2|-3" : null;
+  }
+
+  /** Thousands of digits take long and show no more than dozens do. */
+  private static String numeric(String name, SqlType type) {
+    if (type.precision() == 0 && name.equals("to_char")) {
+      return "0|-0.05|100.10|9999.995|1e40";
+    }
+    if (type.precision() == 0 && name.equals("power")) {
+      return "0|1|1.0|-1|2.5|-0.05|-3|10|0.3333333333333333|1e40|NaN|Infinity|-Infinity";
+    }
+    return name.equals("power") && type.precision() > type.scale() ? "0|0.5|-2.5|3|12" : null;
+  }
+}
