@@ -1,14 +1,22 @@
 package io.accio.engine;
 
+import io.accio.core.KeyFilters;
 import io.accio.core.Pushdown;
 import io.accio.transfer.Fetch;
 import io.accio.transfer.Transfer;
+import java.util.List;
+import java.util.Optional;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /** The way from a plan's fetched rows to its answer. */
 sealed interface Answer extends AutoCloseable permits PassThrough, Workspace {
   Fetch.Destination destination(Pushdown pushdown);
+
+  /** The keys, from pushdowns that are stored; empty if there are more than is worthwhile. */
+  default Optional<List<String>> keys(KeyFilters.KeySet set) {
+    return Optional.empty();
+  }
 
   /** Waits for the answer's next batch and hands it over; null at the end. */
   @Nullable ArrowRecordBatch next(Transfer transfer);

@@ -1,5 +1,7 @@
 package io.accio.engine;
 
+import io.accio.core.KeyFilters;
+import io.accio.core.KeyFilters.Statements;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
 import io.accio.transfer.Fetch;
@@ -18,7 +20,7 @@ final class Fetches {
         columns(pushdown.columns()),
         !pushdown.partitions().isEmpty(),
         pushdown.dependsOn(),
-        shared -> statements(pushdown, shared),
+        shared -> statements(pushdown, answer, shared),
         answer.destination(pushdown));
   }
 
@@ -31,9 +33,12 @@ final class Fetches {
    *
    * @param shared whether several connections can read; one alone gains nothing from partitions
    */
-  private static List<String> statements(Pushdown pushdown, boolean shared) {
-    return shared && !pushdown.partitions().isEmpty()
-        ? pushdown.partitions()
-        : List.of(pushdown.sql());
+  private static List<String> statements(Pushdown pushdown, Answer answer, boolean shared) {
+    KeyFilters filters = pushdown.keyFilters();
+    Statements chosen =
+        filters
+            .apply(filters.sets().stream().map(answer::keys).toList())
+            .orElseGet(() -> new Statements(pushdown.sql(), pushdown.partitions()));
+    return shared && !chosen.partitions().isEmpty() ? chosen.partitions() : List.of(chosen.sql());
   }
 }

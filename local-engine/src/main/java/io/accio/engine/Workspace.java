@@ -1,5 +1,8 @@
 package io.accio.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.accio.core.KeyFilters;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
 import io.accio.core.RewritePlan;
@@ -8,6 +11,7 @@ import io.accio.transfer.DuckDbStream;
 import io.accio.transfer.Fetch;
 import io.accio.transfer.Interrupter;
 import io.accio.transfer.Transfer;
+import io.accio.types.SqlType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
@@ -15,12 +19,16 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorLoader;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +69,32 @@ final class Workspace implements Answer {
     TableLoader loader = new TableLoader(batches -> store(pushdown, batches));
     loaders.add(loader);
     return loader;
+  }
+
+  @Override
+  public synchronized Optional<List<String>> keys(KeyFilters.KeySet set) {
+    stop.check();
+    List<PlanColumn> columns = List.of(new PlanColumn("key", SqlType.TEXT, "", set.column()));
+    List<String> keys = new ArrayList<>();
+    try (DuckDbStream stream =
+            DuckDbStream.open(session(), set.sql(), Fetches.columns(columns), allocator);
+        VectorSchemaRoot root = VectorSchemaRoot.create(ArrowSchemas.stored(columns), allocator)) {
+      VarCharVector texts = (VarCharVector) root.getVector(0);
+      for (ArrowRecordBatch next = stream.next(); next != null; next = stream.next()) {
+        try (ArrowRecordBatch batch = next) {
+          if (keys.size() + batch.getLength() > set.worthUpTo()) {
+            return Optional.empty();
+          }
+          new VectorLoader(root).load(batch);
+        }
+        for (int row = 0; row < root.getRowCount(); row++) {
+          keys.add(new String(texts.get(row), UTF_8));
+        }
+      }
+      return Optional.of(keys);
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
   }
 
   @Override

@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
+import io.accio.core.KeyFilters;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
 import io.accio.core.RewritePlan;
@@ -30,6 +31,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -155,6 +157,28 @@ class ExecutionTest {
       List<QueryStatistics.Fetch> fetches = result.statistics().fetches();
       assertThat(fetches.get(1).start()).isGreaterThan(fetches.get(0).time());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 6", "2, -1"})
+  void keysFromAnEarlierFetchDecideAStatement(long worthUpTo, String expected) {
+    KeyFilters sumOfKeys =
+        new KeyFilters() {
+          @Override
+          public List<KeySet> sets() {
+            return List.of(new KeySet("id", "SELECT CAST(c0 AS varchar) FROM p", worthUpTo));
+          }
+
+          @Override
+          public Optional<Statements> apply(List<Optional<List<String>>> keys) {
+            return keys.get(0)
+                .map(all -> new Statements("SELECT " + String.join(" + ", all), List.of()));
+          }
+        };
+    List<PlanColumn> columns = columns(BIGINT);
+    Pushdown keyed =
+        new Pushdown("k", "sqlite", List.of(), "SELECT -1", List.of(), columns, List.of("p"), 0, List.of(), sumOfKeys);
+    assertThat(plans.run(local("FROM k", columns, series("p", 3), keyed))).containsExactly(expected);
   }
 
   @Test

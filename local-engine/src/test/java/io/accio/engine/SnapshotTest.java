@@ -21,7 +21,10 @@ import io.accio.source.Source;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.MariaDbServer;
 import io.accio.workload.server.PostgresServer;
+import io.accio.workload.server.ServerOptions;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -190,6 +193,53 @@ class SnapshotTest {
         QueryResult result = plans.start(total(plans, table))) {
       assertThat(HandPlans.lines(result)).containsExactly(WHOLE);
       assertThat(result.statistics().fetches().get(0).connections()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aTruncateInMariaDbWaitsForTheWholeQuery() throws Exception {
+    Database mariaDb = MariaDbServer.shared().createDatabase();
+    mariaDb.execute("CREATE TABLE account AS SELECT seq AS balance FROM seq_1_to_400");
+    String waiting = "SELECT 1 FROM information_schema.processlist WHERE state = '%s'";
+    try (HandPlans plans = new HandPlans(source("db", mariaDb));
+        Connection gate = mariaDb.connect()) {
+      Pushdown held = pushdown("held", "db", "SELECT release_lock(if(get_lock('gate', 99), 'gate', ''))", BIGINT);
+      Pushdown rows = plans.over("account", pushdown("p", "db", "SELECT * FROM account", BIGINT));
+      RewritePlan plan =
+          local("SELECT count(*) FROM p", columns(BIGINT), held, HandPlans.after("held", rows));
+      execute(gate, "DO get_lock('gate', 0)");
+      Future<List<String>> answer = others.submit(() -> plans.run(plan));
+      await(() -> !mariaDb.query(waiting.formatted("User lock")).isEmpty());
+      Future<?> truncated = others.submit(() -> mariaDb.execute("TRUNCATE account"));
+      String blocked = waiting.formatted("Waiting for table metadata lock");
+      await(() -> truncated.isDone() || !mariaDb.query(blocked).isEmpty());
+      execute(gate, "DO release_lock('gate')");
+      assertThat(answer.get()).containsExactly("400");
+      truncated.get();
+    }
+  }
+
+  @Test
+  void aStandbySharesItsSnapshot(@TempDir Path folder) throws Exception {
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    ServerOptions kept = ServerOptions.DEFAULT.keptIn(folder.resolve("server"));
+    try (PostgresServer primary = PostgresServer.start(kept)) {
+      Database database = primary.database("postgres");
+      database.execute("CREATE TABLE account AS " + ROWS, "CREATE VIEW plain_view AS TABLE account");
+      Files.createFile(Path.of(database.query("SHOW data_directory").get(0).get(0), "standby.signal"));
+    }
+    try (PostgresServer standby = PostgresServer.start(kept);
+        HandPlans plans = new HandPlans(source("db", standby.database("postgres")))) {
+      assertThat(standby.database("postgres").query("SELECT pg_is_in_recovery()"))
+          .containsExactly(List.of("t"));
+      RewritePlan plan = total(plans, "plain_view");
+      await(
+          () -> {
+            try (QueryResult result = plans.start(plan)) {
+              assertThat(HandPlans.lines(result)).containsExactly(WHOLE);
+              return result.statistics().fetches().get(0).connections() > 1;
+            }
+          });
     }
   }
 

@@ -1,7 +1,10 @@
 package io.accio.transfer;
 
+import io.accio.catalog.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.duckdb.DuckDBConnection;
 
@@ -14,13 +17,20 @@ public final class DuckDbReader implements Reader {
 
   @Override
   public boolean suits(String dialect) {
-    return dialect.equals(name()) || dialect.equals("file");
+    return dialect.equals(name()) || dialect.equals("files");
   }
 
   @Override
   public Transaction open(Connection connection) throws SQLException {
     DuckDBConnection duckDb = connection.unwrap(DuckDBConnection.class);
     return new JdbcTransaction(connection) {
+      /** Files have no snapshot, and a transaction would not survive a failed look at one. */
+      @Override
+      public Optional<String> begin(List<Table> tables, boolean share) throws SQLException {
+        boolean files = tables.stream().anyMatch(table -> table.form() == Table.Form.FILE);
+        return files ? Optional.empty() : super.begin(tables, share);
+      }
+
       @Override
       public boolean read(ReadTask task, BatchSink sink) throws SQLException {
         try (DuckDbStream stream =
