@@ -90,12 +90,12 @@ public final class Types {
     }
 
     private RelDataType nullableBoolean() {
-      return super.createTypeWithNullability(createSqlType(SqlTypeName.BOOLEAN), true);
+      return createTypeWithNullability(createSqlType(SqlTypeName.BOOLEAN), true);
     }
 
     @Override
     public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
-      return type.getSqlTypeName() == SqlTypeName.BOOLEAN ? nullableBoolean() : type;
+      return type instanceof Opaque || type.isStruct() ? type : super.createTypeWithNullability(type, nullable);
     }
 
     /** The binder has already given the branches of a union one type. */

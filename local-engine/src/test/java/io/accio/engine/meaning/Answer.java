@@ -1,0 +1,52 @@
+package io.accio.engine.meaning;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.PlanColumn;
+import io.accio.core.RewriteOptions;
+import io.accio.engine.Accio;
+import io.accio.engine.QueryResult;
+import io.accio.engine.Rows;
+import io.accio.transfer.Cancellation;
+import io.accio.workload.server.Database;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What a query gave: named columns of PostgreSQL's text, or an error. */
+record Answer(List<String> names, List<List<String>> rows, String error) {
+  static Answer of(Accio accio, String sql, RewriteOptions options) {
+    try (QueryResult result = accio.query(sql, List.of(), options, new Cancellation())) {
+      List<PlanColumn> columns = result.columns();
+      List<List<String>> rows = new ArrayList<>();
+      for (Rows cursor = result.rows(); cursor.next(); ) {
+        rows.add(IntStream.range(0, columns.size()).mapToObj(cursor::text).toList());
+      }
+      return new Answer(columns.stream().map(PlanColumn::name).toList(), rows, null);
+    } catch (AccioException e) {
+      if (e.code() == ErrorCode.INTERNAL) {
+        throw e;
+      }
+      return new Answer(List.of(), List.of(), e.getMessage());
+    }
+  }
+
+  static Answer of(Connection judge, String sql) {
+    try (Statement statement = judge.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.execute("SET TIME ZONE 'UTC'");
+      ResultSet results = statement.executeQuery(sql);
+      List<String> names = new ArrayList<>();
+      for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
+        names.add(results.getMetaData().getColumnLabel(i));
+      }
+      return new Answer(names, Database.rowsOf(results), null);
+    } catch (SQLException e) {
+      return new Answer(List.of(), List.of(), e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.accio.engine.meaning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.accio.config.Configuration;
+import io.accio.config.PartitionConfig;
+import io.accio.core.RewriteOptions;
+import io.accio.core.Strategy;
+import io.accio.engine.Accio;
+import io.accio.workload.Comparison;
+import io.accio.workload.Layout;
+import io.accio.workload.Loader;
+import io.accio.workload.Query;
+import io.accio.workload.server.Database;
+import io.accio.workload.server.MariaDbServer;
+import io.accio.workload.server.PostgresServer;
+import io.accio.workload.tpch.Tpch;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** All 22 queries at scale 0.01, held to one PostgreSQL that has all the tables. */
+class TpchTest {
+  private static final Tpch TPCH = Tpch.atScale(0.01);
+  private static final Map<Query, List<List<String>>> EXPECTED = new LinkedHashMap<>();
+  private static Map<String, String> twoServers;
+
+  @BeforeAll
+  static void load() {
+    Database reference = PostgresServer.shared().createDatabase();
+    Database first = PostgresServer.shared().createDatabase();
+    Database second = PostgresServer.secondShared().createDatabase();
+    Stream.of(reference, first, second).parallel().forEach(database -> Loader.load(TPCH, database));
+    reference.execute(TPCH.referenceIndexes());
+    TPCH.queries().forEach(query -> EXPECTED.put(query, reference.query(query.referenceSql())));
+    twoServers = Map.of(Layout.FIRST_SOURCE, first.url(), Layout.SECOND_SOURCE, second.url());
+  }
+
+  static Stream<Arguments> plans() {
+    return Stream.of("a", "b", "c", "random:1", "random:2")
+        .flatMap(layout -> Stream.of(Strategy.values()).flatMap(strategy -> Stream.of(false, true).map(split -> Arguments.of(layout, strategy, split))));
+  }
+
+  @ParameterizedTest(name = "layout {0}, {1}, split {2}")
+  @MethodSource("plans")
+  void overTwoServers(String layout, Strategy strategy, boolean split) {
+    Configuration configuration = Configuration.ofUrls(twoServers);
+    try (Accio accio = Accio.open(split ? configuration.withEachSource(source -> source.withPartition(new PartitionConfig(4, 100, 2))) : configuration)) {
+      check(accio, TPCH.layout(layout), RewriteOptions.DEFAULT.withStrategy(strategy), UnaryOperator.identity());
+    }
+  }
+
+  @Test
+  void inOneSourceEachQueryIsOnePushdown() {
+    Layout layout = Layout.random(TPCH.tableNames(), List.of(Layout.FIRST_SOURCE), 0);
+    try (Accio accio = Accio.open(Configuration.ofUrls(twoServers))) {
+      for (Query query : TPCH.queries()) {
+        assertThat(accio.rewriter().rewrite(layout.qualify(query.sql())).pushdowns()).as(query.name()).hasSize(1);
+      }
+      check(accio, layout, RewriteOptions.DEFAULT, UnaryOperator.identity());
+    }
+  }
+
+  @Test
+  void overPostgresMariaDbSqliteAndParquetAtOnce(@TempDir Path folder) {
+    Database mariaDb = MariaDbServer.shared().createDatabase();
+    Database sqlite = Database.sqlite(folder.resolve("tpch.sqlite"));
+    Database duckDb = Database.duckDb(folder.resolve("tpch.duckdb"));
+    Stream.of(mariaDb, sqlite, duckDb).parallel().forEach(database -> Loader.load(TPCH, database));
+    Loader.writeParquet(TPCH, TPCH.tableNames(), folder.resolve("files"));
+    Map<String, String> urls =
+        Map.of("postgres", twoServers.get(Layout.FIRST_SOURCE), "mariadb", mariaDb.url(), "sqlite", sqlite.url(), "parquet", "file:" + folder.resolve("files"), "duckdb", duckDb.url());
+    try (Accio accio = Accio.open(Configuration.ofUrls(urls))) {
+      for (int seed = 0; seed < 3; seed++) {
+        check(accio, Layout.random(TPCH.tableNames(), List.of("postgres", "mariadb", "sqlite", "parquet"), seed), RewriteOptions.DEFAULT, Comparison::ignoringPadding);
+      }
+      for (String source : List.of("mariadb", "sqlite", "duckdb")) {
+        check(accio, Layout.random(TPCH.tableNames(), List.of(source), 0), RewriteOptions.DEFAULT, Comparison::ignoringPadding);
+      }
+    }
+  }
+
+  private static void check(Accio accio, Layout layout, RewriteOptions options, UnaryOperator<Comparison> leeway) {
+    EXPECTED.forEach((query, expected) -> {
+      Answer answer = Answer.of(accio, layout.qualify(query.sql()), options);
+      assertThat(answer.error()).as("%s in %s", query, layout.sources()).isNull();
+      assertThat(leeway.apply(query.comparison()).difference(expected, answer.rows())).as("%s in %s", query, layout.sources()).isEmpty();
+    });
+  }
+}

@@ -1,0 +1,21 @@
+CREATE TYPE mood AS ENUM ('sad', 'fine', 'glad');
+CREATE TABLE people (
+  id int PRIMARY KEY, name text, team int, pay numeric(8,2), born date, seen timestamptz,
+  code char(4), mood mood, tags text[], doc jsonb, active boolean, score double precision);
+INSERT INTO people VALUES
+  (1, 'Ada', 10, 1200.50, '1990-01-31', '2024-03-10 06:30:00+00', 'ab', 'glad', '{x,y}', '{"k": 1, "s": "one"}', true, 1.5),
+  (2, 'bob', 10, 900.00, '1985-12-01', '2024-03-10 23:59:59.999999+00', 'abc', 'sad', '{}', '{"k": 2}', false, -0.25),
+  (3, 'Cy', 20, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+  (4, 'dee ', NULL, 0.00, '2000-02-29', '2023-12-31 12:00:00+00', 'ab', 'fine', '{y,NULL}', '{"s": null}', true, 8),
+  (5, 'Éve', 20, 900.00, '1990-01-31', '2024-01-01 00:00:00+00', 'zzzz', 'glad', '{z}', '[1, 2]', false, 0),
+  (6, 'it''s', 40, 15.25, '1999-07-04', '2024-07-04 00:00:00+00', '', 'sad', '{x}', '"text"', true, 2.5);
+CREATE TABLE teams (id int PRIMARY KEY, title varchar(20), parent int, budget numeric);
+INSERT INTO teams VALUES (10, 'Red', NULL, 1000), (20, 'blue', 10, 2.50), (30, 'Green', 20, 2.5), (50, NULL, 10, NULL);
+CREATE TABLE sales (person bigint, item text, qty smallint, price numeric(6,2), day date);
+INSERT INTO sales VALUES
+  (1, 'nut', 3, 0.10, '2024-01-05'), (1, 'nut', 3, 0.10, '2024-01-05'), (1, 'Bolt', 0, 2.00, '2024-02-11'),
+  (2, 'bolt', 7, 1.99, '2024-02-29'), (NULL, 'nut', 1, 0.12, NULL), (5, NULL, NULL, NULL, '2023-12-31'),
+  (9, 'gear', -2, 30.00, '2024-03-01'), (5, 'gear', 4, 28.50, '2024-03-02');
+CREATE TABLE nothing (id int, note text);
+CREATE TABLE words (date date, value int, year int, key text, "Mixed Case" int, "select" int);
+INSERT INTO words VALUES ('2020-01-01', 1, 2020, 'k', 5, 6), ('2021-06-01', 2, 2021, 'l', 7, 8);
