@@ -1,0 +1,108 @@
+package io.accio.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import io.accio.core.PlanColumn;
+import io.accio.engine.Rows;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import io.accio.types.TextForm;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a JSON array with an object on each line. A failed query leaves the array open, so that no
+ * reader takes part of an answer for the whole.
+ */
+record JsonPrinter(Writer out) implements AnswerPrinter {
+  private static final JsonFactory JSON =
+      new JsonFactoryBuilder()
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
+          .rootValueSeparator("")
+          .build();
+
+  @Override
+  public void print(List<PlanColumn> columns, Rows rows) throws IOException {
+    List<String> keys = keys(columns);
+    try (JsonGenerator json = JSON.createGenerator(out)) {
+      json.writeRaw('[');
+      String separator = "\n";
+      while (rows.next()) {
+        json.writeRaw(separator);
+        separator = ",\n";
+        json.writeStartObject();
+        for (int i = 0; i < columns.size(); i++) {
+          json.writeFieldName(keys.get(i));
+          SqlType type = columns.get(i).type();
+          if (type.kind() == Kind.ARRAY) {
+            writeElement(json, type.elementType(), rows.value(i));
+          } else {
+            writeScalar(json, type, rows.text(i));
+          }
+        }
+        json.writeEndObject();
+      }
+      json.writeRaw("\n]\n");
+    }
+  }
+
+  /** Readers keep only one value of a repeated key, so a repeated name gets a number. */
+  private static List<String> keys(List<PlanColumn> columns) {
+    List<String> names = columns.stream().map(PlanColumn::name).toList();
+    Set<String> taken = new HashSet<>(names);
+    List<String> keys = new ArrayList<>();
+    for (String name : names) {
+      String key = name;
+      if (keys.contains(name)) {
+        int number = 2;
+        do {
+          key = name + "_" + number++;
+        } while (!taken.add(key));
+      }
+      keys.add(key);
+    }
+    return keys;
+  }
+
+  private static void writeElement(JsonGenerator json, SqlType type, @Nullable Object value)
+      throws IOException {
+    if (value instanceof List<?> elements) {
+      json.writeStartArray();
+      for (Object element : elements) {
+        writeElement(json, type, element);
+      }
+      json.writeEndArray();
+    } else {
+      writeScalar(json, type, value == null ? null : TextForm.format(type, value));
+    }
+  }
+
+  private static void writeScalar(JsonGenerator json, SqlType type, @Nullable String text)
+      throws IOException {
+    Kind kind = type.kind();
+    if (text == null) {
+      json.writeNull();
+    } else if (kind == Kind.BOOLEAN) {
+      json.writeBoolean(text.startsWith("t"));
+    } else if (kind.isNumber() && isFinite(text)) {
+      json.writeNumber(text);
+    } else if (kind == Kind.JSON || kind == Kind.JSONB) {
+      // Parsing proves that a source's text is one value, which cannot add keys to the row.
+      json.writeRawValue(((String) TextForm.parse(SqlType.JSON, text)).replaceAll("[\r\n]", " "));
+    } else {
+      json.writeString(text);
+    }
+  }
+
+  private static boolean isFinite(String number) {
+    return Character.isDigit(number.charAt(number.length() - 1));
+  }
+}

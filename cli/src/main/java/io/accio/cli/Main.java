@@ -1,0 +1,55 @@
+package io.accio.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.accio.transfer.Cancellation;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.LogManager;
+
+/** Ties the command to the process: its streams, its signals and its exit status. */
+public final class Main {
+  private static final int BUFFER_CHARACTERS = 1 << 16;
+  private static final int SECONDS_TO_STOP = 5;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // Drivers log to standard error, and some log a URL with its password.
+    LogManager.getLogManager().reset();
+    // Not System.out, which hides a closed pipe and a full disk.
+    FileOutputStream out = new FileOutputStream(FileDescriptor.out);
+    Invocation invocation =
+        new Invocation(
+            System.in,
+            new BufferedWriter(new OutputStreamWriter(out, UTF_8), BUFFER_CHARACTERS),
+            new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
+            new Cancellation());
+    CountDownLatch finished = new CountDownLatch(1);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(invocation, finished)));
+    int status;
+    try {
+      status = AccioCommand.run(invocation, arguments);
+    } finally {
+      finished.countDown();
+    }
+    System.exit(status);
+  }
+
+  /** On Ctrl-C, gives the query time to stop its work on the sources and remove spill files. */
+  private static void stop(Invocation invocation, CountDownLatch finished) {
+    invocation.cancellation().cancel();
+    try {
+      if (!finished.await(SECONDS_TO_STOP, TimeUnit.SECONDS)) {
+        invocation.tell("Ending without a clean stop.");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code accio} command. */
+@NullMarked
+package io.accio.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package io.accio.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.FilterWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandTest {
+  private static final String SQL = "-- a comment\nSELECT 'é' AS e;";
+  private static final Outcome ANSWER = new Outcome(0, "e\né\n", "");
+
+  @TempDir Path folder;
+
+  @Test
+  void takesSqlFromAnArgumentAFileOrInput() throws IOException {
+    Path file = Files.writeString(folder.resolve("q.sql"), "\uFEFF" + SQL);
+
+    assertThat(Outcome.of("query", "--format", "csv", SQL)).isEqualTo(ANSWER);
+    assertThat(Outcome.of("query", "--format", "CSV", "-f", file.toString())).isEqualTo(ANSWER);
+    assertThat(Outcome.of(SQL, new StringWriter(), "query", "--format=csv")).isEqualTo(ANSWER);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2 | qurey                                       | Did you mean: accio query
+          2 | query;--formt;csv;SELECT 1                  | Possible solutions: --format
+          2 | query;SELECT;1                              | Give one query
+          2 | query                                       | The query is empty
+          2 | query;-f;missing.sql                        | missing.sql does not exist
+          2 | query;--target;spark;SELECT 1               | spark is not supported
+          2 | rewrite;--format;csv;SELECT 1               | --format
+          2 | demo;jdbc:x?password=secret                 | Unmatched argument
+          1 | query;--source;jdbc:x?password=secret;SELECT 1 | needs a name
+          1 | query;-c;missing;SELECT 1                   | missing does not exist
+          1 | query;SELECT 1 FORM t u                     | line 1
+          1 | query;SELECT 1 / 0                          | zero
+          """)
+  void failsBriefly(int status, String arguments, String message) {
+    Outcome outcome = Outcome.of(arguments.split(";", -1));
+
+    assertThat(outcome.err()).contains(message).doesNotContain("secret", "Exception", "\tat ");
+    assertThat(outcome.status()).isEqualTo(status);
+    assertThat(outcome.out()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Broken pipe, 0, ''", "No space left, 1, Cannot write the output: No space left"})
+  void endsQuietlyOnAClosedPipeButNotOnAFullDisk(String reason, int status, String message) {
+    Writer failing =
+        new FilterWriter(Writer.nullWriter()) {
+          @Override
+          public void flush() throws IOException {
+            throw new IOException(reason);
+          }
+        };
+
+    Outcome outcome = Outcome.of(SQL, failing, "query");
+
+    assertThat(outcome.status()).isEqualTo(status);
+    assertThat(outcome.err().strip()).isEqualTo(message);
+  }
+
+  @Test
+  void demoLeavesFilesThatOtherCommandsCanUse() {
+    String files = folder.resolve("it's here").toString();
+
+    Outcome demo = Outcome.of("demo", "--folder", files);
+
+    assertThat(demo.status()).as(demo.err()).isZero();
+    assertThat(demo.out()).contains("267010.5894", "(10 rows)", "query -c '" + folder + "/it'\\''s here'");
+    assertThat(Outcome.of("demo", "--folder", files).out()).contains("267010.5894");
+    assertThat(Outcome.of("query", "-c", files, DemoCommand.SUGGESTED_QUERY).out()).contains("(5 rows)");
+    assertThat(Outcome.of("rewrite", "-c", files, "--format=json", "--strategy=nopush", DemoCommand.SUGGESTED_QUERY).out())
+        .contains("\"pushdowns\"");
+  }
+
+  @Test
+  void demoLeavesAUsersFolderAlone() throws IOException {
+    Files.writeString(folder.resolve("mine.json"), "{}");
+
+    assertThat(Outcome.of("demo", "--folder", folder.toString()).err()).contains("holds other files");
+    assertThat(folder.toFile().list()).containsExactly("mine.json");
+  }
+}
