@@ -1,0 +1,84 @@
+package io.accio.jdbc.internal;
+
+import io.accio.types.SqlType;
+import io.accio.types.TextForm;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An array in a result. */
+final class AccioArray extends JdbcObject<Array> {
+  private final SqlType type;
+  private final ResultColumn element;
+  private final List<?> values;
+
+  AccioArray(ResultColumn column, List<?> values) {
+    super(Array.class);
+    this.type = column.type();
+    this.element = new ResultColumn(column.name(), type.elementType());
+    this.values = values;
+  }
+
+  public int getBaseType() {
+    return JdbcType.of(element.type()).code();
+  }
+
+  public String getBaseTypeName() {
+    return JdbcType.of(element.type()).name();
+  }
+
+  public Object getArray() throws SQLException {
+    return toArray(JdbcType.of(element.type()).javaClass());
+  }
+
+  /** Counts from 1, as JDBC does. */
+  public Object getArray(long first, int count) throws SQLException {
+    int from = Failures.checkedIndex("element", (int) first, values.size());
+    int to = (int) Math.min(values.size(), from + Failures.notNegative("count", count));
+    return new AccioArray(new ResultColumn(element.name(), type), values.subList(from, to))
+        .getArray();
+  }
+
+  Object toArray(Class<?> elementClass) throws SQLException {
+    // Each further dimension is another level of lists.
+    boolean nested = values.stream().anyMatch(List.class::isInstance);
+    Object array = java.lang.reflect.Array.newInstance(nested ? Object.class : elementClass, values.size());
+    for (int i = 0; i < values.size(); i++) {
+      java.lang.reflect.Array.set(array, i, convert(values.get(i), elementClass));
+    }
+    return array;
+  }
+
+  private @Nullable Object convert(@Nullable Object value, Class<?> elementClass)
+      throws SQLException {
+    if (value instanceof List<?> inner) {
+      return new AccioArray(new ResultColumn(element.name(), type), inner).toArray(elementClass);
+    }
+    if (value == null && elementClass.isPrimitive()) {
+      throw Failures.badArgument(
+          "Column " + element.name() + " has a NULL element, which " + elementClass + "[] cannot hold.");
+    }
+    return value == null ? null : new Cell(element, value).as(elementClass, null);
+  }
+
+  public ResultSet getResultSet() {
+    Listing listing =
+        new Listing(
+            List.of(
+                new ResultColumn("INDEX", SqlType.INTEGER),
+                new ResultColumn("VALUE", values.stream().anyMatch(List.class::isInstance) ? type : element.type())));
+    for (int i = 0; i < values.size(); i++) {
+      listing.add(i + 1, values.get(i));
+    }
+    return listing.results();
+  }
+
+  public void free() {}
+
+  @Override
+  public String toString() {
+    return TextForm.format(type, values);
+  }
+}
