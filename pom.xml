@@ -168,6 +168,17 @@
         <artifactId>slf4j-nop</artifactId>
         <version>2.0.20</version>
       </dependency>
+      <!-- Calcite asks for one too old for Commons CSV. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.22.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-csv</artifactId>
+        <version>1.14.1</version>
+      </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-text</artifactId>

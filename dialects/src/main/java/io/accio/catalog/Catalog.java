@@ -1,6 +1,8 @@
 package io.accio.catalog;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -15,4 +17,15 @@ public interface Catalog {
   List<String> tables(Connection connection, String schema) throws SQLException;
 
   Optional<Table> table(Connection connection, String schema, String name) throws SQLException;
+
+  /**
+   * The columns that a query in the source's own SQL would give, without running it. The caller
+   * ends any transaction that this starts.
+   */
+  default List<Column> describe(Connection connection, String sql) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      ResultSetMetaData result = statement.getMetaData();
+      return result == null ? List.of() : JdbcTypes.columns(result, i -> JdbcTypes.of(result, i));
+    }
+  }
 }

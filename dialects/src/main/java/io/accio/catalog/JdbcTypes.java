@@ -4,6 +4,8 @@ import io.accio.types.SqlType;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -24,6 +26,16 @@ public final class JdbcTypes {
           "year", SqlType.SMALLINT);
 
   private JdbcTypes() {}
+
+  /** A result's columns, given the type of the one at each position. */
+  public static List<Column> columns(ResultSetMetaData result, SqlFunction<Integer, SqlType> typeAt)
+      throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    for (int position = 1; position <= result.getColumnCount(); position++) {
+      columns.add(Column.plain(result.getColumnLabel(position), typeAt.apply(position), true));
+    }
+    return columns;
+  }
 
   /** The type of a result's column. Those that JDBC has no name for are read as their text. */
   public static SqlType of(ResultSetMetaData result, int column) throws SQLException {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Builds {@linkplain Syntax templates} from parts. */
 public final class Templates {
@@ -31,6 +32,12 @@ public final class Templates {
             mark ->
                 Matcher.quoteReplacement(
                     mark.group(1) == null ? "{{" : arguments[Integer.parseInt(mark.group(1))]));
+  }
+
+  /** The SQL of a template with these pieces of SQL as its arguments. No parentheses are added. */
+  public static String fill(String template, String... arguments) {
+    String[] escaped = Stream.of(arguments).map(Templates::escape).toArray(String[]::new);
+    return compose(template, escaped).replace("{{", "{");
   }
 
   /** The template with the mark for all arguments written out as this many. */

@@ -172,17 +172,18 @@ final class ConnectionPool {
       pooled.close();
     }
 
-    private void discard() {
-      if (isOpen()) {
-        pool.evictConnection(pooled);
+    private void discard() throws SQLException {
+      // HikariCP has closed and evicted it already if it saw it fail.
+      if (pooled.isClosed()) {
+        return;
       }
-    }
-
-    private boolean isOpen() {
       try {
-        return !pooled.isClosed();
-      } catch (SQLException e) {
-        return false;
+        // Closing alone would wait for a thread that is stuck reading from the socket.
+        if (!embedded) {
+          pooled.abort(Runnable::run);
+        }
+      } finally {
+        pool.evictConnection(pooled);
       }
     }
   }

@@ -149,19 +149,7 @@ public final class Source {
 
   /** Describes a query in the source's own SQL without running it. */
   public Table nativeQuery(String sql) {
-    if (dialect.embedded(config)) {
-      throw new AccioException(
-          ErrorCode.NOT_ALLOWED,
-          "native_query is not allowed on source %s: it runs inside this process, where no account limits what a query can reach."
-              .formatted(name()));
-    }
-    if (!config.nativeQueries()) {
-      throw new AccioException(
-          ErrorCode.NOT_ALLOWED,
-          "native_query is off for source %s. Set \"nativeQueries\": true in its configuration if its account may run any query."
-              .formatted(name()));
-    }
-    return query(connection -> NativeQueries.describe(this, connection, sql));
+    return NativeQueries.describe(this, sql);
   }
 
   /** Some drivers fail on a NUL, and others end the name there. */

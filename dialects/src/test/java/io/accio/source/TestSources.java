@@ -70,10 +70,10 @@ public final class TestSources implements AfterEachCallback {
   public static String fill(String template, String... arguments) {
     String[] enclosed = new String[arguments.length];
     for (int i = 0; i < arguments.length; i++) {
-      enclosed[i] = Templates.escape("(" + arguments[i] + ")");
+      enclosed[i] = "(" + arguments[i] + ")";
     }
     String plain = template.replaceAll("\\{(distinct|order|over)}", "").replace(":order}", "}");
-    return Templates.compose(plain, enclosed).replace("{{", "{");
+    return Templates.fill(plain, enclosed);
   }
 
   /** The SQL that reads a column of the table whose alias is {@code t}. */

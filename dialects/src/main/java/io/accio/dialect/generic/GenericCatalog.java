@@ -15,7 +15,6 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -88,16 +87,12 @@ record GenericCatalog(String source, Syntax syntax) implements Catalog {
     try (Statement statement = connection.createStatement();
         ResultSet empty = statement.executeQuery("SELECT * FROM " + from + " WHERE 1 = 0")) {
       ResultSetMetaData result = empty.getMetaData();
-      List<Column> columns = new ArrayList<>();
-      for (int i = 1; i <= result.getColumnCount(); i++) {
-        int code = result.getColumnType(i);
-        SqlType type =
-            code == Types.CHAR || code == Types.NCHAR
-                ? SqlType.character(result.getPrecision(i))
-                : JdbcTypes.of(result, i);
-        columns.add(Column.plain(result.getColumnLabel(i), type, true));
-      }
-      return columns;
+      return JdbcTypes.columns(
+          result,
+          i ->
+              result.getColumnType(i) == Types.CHAR || result.getColumnType(i) == Types.NCHAR
+                  ? SqlType.character(result.getPrecision(i))
+                  : JdbcTypes.of(result, i));
     }
   }
 }

@@ -83,11 +83,15 @@ final class MariaDbCalls {
   private static List<Translation> strings() {
     return List.of(
         call("~~", TEXT, TEXT).when(MariaDbCalls::hasSoundPattern).as("{0} LIKE {1}"),
-        call("!~~", TEXT, TEXT).when(MariaDbCalls::hasSoundPattern).as("{0} NOT LIKE {1}"),
         call("length", TEXT).as("CHAR_LENGTH({0})"),
-        call("substring", TEXT, INTEGER, INTEGER)
-            .when(call -> isAtLeast(call, 1, 1) && isAtLeast(call, 2, 0))
-            .as("SUBSTRING({0}, {1}, {2})"));
+        substring("substring"),
+        substring("substr"));
+  }
+
+  private static Translation substring(String name) {
+    return call(name, TEXT, INTEGER, INTEGER)
+        .when(call -> isAtLeast(call, 1, 1) && isAtLeast(call, 2, 0))
+        .as("SUBSTRING({0}, {1}, {2})");
   }
 
   /**

@@ -2,6 +2,7 @@ package io.accio.dialect.postgres;
 
 import io.accio.catalog.Catalog;
 import io.accio.catalog.Column;
+import io.accio.catalog.JdbcTypes;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.catalog.Table.Form;
@@ -10,9 +11,13 @@ import io.accio.dialect.Syntax;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import org.postgresql.core.BaseStatement;
+import org.postgresql.core.QueryExecutor;
 
 /** Reads {@code pg_catalog}, by index look-ups only. */
 record PostgresCatalog(String source, Syntax syntax) implements Catalog {
@@ -90,6 +95,22 @@ record PostgresCatalog(String source, Syntax syntax) implements Catalog {
         name,
         syntax.identifier(schema) + "." + syntax.identifier(name),
         Rows.query(connection, COLUMNS, PostgresCatalog::column, name, schema));
+  }
+
+  /** A prepared statement would take the operator {@code ?} for a parameter. */
+  @Override
+  public List<Column> describe(Connection connection, String sql) throws SQLException {
+    connection.setAutoCommit(false);
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.execute(PostgresDialect.USE_OWN_SEARCH_PATH);
+      int flags = QueryExecutor.QUERY_DESCRIBE_ONLY | QueryExecutor.QUERY_ONESHOT;
+      if (!statement.unwrap(BaseStatement.class).executeWithFlags(sql, flags)) {
+        return List.of();
+      }
+      ResultSetMetaData result = statement.getResultSet().getMetaData();
+      return JdbcTypes.columns(result, position -> PostgresType.of(result, position));
+    }
   }
 
   private static TableColumn column(ResultSet row) throws SQLException {

@@ -13,6 +13,9 @@ import org.postgresql.PGConnection;
 
 /** PostgreSQL 12 and later. */
 public final class PostgresDialect implements Dialect {
+  /** Lets a user's own SQL find what it would in any other session, until the transaction ends. */
+  public static final String USE_OWN_SEARCH_PATH = "SET LOCAL search_path TO DEFAULT";
+
   private static final JdbcDriver DRIVER = new JdbcDriver("org.postgresql.Driver");
   private static final Syntax SYNTAX = new PostgresSyntax();
 

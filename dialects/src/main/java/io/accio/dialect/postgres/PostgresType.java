@@ -5,6 +5,8 @@ import io.accio.catalog.Column.BareEquality;
 import io.accio.catalog.JdbcTypes;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,6 +24,20 @@ record PostgresType(
     @Nullable String builtIn, int modifier, List<String> labels, int arrays, boolean domain) {
   /** What every modifier has added to it. */
   private static final int HEADER = 4;
+
+  /** The type of a column in the result of a user's own SQL. */
+  static SqlType of(ResultSetMetaData result, int column) throws SQLException {
+    String name = result.getColumnTypeName(column);
+    boolean isArray = name.startsWith("_");
+    boolean padded = name.equals("bpchar") && result.getPrecision(column) < Integer.MAX_VALUE;
+    int size = padded ? result.getPrecision(column) : 0;
+    PostgresType type =
+        new PostgresType(name.substring(isArray ? 1 : 0), HEADER + size, List.of(), isArray ? 1 : 0, false);
+    // The driver has names of its own for the integers that a sequence fills.
+    return name.equals("numeric") || name.endsWith("serial")
+        ? JdbcTypes.of(result, column)
+        : type.known().orElse(SqlType.TEXT);
+  }
 
   /**
    * Describes a column of this type.
@@ -44,7 +60,7 @@ record PostgresType(
   }
 
   /** Our type for this one, unless it is read as its text. */
-  Optional<SqlType> known() {
+  private Optional<SqlType> known() {
     return arrays == 0 ? scalar() : scalar().filter(type -> arrays == 1).map(SqlType::arrayOf);
   }
 

@@ -56,8 +56,7 @@ public final class SqliteSyntax implements Syntax {
                   cast(TIMESTAMPTZ, TIMESTAMP).as("{0}"),
                   cast(TIMESTAMP, DATE).as("substr({0}, 1, 10)"),
                   cast(TIMESTAMPTZ, DATE).as("substr({0}, 1, 10)"),
-                  Translation.call("~~", TEXT, TEXT).asOptional(call -> glob("GLOB", call)),
-                  Translation.call("!~~", TEXT, TEXT).asOptional(call -> glob("NOT GLOB", call)))));
+                  Translation.call("~~", TEXT, TEXT).asOptional(SqliteSyntax::glob))));
 
   @Override
   public boolean supports(Feature feature) {
@@ -156,7 +155,7 @@ public final class SqliteSyntax implements Syntax {
   }
 
   /** SQLite's LIKE ignores case, so a constant pattern is rewritten for GLOB, which does not. */
-  private static Optional<String> glob(String operator, Call like) {
+  private static Optional<String> glob(Call like) {
     String pattern = like.arguments().get(1).constant();
     if (pattern == null || pattern.length() > LONGEST_PATTERN || pattern.indexOf('\0') >= 0) {
       return Optional.empty();
@@ -173,6 +172,6 @@ public final class SqliteSyntax implements Syntax {
     }
     return escaped
         ? Optional.empty()
-        : Optional.of("{0} " + operator + " " + Templates.escape(string(glob.toString())));
+        : Optional.of("{0} GLOB " + Templates.escape(string(glob.toString())));
   }
 }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class DuckDbDialectTest extends DialectSuite {
@@ -95,9 +96,18 @@ class DuckDbDialectTest extends DialectSuite {
   void namesTheKindOfADataError() {
     Source source = sourceWith();
 
-    assertFails(() -> strings(source, "SELECT 1 / 0"), ErrorCode.DIVISION_BY_ZERO, "shop");
-    assertFails(() -> strings(source, "SELECT 2147483647 + 1"), ErrorCode.OUT_OF_RANGE, "shop");
-    assertFails(
-        () -> strings(source, "SELECT (FROM range(2))"), ErrorCode.MORE_THAN_ONE_ROW, "shop");
+    Map.of(
+            "1 / 0", ErrorCode.DIVISION_BY_ZERO,
+            "2147483647 + 1", ErrorCode.OUT_OF_RANGE,
+            "(FROM range(2))", ErrorCode.MORE_THAN_ONE_ROW)
+        .forEach(
+            (value, code) -> {
+              // The driver loses the message if a query that it streams fails.
+              String sql = "CREATE TEMPORARY TABLE t AS SELECT " + value;
+              assertFails(
+                  () -> source.query(session -> session.createStatement().execute(sql)),
+                  code,
+                  "shop");
+            });
   }
 }

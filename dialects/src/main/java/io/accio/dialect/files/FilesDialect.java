@@ -1,0 +1,70 @@
+package io.accio.dialect.files;
+
+import io.accio.catalog.Catalog;
+import io.accio.config.SourceConfig;
+import io.accio.dialect.ForwardingConnection;
+import io.accio.dialect.Quotes;
+import io.accio.dialect.duckdb.EmbeddedDuckDb;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Map;
+import java.util.UUID;
+
+/** A file, or a folder of them, read by an empty DuckDB that can open nothing else. */
+public final class FilesDialect extends EmbeddedDuckDb {
+  @Override
+  public String name() {
+    return "files";
+  }
+
+  @Override
+  public boolean accepts(String url) {
+    return url.startsWith(FileUrl.PREFIX);
+  }
+
+  @Override
+  public void check(SourceConfig config) {
+    FileUrl.of(config);
+    DRIVER.check(config, URL_PREFIX);
+  }
+
+  @Override
+  public Connection connect(SourceConfig config) throws SQLException {
+    Path path = FileUrl.of(config).path();
+    if (!Files.exists(path)) {
+      throw new SQLException("there is no file or folder " + path + ". Check the source's url.");
+    }
+    Connection connection = open(config, URL_PREFIX, UUID.randomUUID().toString(), Map.of());
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(
+          Files.isDirectory(path)
+              ? "SET allowed_directories = [%s]".formatted(Quotes.string(path.toString()))
+              : "SET allowed_paths = [%s, %s]"
+                  .formatted(Quotes.string(path.toString()), DataFile.pattern(path)));
+      statement.execute("SET enable_external_access = false");
+      // It would give a file's old contents for as long as its time stamp stayed the same.
+      statement.execute("SET enable_external_file_cache = false");
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+    // A database in memory refuses to be made read-only, and holds nothing to protect.
+    return ForwardingConnection.of(connection, Map.of("setReadOnly", () -> null));
+  }
+
+  @Override
+  public String reason(SQLException failure) {
+    return super.reason(failure)
+        .replaceFirst(
+            "(?s)The CSV Parser state machine reached an invalid state.*",
+            "its lines do not all end alike, or a quote is out of place. Save it again as CSV.");
+  }
+
+  @Override
+  public Catalog catalog(SourceConfig config) {
+    return new FilesCatalog(config.name(), FileUrl.of(config), this);
+  }
+}
