@@ -1,6 +1,7 @@
 package io.accio.transfer;
 
 import io.accio.catalog.Table;
+import io.accio.dialect.postgres.PostgresDialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -44,7 +45,7 @@ final class PostgresTransaction extends JdbcTransaction {
   @Override
   public boolean read(ReadTask task, BatchSink sink) throws SQLException {
     if (task.form() == ReadTask.Form.NATIVE) {
-      return super.read(task, sink);
+      return readNative(task, sink);
     }
     // The partitions of a split read already keep the server's cores busy.
     allowParallelWorkers(task.form() != ReadTask.Form.PARTITION);
@@ -73,6 +74,14 @@ final class PostgresTransaction extends JdbcTransaction {
       discardRest(unfinished);
     }
     super.close();
+  }
+
+  /** The savepoint undoes whatever the user's SQL sets, which would change what ours means. */
+  private boolean readNative(ReadTask task, BatchSink sink) throws SQLException {
+    execute("SAVEPOINT native; " + PostgresDialect.USE_OWN_SEARCH_PATH);
+    boolean read = super.read(task, sink);
+    execute("ROLLBACK TO native");
+    return read;
   }
 
   private void copy(String sql, CopyDecoder decoder) throws SQLException {

@@ -7,6 +7,7 @@ import static io.accio.dialect.files.Spelling.DECIMAL_POINT;
 import static io.accio.dialect.files.Spelling.MONTH_FIRST_DATE;
 import static io.accio.dialect.files.Spelling.MONTH_FIRST_TIMESTAMP;
 import static io.accio.dialect.files.Spelling.UNCLEAR_DATE;
+import static io.accio.dialect.files.Spelling.UNCLEAR_NUMBER;
 
 import io.accio.catalog.Column;
 import io.accio.dialect.Identifiers;
@@ -32,6 +33,9 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
 
   private static final int DIGITS_OF_A_BIGINT = 18;
 
+  /** The type of a column of numbers that cannot be read, and so never gives a value. */
+  private static final SqlType ANY_NUMBER = SqlType.numeric(DIGITS_OF_A_BIGINT, 3);
+
   private record Guess(String column, Spelling spelling) {}
 
   /** Describes the columns, given the spellings that each might have. */
@@ -41,7 +45,7 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
         (column, spellings) ->
             spellings.stream()
                 .filter(spelling -> spelling.isAllowedBy(file.url()))
-                .filter(spelling -> !file.url().textColumns().contains(column))
+                .filter(spelling -> !file.url().list("text").contains(column))
                 .forEach(spelling -> guesses.add(new Guess(column, spelling))));
     String firstRows = "(FROM " + from + " LIMIT " + FIRST_ROWS + ")";
     List<Guess> fits = holding(holding(guesses, firstRows, true), from, false);
@@ -93,7 +97,7 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
       if (doubtful.isPresent()) {
         return unclear(
             name,
-            SqlType.numeric(SqlType.MAX_FIXED_DIGITS, 3),
+            ANY_NUMBER,
             doubtful.get(),
             "which may be a fraction or thousands. Add ?decimal=point or ?decimal=comma to the url.");
       }
@@ -114,9 +118,33 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
           "but its dates lack their century or are not all valid in one order. Write them as 2024-12-31, or add ?text=%s to the url."
               .formatted(name));
     }
+    if (spelling == UNCLEAR_NUMBER) {
+      return unclearNumber(name);
+    }
     return spelling.type().equals(SqlType.NUMERIC)
         ? number(name, spelling.value())
         : cast(name, spelling.value(), spelling.type());
+  }
+
+  /** As text, such a column would sort and compare in a way that nobody expects. */
+  private Column unclearNumber(String name) throws SQLException {
+    Optional<String> number = example(name, "\\pN");
+    if (number.isEmpty()) {
+      return Column.plain(name, SqlType.TEXT, true);
+    }
+    Optional<String> word = example(name, "^(\\PN*|#.*)$");
+    String otherwise = "?text=" + name + " to the url to read the column as text.";
+    return word.isPresent()
+        ? unclear(
+            name,
+            ANY_NUMBER,
+            word.get(),
+            "which is no number. Add ?null=%s if that means no value, or %s".formatted(word.get(), otherwise))
+        : unclear(
+            name,
+            ANY_NUMBER,
+            example(name, "[^-\\d.]|-$").orElse(number.get()),
+            "but not all its numbers are plain and written alike. Save them so, or add " + otherwise);
   }
 
   /** The narrowest exact type for the column's numbers. */

@@ -27,7 +27,7 @@ record CsvHead(char delimiter, List<List<String>> rows) {
     try (InputStream input = Files.newInputStream(file.path())) {
       String text = new String(input.readNBytes(BYTES), UTF_8);
       if (text.indexOf('\0') >= 0) {
-        throw file.unreadable("it is not UTF-8 text. Save it as \"CSV UTF-8\".");
+        throw file.unreadable("it holds NUL bytes, as UTF-16 does. Save it as \"CSV UTF-8\".");
       }
       return BYTE_ORDER_MARK.matcher(text).replaceFirst("");
     }

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -28,7 +29,8 @@ record CsvLayout(
     boolean named,
     boolean spaced) {
   private static final Pattern DECLARED_DELIMITER = Pattern.compile("^\"?sep=([,;\t|])");
-  private static final Pattern NUMBER_OR_DATE = Pattern.compile("[-+]?\\d[-+\\d.,:/ TZ]*");
+  private static final Predicate<String> NUMBER_OR_DATE =
+      Pattern.compile("[-+]?\\d[-+\\d.,:/ TZ]*").asMatchPredicate();
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"");
   private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
 
@@ -110,25 +112,46 @@ record CsvLayout(
     if (header == rows.size()) {
       return header;
     }
-    List<String> cells = rows.get(header);
-    Optional<String> doubt =
-        cells.stream()
-            .filter(NUMBER_OR_DATE.asMatchPredicate())
-            .findFirst()
-            .map(cell -> "it holds " + cell);
-    if (cells.size() == 1 && isFollowedByGap(rows, header)) {
-      doubt = Optional.of("an empty row follows it");
-    }
-    boolean belowTitle = header > 0 && isTitle(rows.get(header - 1));
-    if (belowTitle && rows.stream().flatMap(List::stream).noneMatch(NUMBER_OR_DATE.asMatchPredicate())) {
-      doubt = Optional.of("the row above it could be");
-    }
+    Optional<String> doubt = doubtAbout(rows, header);
     if (doubt.isPresent()) {
       throw file.unreadable(
-          "row %1$s may not be its column names, as %2$s. Add ?header=%1$s to the url if it is; else give that row's number, or 0 for none."
+          "row %1$s may not be its one row of column names, as %2$s. Add ?header=%1$s to the url if it is; else give that row's number, or 0 for none."
               .formatted(header + 1, doubt.get()));
     }
     return header;
+  }
+
+  /** Why the row might be something other than the one row of names. */
+  private static Optional<String> doubtAbout(List<List<String>> rows, int header) {
+    List<String> cells = rows.get(header);
+    List<List<String>> below = rows.subList(header + 1, rows.size());
+    if (hasNumber(cells)) {
+      return Optional.of("it holds " + cells.stream().filter(NUMBER_OR_DATE).findFirst().orElseThrow());
+    } else if (cells.size() == 1 && below.size() > 1 && filled(below.get(0)) == 0) {
+      return Optional.of("an empty row follows it");
+    } else if (header > 0 && isTitle(rows.get(header - 1)) && below.stream().noneMatch(CsvLayout::hasNumber)) {
+      return Optional.of("the row above it could be");
+    } else if (startsWithLabels(below)) {
+      return Optional.of("the row below it has words where the rest have numbers");
+    }
+    return Optional.empty();
+  }
+
+  /** Whether the first of these rows looks like units, or the second half of the names. */
+  private static boolean startsWithLabels(List<List<String>> rows) {
+    if (rows.size() < 3 || hasNumber(rows.get(0))) {
+      return false;
+    }
+    List<String> first = rows.get(0);
+    List<List<String>> rest = rows.stream().skip(1).filter(row -> row.size() == first.size()).toList();
+    return !rest.isEmpty()
+        && IntStream.range(0, first.size())
+            .filter(column -> !first.get(column).isEmpty())
+            .anyMatch(column -> rest.stream().allMatch(row -> NUMBER_OR_DATE.test(row.get(column))));
+  }
+
+  private static boolean hasNumber(List<String> row) {
+    return row.stream().anyMatch(NUMBER_OR_DATE);
   }
 
   /** An empty row, a title of one cell, or a note that an empty row sets off from a wider table. */
@@ -149,9 +172,5 @@ record CsvLayout(
 
   private static boolean isTitle(List<String> row) {
     return filled(row) > 0 && !row.get(0).startsWith("sep=") && !row.get(0).startsWith("#");
-  }
-
-  private static boolean isFollowedByGap(List<List<String>> rows, int index) {
-    return index + 2 < rows.size() && filled(rows.get(index + 1)) == 0;
   }
 }

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Describes a CSV file: every cell is read as text, and its column's type is found from them all. */
 record CsvTable(Scans scans, DataFile file, CsvLayout layout) {
@@ -99,10 +100,12 @@ record CsvTable(Scans scans, DataFile file, CsvLayout layout) {
     List<String> tests = new ArrayList<>();
     List<String> names = layout.names();
     for (int i = 0; i < names.size(); i++) {
+      String cell = layout.firstRow().get(i);
       tests.add(
-          "trim(coalesce(%s, ''), ' ' || chr(9)) = %s"
+          "trim(coalesce(%s, ''), ' ' || chr(9)) = trim(%s, ' ' || chr(9))"
               .formatted(
-                  Identifiers.quoteIfNeeded(names.get(i)), Quotes.string(layout.firstRow().get(i))));
+                  Identifiers.quoteIfNeeded(names.get(i)),
+                  Quotes.string(file.url().list("null").contains(cell) ? "" : cell)));
     }
     return "list_bool_and([" + String.join(", ", tests) + "])";
   }
@@ -117,16 +120,21 @@ record CsvTable(Scans scans, DataFile file, CsvLayout layout) {
         layout.names().stream()
             .map(name -> Quotes.string(name) + ": 'VARCHAR'")
             .collect(joining(", ", "{", "}"));
+    String missing =
+        Stream.concat(Stream.of(""), file.url().list("null").stream())
+            .map(Quotes::string)
+            .collect(joining(", ", "[", "]"));
     return file.readBy(
         "read_csv",
         """
         auto_detect = false, header = false, skip = %s, delim = '%s', quote = '"', escape = '"', \
-        new_line = '%s', max_line_size = %s, columns = %s"""
+        new_line = '%s', max_line_size = %s, nullstr = %s, columns = %s"""
             .formatted(
                 rowsToSkip,
                 layout.delimiter(),
                 layout.lineEnd().replace("\r", "\\r").replace("\n", "\\n"),
                 LONGEST_ROW_BYTES,
+                missing,
                 columns));
   }
 }

@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A URL such as {@code file:data/?dates=dmy}. Its options settle what a file leaves open, and are
@@ -31,6 +30,7 @@ record FileUrl(Path path, Map<String, String> options) {
           "delimiter", "comma|semicolon|tab|pipe",
           "header", "\\d{1,3}",
           "totals", "skip|keep",
+          "null", ".+",
           "text", ".+");
 
   static FileUrl of(SourceConfig config) {
@@ -61,9 +61,9 @@ record FileUrl(Path path, Map<String, String> options) {
     return value.equals(options.get(name));
   }
 
-  /** The columns that are to be text whatever they hold. */
-  Set<String> textColumns() {
-    return option("text").map(names -> Set.copyOf(List.of(names.split(",", -1)))).orElse(Set.of());
+  /** The values of an option that takes several. */
+  List<String> list(String name) {
+    return option(name).map(values -> List.of(values.split(",", -1))).orElse(List.of());
   }
 
   private static void check(SourceConfig config, String name, String value) {
@@ -76,6 +76,7 @@ record FileUrl(Path path, Map<String, String> options) {
       String expected =
           switch (name) {
             case "header" -> "a row's number, or 0 for none";
+            case "null" -> "the words for a missing value, between commas";
             case "text" -> "column names between commas";
             default -> allowed.replace("|", " or ");
           };

@@ -38,7 +38,12 @@ enum Spelling {
   /** Shaped like a date, though none of the others can read it. */
   UNCLEAR_DATE(
       SqlType.TEXT,
-      "(\\d\\d?[-/](\\d\\d?|\\pL{3})[-/]|\\d\\d\\.\\d\\d\\.)\\d\\d(\\d\\d)?( .*)?");
+      "(\\d\\d?[-/](\\d\\d?|\\pL{3})[-/]|\\d\\d\\.\\d\\d\\.)\\d\\d(\\d\\d)?( .*)?"),
+  /** Numbers with a unit, an accountant's sign or another decimal mark, or words for none. */
+  UNCLEAR_NUMBER(
+      SqlType.TEXT,
+      "[-(\\x{2212}]?\\p{Sc}? ?(%s|%s|[\\x{FF0C}-\\x{FF19}]+) ?[%%\\p{Sc}]?[-)]?|%s"
+          .formatted(Patterns.decimal("\\.", ","), Patterns.decimal(",", "."), Patterns.NO_NUMBER));
 
   /** A cell without the spaces around it, and NULL if that is all that it holds. */
   static final String CELL = "nullif(trim({0}), '')";
@@ -90,6 +95,7 @@ enum Spelling {
 
   private static final class Patterns {
     static final String EXPONENT = "([eE][-+]?\\d{1,3})?";
+    static final String NO_NUMBER = "(?i:n/?a|nan|null|none|-|#[A-Z/0]+[!?]?)";
     static final String DATE = "\\d{4}-\\d\\d-\\d\\d";
     static final String FRACTION = "(\\.\\d{1,6}0*)?";
     static final String TIME = "\\d\\d?:\\d\\d(:\\d\\d" + FRACTION + ")?";

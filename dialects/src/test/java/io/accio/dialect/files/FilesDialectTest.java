@@ -68,6 +68,7 @@ class FilesDialectTest {
         arguments("1.5E-05|2e3", "numeric(10,6) [0.000015, 2000.000000]"),
         arguments(wide + "|-.5", "numeric [" + wide + ", -0.5]"),
         arguments("1e-300|NaN", "double precision [1e-300, NaN]"),
+        arguments("NA|none", "text [NA, none]"),
         arguments("1|007", "text [1, 007]"),
         arguments("555 123 456|+4912", "text [555 123 456, +4912]"),
         arguments("1.2.10|1.10.11", "text [1.2.10, 1.10.11]"),
@@ -101,6 +102,10 @@ class FilesDialectTest {
         arguments("b\n1,5\n2,5\n", "row 2", "header=1&delimiter=tab", "b numeric(2,1) [1.5, 2.5]"),
         arguments("tags\na;b\nc;d\n", "row 2", "header=1", "tags text [a;b, c;d]"),
         arguments("As of,x,\na,b,c\nx,y,1\n", "no name", "header=2", "c bigint [1]"),
+        arguments("a,b\nx,1\ny,NA\n", "?null=NA", "null=NA", "b bigint [1, null]"),
+        arguments("a,b\nx,1\ny,(2)\n", "(2)", "text=b", "b text [1, (2)]"),
+        arguments("a,b\nx,$1.50\n", "$1.50", "text=b", "b text [$1.50]"),
+        arguments("a,b\n,kg\nx,1\ny,2\n", "words", "header=1", "b text [kg, 1, 2]"),
         arguments("a,b\nx,1\nTotal,1\n", "Total", "totals=skip", "b bigint [1]"),
         arguments("a,b\nx,1\na,b\n", "come again", "header=1", "b text [1, b]"));
   }
