@@ -13,6 +13,11 @@ public final class DuckDbEstimator implements CardinalityEstimator {
   private static final Pattern CARDINALITY =
       Pattern.compile("(?<!\\\\)\"Estimated Cardinality\": \"(\\d+)\"");
 
+  /** DuckDB has no idea of a text file's rows, and makes a number up. */
+  private static final Pattern TEXT_FILE_SCAN = Pattern.compile("\"name\": \"READ_(CSV|\\w*JSON)");
+
+  private static final int COUNTED_ROWS = 1_000_000;
+
   @Override
   public String name() {
     return "duckdb";
@@ -25,9 +30,13 @@ public final class DuckDbEstimator implements CardinalityEstimator {
 
   @Override
   public TableStatistics statistics(Connection connection, Table table) throws SQLException {
-    return explain(connection, "SELECT * FROM " + table.from())
-        .map(estimate -> TableStatistics.of(table, estimate.rows(), Map.of()))
-        .orElse(TableStatistics.UNKNOWN);
+    Optional<Estimate> whole = explain(connection, "SELECT * FROM " + table.from());
+    if (whole.isEmpty() && table.form() == Table.Form.VIEW) {
+      return TableStatistics.UNKNOWN;
+    }
+    double rows =
+        whole.isPresent() ? whole.get().rows() : Probe.count(connection, table, COUNTED_ROWS);
+    return TableStatistics.of(table, rows, Map.of());
   }
 
   /** The cost is the rows that all operators handle. */
@@ -43,7 +52,7 @@ public final class DuckDbEstimator implements CardinalityEstimator {
             .map(found -> Double.parseDouble(found.group(1)))
             .filter(count -> count > 0)
             .toList();
-    return rows.isEmpty()
+    return rows.isEmpty() || TEXT_FILE_SCAN.matcher(plan).find()
         ? Optional.empty()
         : Optional.of(
             new Estimate(rows.get(rows.size() - 1), rows.stream().mapToDouble(n -> n).sum()));

@@ -2,6 +2,7 @@ package io.accio.cost;
 
 import io.accio.catalog.Rows;
 import io.accio.catalog.SqlFunction;
+import io.accio.catalog.Table;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -28,6 +29,12 @@ public final class Probe {
         }
       }
     }
+  }
+
+  /** Counts a table's rows, but no more than so many. */
+  static double count(Connection connection, Table table, int most) throws SQLException {
+    return number(
+        connection, "SELECT count(*) FROM (SELECT 1 FROM " + table.from() + " LIMIT " + most + ")");
   }
 
   /** The number in the first column of the first row; 0 when it is NULL or there is no row. */

@@ -44,10 +44,7 @@ public final class SqliteEstimator implements CardinalityEstimator {
               table.name())
           .forEach(column -> distinct.put(column.getKey(), column.getValue()));
     }
-    double rows =
-        Probe.number(
-            connection,
-            "SELECT count(*) FROM (SELECT 1 FROM %s LIMIT %s)".formatted(table.from(), COUNTED_ROWS));
+    double rows = Probe.count(connection, table, COUNTED_ROWS);
     if (rows >= COUNTED_ROWS) {
       rows = Math.max(rows, rowsOfLargeTable(connection, table, analyzed));
     }

@@ -113,7 +113,7 @@ class EstimatesTest {
 
     open("file:" + folder);
     assertThat(statistics("item").rows()).isEqualTo(5000);
-    assertThat(statistics("note").rows()).isBetween(1000.0, 25_000.0);
+    assertThat(statistics("note").rows()).isEqualTo(5000);
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.accio.sql;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
+import io.accio.catalog.Column;
 import io.accio.catalog.Column.BareEquality;
 import io.accio.dialect.Syntax;
 import io.accio.dialect.Syntax.Feature;
@@ -15,9 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -174,17 +175,29 @@ final class ExpressionWriter {
     Fragment other = value(right);
     Fragment exact = infix(equalityKey(one, Types.of(left)), "=", equalityKey(other, Types.of(right)));
     if (Rex.isConstant(right)) {
-      return indexable(one, exact, bare -> bare + " = " + other.atom());
+      return indexable(one, exact, bare -> bare.text() + " = " + bare.adapt(other).atom());
+    }
+    if (one.bare() == null && other.bare() == null) {
+      return exact;
     }
     // Two text columns may have collations that the database refuses to compare.
-    if (Types.of(left).stored().kind() == Kind.TEXT || (one.bare() == null && other.bare() == null)) {
-      return exact;
+    if (Types.of(left).stored().kind() == Kind.TEXT) {
+      return withLookUp(one, other, withLookUp(other, one, exact));
     }
     Optional<String> oneBare = bare(one);
     Optional<String> otherBare = bare(other);
     return oneBare.isEmpty() || otherBare.isEmpty()
         ? exact
         : Fragment.computed(oneBare.get() + " = " + otherBare.get() + " AND " + exact.text(), Binding.AND);
+  }
+
+  /** Lets an index on a loosely compared column be searched for the values of another. */
+  private static Fragment withLookUp(Fragment column, Fragment other, Fragment exact) {
+    Fragment.Bare bare = column.bare();
+    if (bare == null || bare.equality() != BareEquality.LOOSER || other.nature() == Nature.COMPUTED) {
+      return exact;
+    }
+    return Fragment.computed(bare.text() + " = " + bare.adapt(other).atom() + " AND " + exact.text(), Binding.AND);
   }
 
   private static Optional<String> bare(Fragment value) {
@@ -197,7 +210,13 @@ final class ExpressionWriter {
     Supplier<String> plain = () -> membership(Types.of(operand), constants);
     Fragment exact =
         term(key.atom() + " " + (key.equals(value) ? plain.get() : "IN (" + list(constants.stream().map(this::equalityKey).toList()) + ")"));
-    return indexable(value, exact, bare -> bare + " " + plain.get());
+    return indexable(
+        value,
+        exact,
+        bare ->
+            bare.comparand().equals(Column.AS_IT_IS)
+                ? bare.text() + " " + plain.get()
+                : bare.text() + " IN (" + list(constants.stream().map(this::value).map(bare::adapt).toList()) + ")");
   }
 
   private String membership(SqlType type, List<RexNode> constants) {
@@ -207,14 +226,14 @@ final class ExpressionWriter {
   }
 
   /** Lets an index on the bare column serve a test against constants. */
-  private static Fragment indexable(Fragment value, Fragment exact, UnaryOperator<String> onBare) {
+  private static Fragment indexable(Fragment value, Fragment exact, Function<Fragment.Bare, String> onBare) {
     Fragment.Bare bare = value.bare();
     if (bare == null) {
       return exact;
     }
     return bare.equality() == BareEquality.EXACT
-        ? term(onBare.apply(bare.text()))
-        : Fragment.computed(onBare.apply(bare.text()) + " AND " + exact.text(), Binding.AND);
+        ? term(onBare.apply(bare))
+        : Fragment.computed(onBare.apply(bare) + " AND " + exact.text(), Binding.AND);
   }
 
   private Fragment choice(List<RexNode> operands) {

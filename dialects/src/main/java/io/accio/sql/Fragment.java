@@ -29,7 +29,12 @@ record Fragment(String text, Binding binding, Nature nature, String name, @Nulla
     COMPUTED
   }
 
-  record Bare(String text, Column.BareEquality equality) {}
+  record Bare(String text, Column.BareEquality equality, String comparand) {
+    /** A value in the form that the bare column can be compared with. */
+    Fragment adapt(Fragment value) {
+      return Template.fill(comparand, value);
+    }
+  }
 
   static Fragment column(String text, String name) {
     return new Fragment(text, Binding.ATOM, Nature.COLUMN, name, null);

@@ -148,6 +148,9 @@ final class MeasureWriter {
   }
 
   private Fragment key(int column) {
+    if (!syntax.groups(types.get(column))) {
+      throw new Unwritable("grouping by " + types.get(column));
+    }
     return expressions.equalityKey(columns.get(column), types.get(column));
   }
 }

@@ -147,7 +147,7 @@ final class RelationWriter implements ExpressionWriter.Context {
     boolean usable = column.bareEquality() != BareEquality.UNUSABLE;
     return new Fragment(
         read.text(), read.binding(), Nature.READ, column.name(),
-        usable ? new Fragment.Bare(bare.text(), column.bareEquality()) : null);
+        usable ? new Fragment.Bare(bare.text(), column.bareEquality(), column.comparand()) : null);
   }
 
   private Select filter(Filter filter) {

@@ -58,6 +58,7 @@ public final class FilesDialect extends EmbeddedDuckDb {
   @Override
   public String reason(SQLException failure) {
     return super.reason(failure)
+        .replace("Try auto-detecting the JSON format", "Put one object on each line.")
         .replaceFirst(
             "(?s)The CSV Parser state machine reached an invalid state.*",
             "its lines do not all end alike, or a quote is out of place. Save it again as CSV.");

@@ -45,7 +45,7 @@ final class JsonLines {
 
     Set<Spelling> spellings() {
       return switch (this) {
-        case STRINGS -> EnumSet.of(Spelling.ISO_DATE, Spelling.ISO_TIMESTAMP, Spelling.ISO_INSTANT);
+        case STRINGS -> EnumSet.range(Spelling.ISO_DATE, Spelling.MONTH_FIRST_TIMESTAMP);
         case NUMBERS -> EnumSet.of(Spelling.INTEGER, Spelling.DECIMAL_POINT, Spelling.FLOAT);
         case BOOLEANS -> EnumSet.of(Spelling.BOOLEAN);
         case JSON -> Set.of();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.accio.dialect.Quotes;
 import io.accio.dialect.Syntax;
 import io.accio.function.Call;
+import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.math.BigDecimal;
 import java.util.HexFormat;
@@ -78,7 +79,8 @@ public final class MariaDbSyntax implements Syntax {
 
   @Override
   public Optional<String> orderKey(SqlType type) {
-    return equalityKey(type);
+    // An enum is read as its text, which does not know its rank.
+    return type.kind() == Kind.ENUM ? Optional.empty() : equalityKey(type);
   }
 
   /** The driver would take a zero date for NULL; as text it fails the query. */
