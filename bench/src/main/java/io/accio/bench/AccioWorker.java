@@ -85,7 +85,7 @@ final class AccioWorker {
       double seconds = Outcome.secondsSince(start);
       double planning = result.statistics().planning().toNanos() / 1e9;
       return new Reply(new Outcome(rows, seconds, planning, null), readsOf(result));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | AssertionError e) {
       if (!(e instanceof AccioException)) {
         e.printStackTrace();
       }

@@ -19,7 +19,7 @@ record Outcome(
   }
 
   /** Systems report a timeout as a cancellation, each in its own words. */
-  static Outcome failed(Exception failure, long start, long timeoutSeconds) {
+  static Outcome failed(Throwable failure, long start, long timeoutSeconds) {
     boolean late = secondsSince(start) >= timeoutSeconds;
     return failed(late ? "no answer in " + timeoutSeconds + " s" : failure.toString());
   }
