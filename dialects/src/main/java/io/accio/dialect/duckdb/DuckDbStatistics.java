@@ -108,7 +108,8 @@ final class DuckDbStatistics {
     String decimals = "split_part({0}, '.', 2)";
     String key = DuckDbKeys.equalityOf(SqlType.NUMERIC, "{0}");
     String isWhole =
-        "regexp_matches({0}, '^-?[0-9]+([.][0-9]{{1," + UNIT_DECIMALS + "}0*)?$')";
+        "({0} NOT IN ('NaN', 'Infinity', '-Infinity') AND length(rtrim(%s, '0')) <= %s)"
+            .formatted(decimals, UNIT_DECIMALS);
     String units = "split_part({0}, '.', 1) || rpad(" + decimals + ", " + UNIT_DECIMALS + ", '0')";
     return Templates.compose(
         AggregateBuiltins.SUM.sql(
