@@ -52,9 +52,9 @@ final class DuckDbAggregates {
             .as(aggregate("string_agg", "{0}, {1}")),
         call("string_agg", TEXT, TEXT).as(STRING_AGG_OF_ANY_DELIMITER),
         anyCall("percentile_disc")
-            .as(percentile("s['v'][greatest(CAST(ceil(s['f'] * len(s['v'])) AS BIGINT), 1)]")),
+            .as(call -> percentile(call, "s['v'][greatest(CAST(ceil(s['f'] * len(s['v'])) AS BIGINT), 1)]")),
         anyCall("percentile_cont")
-            .as(percentile(let("r", "s['f'] * greatest(len(s['v']) - 1, 0)", interpolation()))),
+            .as(call -> percentile(call, let("r", "s['f'] * greatest(len(s['v']) - 1, 0)", interpolation()))),
         anyCall("mode").as(DuckDbAggregates::mode),
         anyCall("ntile").as("CAST(ntile({0}){over} AS INTEGER)"),
         anyCall("nth_value")
@@ -71,10 +71,11 @@ final class DuckDbAggregates {
   }
 
   /** DuckDB's own quantiles round differently, and take only constant fractions. */
-  private static String percentile(String pick) {
+  private static String percentile(Call call, String pick) {
+    String fraction = call.constant(0).isPresent() ? "{0}" : "any_value({0}){over}";
     return let(
         "s",
-        "struct_pack(f := any_value({0}){over},"
+        ("struct_pack(f := " + fraction + ",")
             + " v := list_filter(list({1} ORDER BY {1:order}){over}, lambda x: x IS NOT NULL))",
         "CASE WHEN s['f'] < 0 OR s['f'] > 1 THEN error('percentile value is not between 0 and 1')"
             + (" WHEN s['f'] IS NOT NULL THEN " + pick + " END"));
