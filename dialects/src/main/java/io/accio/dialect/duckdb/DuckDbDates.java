@@ -26,6 +26,7 @@ import java.util.Optional;
 final class DuckDbDates {
   private static final String SUM = "{0} + {1}";
   private static final String DIFFERENCE = "{0} - {1}";
+  private static final int SHORT_STEP = 100_000;
   private static final String NOT_FINITE =
       "error('extract cannot give this field of an infinite date. Use date_part.')";
 
@@ -48,9 +49,9 @@ final class DuckDbDates {
 
   private static List<Translation> general() {
     return List.of(
-        call("+", DATE, INTEGER).as(SUM),
-        call("+", INTEGER, DATE).as(SUM),
-        call("-", DATE, INTEGER).as(DIFFERENCE),
+        call("+", DATE, INTEGER).as(call -> inRange(SUM, call.constant(1))),
+        call("+", INTEGER, DATE).as(call -> inRange(SUM, call.constant(0))),
+        call("-", DATE, INTEGER).as(call -> inRange(DIFFERENCE, call.constant(1))),
         call("+", DATE, TIME).as(SUM),
         call("+", TIME, DATE).as(SUM),
         call("-", INTERVAL).as("-{0}"),
@@ -70,6 +71,18 @@ final class DuckDbDates {
                 call ->
                     field(call, "CAST(CAST({1} AS VARCHAR) AS DOUBLE)")
                         .map(value -> cast(value, call.result()))));
+  }
+
+  /** DuckDB's dates go further than PostgreSQL's. A short step is left bare, for its optimizer. */
+  private static String inRange(String date, Optional<String> days) {
+    if (days.filter(count -> Math.abs(Long.parseLong(count)) <= SHORT_STEP).isPresent()) {
+      return date;
+    }
+    return let(
+        "d",
+        date,
+        "CASE WHEN isfinite(d) AND d NOT BETWEEN DATE '4714-11-24 (BC)' AND DATE '5874897-12-31'"
+            + " THEN error('date out of range') ELSE d END");
   }
 
   /** A field that is a whole number. DuckDB has a year 0, and gives NULL for the infinities. */

@@ -10,8 +10,10 @@ import java.util.List;
 
 /** Mathematical functions on floats in DuckDB, with the range checks that it lacks. */
 final class DuckDbMath {
-  private static final String UNCHANGED = "sqrt cbrt ln sin cos tan asin acos atan sinh cosh tanh asinh";
+  private static final String UNCHANGED = "sqrt cbrt ln sin cos tan atan sinh cosh tanh asinh";
   private static final String RADIANS_PER_DEGREE = "'0.017453292519943295'::DOUBLE";
+  private static final String COTANGENT =
+      "CASE WHEN x = 0 THEN CAST(if(signbit(x), '-inf', 'inf') AS DOUBLE) ELSE cot(x) END";
   private static final String POWER =
       "CASE WHEN p[1] < 0 AND NOT isnan(p[2]) AND p[2] <> floor(p[2])"
           + " THEN error('a negative number raised to a non-integer power yields a complex result')"
@@ -34,8 +36,9 @@ final class DuckDbMath {
         call("gen_random_uuid").as("CAST(gen_random_uuid() AS VARCHAR)"),
         call("atan2", DOUBLE, DOUBLE).asItIs(),
         call("log", DOUBLE).as("log10({0})"),
-        call("cot", DOUBLE)
-            .as(let("x", "{0}", "CASE WHEN x = 0 THEN CAST(replace(CAST(x AS VARCHAR), '0.0', 'inf') AS DOUBLE) ELSE cot(x) END")),
+        call("cot", DOUBLE).as(let("x", "{0}", COTANGENT)),
+        call("asin", DOUBLE).as(upToOne("asin(x)")),
+        call("acos", DOUBLE).as(upToOne("acos(x)")),
         call("exp", DOUBLE).as(checked("exp(x)")),
         call("degrees", DOUBLE).as(checked("x / " + RADIANS_PER_DEGREE)),
         call("radians", DOUBLE).as(checked("x * " + RADIANS_PER_DEGREE)),
@@ -46,6 +49,14 @@ final class DuckDbMath {
                     "list_value({0}, {1})",
                     POWER.formatted(
                         inRange("pow(p[1], p[2])", "isfinite(p[1]) AND isfinite(p[2]) AND p[1] <> 0")))));
+  }
+
+  private static String upToOne(String value) {
+    return let(
+        "x",
+        "{0}",
+        "CASE WHEN abs(x) > 1 AND NOT isnan(x) THEN error('input is out of range') ELSE %s END"
+            .formatted(value));
   }
 
   private static String checked(String value) {

@@ -2,15 +2,16 @@ package io.accio.dialect.duckdb;
 
 import static io.accio.dialect.Translation.anyCall;
 import static io.accio.dialect.duckdb.DuckDbValues.fromText;
+import static io.accio.dialect.duckdb.DuckDbValues.let;
 import static io.accio.dialect.duckdb.DuckDbValues.toText;
 import static io.accio.function.TypePattern.INTEGER;
 import static io.accio.function.TypePattern.NUMERIC;
 
+import io.accio.dialect.Templates;
 import io.accio.dialect.Translation;
 import io.accio.function.Call;
 import io.accio.types.SqlType;
 import java.util.List;
-import java.util.Optional;
 
 /** Table functions in DuckDB, and the JSON arrays in which rows pass to and from builtins. */
 final class DuckDbRows {
@@ -36,8 +37,13 @@ final class DuckDbRows {
   /** An aggregate that gives the texts of a call's argument as a JSON array. */
   static String gather(Call call) {
     SqlType type = call.type(0);
-    boolean ownEquality = DuckDbKeys.equality(type).equals(Optional.of("{0}"));
-    String list = "list(" + (ownEquality ? "{distinct}" : "") + "{0}{order}){over}";
+    String list = Templates.aggregate("list", "{0}");
+    if (DuckDbKeys.equality(type).filter(key -> !key.equals("{0}")).isPresent()) {
+      // DuckDB keeps both 1.0 and 1.00, but a DISTINCT aggregate is always sorted, so they meet.
+      String isNew =
+          DuckDbKeys.equalityOf(type, "x") + " IS DISTINCT FROM " + DuckDbKeys.equalityOf(type, "l[i - 1]");
+      list = let("l", list, "list_filter(l, lambda x, i: '{distinct}' = '' OR i = 1 OR " + isNew + ")");
+    }
     return "CAST(to_json(list_transform(" + list + ", lambda x: " + toText(type, "x") + ")) AS VARCHAR)";
   }
 }

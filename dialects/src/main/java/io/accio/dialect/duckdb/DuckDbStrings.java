@@ -22,8 +22,8 @@ final class DuckDbStrings {
   private static final String LOWER_CASE = "'abcdefghijklmnopqrstuvwxyz'";
   private static final String UPPER_CASE = LOWER_CASE.toUpperCase(Locale.ROOT);
 
-  /** DuckDB backtracks at each % of a pattern that also has an _ or an escape. */
-  private static final int MAX_BACKTRACKING_RUNS = 3;
+  /** One byte, and no wildcard. */
+  private static final String PLAIN_ESCAPE = "[\\p{Print}&&[^%_]]";
 
   private DuckDbStrings() {}
 
@@ -80,15 +80,11 @@ final class DuckDbStrings {
   private static Optional<String> like(Call call, String text, String pattern) {
     String constant = call.constant(1).orElse(null);
     String escape = call.arguments().size() == 2 ? "\\" : call.constant(2).orElse("");
-    if (constant == null || !escape.matches("[ -$&-^`-~]") || constant.endsWith(escape)) {
+    // DuckDB fails on an escape at the end sooner than PostgreSQL does.
+    if (constant == null || !escape.matches(PLAIN_ESCAPE) || constant.endsWith(escape)) {
       return Optional.empty();
     }
-    boolean escapes = constant.contains(escape);
-    long runs = constant.chars().filter(character -> character == '%').count();
-    if ((escapes || constant.contains("_")) && runs > MAX_BACKTRACKING_RUNS) {
-      return Optional.empty();
-    }
-    String clause = escapes ? " ESCAPE " + DuckDbValues.literal(escape) : "";
+    String clause = constant.contains(escape) ? " ESCAPE " + DuckDbValues.literal(escape) : "";
     return Optional.of(text + " LIKE " + pattern + clause);
   }
 

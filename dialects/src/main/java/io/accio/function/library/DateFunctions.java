@@ -61,9 +61,9 @@ final class DateFunctions {
         function("date_trunc", TEXT, INTERVAL)
             .gives(INTERVAL, in -> DatePart.parse(in.text(0)).truncate(in.interval(1))),
         function("timezone", TEXT, TIMESTAMP)
-            .gives(TIMESTAMPTZ, in -> toUtc(in.timestamp(1), zone(in.text(0)))),
+            .gives(TIMESTAMPTZ, in -> toUtc(in.timestamp(1), in.text(0))),
         function("timezone", TEXT, TIMESTAMPTZ)
-            .gives(TIMESTAMP, in -> fromUtc(in.timestamp(1), zone(in.text(0)))),
+            .gives(TIMESTAMP, in -> fromUtc(in.timestamp(1), in.text(0))),
         function("timezone", INTERVAL, TIMESTAMP).gives(TIMESTAMPTZ, in -> offsetBy(in, -1)),
         function("timezone", INTERVAL, TIMESTAMPTZ).gives(TIMESTAMP, in -> offsetBy(in, 1)));
   }
@@ -117,16 +117,16 @@ final class DateFunctions {
   }
 
   /** A wall-clock time that comes twice is taken for the later one. */
-  private static LocalDateTime toUtc(LocalDateTime value, ZoneId zone) {
+  private static LocalDateTime toUtc(LocalDateTime value, String zone) {
     return Timestamps.isFinite(value)
         ? LocalDateTime.ofInstant(
-            value.atZone(zone).withLaterOffsetAtOverlap().toInstant(), ZoneOffset.UTC)
+            value.atZone(zone(zone)).withLaterOffsetAtOverlap().toInstant(), ZoneOffset.UTC)
         : value;
   }
 
-  private static LocalDateTime fromUtc(LocalDateTime value, ZoneId zone) {
+  private static LocalDateTime fromUtc(LocalDateTime value, String zone) {
     return Timestamps.isFinite(value)
-        ? LocalDateTime.ofInstant(value.toInstant(ZoneOffset.UTC), zone)
+        ? LocalDateTime.ofInstant(value.toInstant(ZoneOffset.UTC), zone(zone))
         : value;
   }
 

@@ -11,10 +11,8 @@ import java.util.stream.Stream;
  * function gives its rows so, and that of an aggregate takes them so.
  */
 public final class Library {
-  private Library() {}
-
-  public static List<Overload> overloads() {
-    return Stream.of(
+  private static final List<Overload> OVERLOADS =
+      Stream.of(
             StringFunctions.definitions(),
             FormatFunctions.definitions(),
             BinaryFunctions.definitions(),
@@ -30,5 +28,10 @@ public final class Library {
         .flatMap(List::stream)
         .flatMap(Definition::overloads)
         .toList();
+
+  private Library() {}
+
+  public static List<Overload> overloads() {
+    return OVERLOADS;
   }
 }

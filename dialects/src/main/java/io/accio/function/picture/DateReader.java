@@ -40,7 +40,7 @@ public final class DateReader {
   private static final Set<String> WORDS =
       Set.of(
           "A.D.", "A.M.", "AD", "AM", "B.C.", "BC", "P.M.", "PM", "DAY", "DY", "MONTH", "MON", "FX",
-          "TZH", "FF1", "FF2", "FF3", "FF4", "FF5", "FF6");
+          "TZH");
 
   private final String text;
   private final String picture;

@@ -21,7 +21,7 @@ public final class NumberPicture {
 
   /** The orders of digits, point and signs that have a documented meaning. */
   private static final Pattern LAYOUT =
-      Pattern.compile("S@|@S|@PR|(?:MI|PL|SG)?@(?:MI|PL|SG)?".replace("@", "(?:9+|9*[.]9+)"));
+      Pattern.compile("S(?=9)@|@S|@PR|(?:MI|PL|SG)?@(?:MI|PL|SG)?".replace("@", "(?:9+|9*[.]9+)"));
 
   private static final LoadingCache<String, NumberPicture> PARSED =
       Caffeine.newBuilder().maximumSize(256).build(NumberPicture::new);
@@ -45,10 +45,11 @@ public final class NumberPicture {
     compact = tokens.stream().anyMatch(token -> token.keyword().equals("FM"));
     String significant =
         tokens.stream()
-            .map(Token::keyword)
-            .filter(keyword -> !Set.of(",", "G", "L", "FM", "TH").contains(keyword))
+            .map(token -> token.keyword().equals("G") ? "," : token.keyword())
+            .filter(keyword -> !Set.of("L", "FM", "TH").contains(keyword))
             .collect(Collectors.joining())
-            .replace('D', '.');
+            .replace('D', '.')
+            .replaceAll(",(?![.])", "");
     layout = significant.replace('0', '9');
     if (!picture.isEmpty() && !LAYOUT.matcher(layout).matches()) {
       throw new AccioException(
