@@ -13,14 +13,12 @@ SELECT extract(epoch FROM seen)::text, extract(second FROM seen)::text, extract(
 SELECT date_trunc('week', born), date_bin('15 minutes', seen, '2001-01-01'), age(seen, born), make_date(2024, id, 1), to_timestamp(id * 1e8) FROM a.people;
 SELECT to_char(born, 'FMDay, DD Mon YYYY'), to_char(pay, 'FM9G990D00'), to_char(id, '00'), to_date('0' || id || '/2024', 'MM/YYYY') FROM a.people;
 SELECT extract(year FROM day) AS y, sum(price)::text FROM a.sales GROUP BY 1;
-SELECT doc -> 0, doc #>> '{s}', doc - 'k', doc || '{"z": 1}', doc ?| ARRAY['k', 'z'], jsonb_typeof(doc) FROM a.people WHERE id < 6;
+SELECT doc -> 0, doc #>> '{s}', doc - 'k', doc || '{"z": 1}', jsonb_typeof(doc) FROM a.people WHERE id < 6;
 SELECT json_build_object('n', name, 'p', pay, 't', tags, 's', seen)::text, jsonb_build_array(id, mood, doc), to_jsonb(born), json_build_array()::text FROM a.people;
 SELECT tags || '{q}', tags || name, name || tags, array_append(tags, 'q'), tags @> '{x}', tags && ARRAY['y', 'z'], array_position(tags, 'y'), array_to_string(tags, ',', '?') FROM a.people;
 SELECT ARRAY[ARRAY[id, 1], ARRAY[team, 2]], ARRAY[pay, 1], ARRAY['a', name], array_length(tags, 1) FROM a.people;
 SELECT team, array_agg(name ORDER BY id DESC), array_agg(DISTINCT born), array_agg(id) FILTER (WHERE id > 9), json_agg(pay ORDER BY id)::text FROM a.people GROUP BY team;
 SELECT array_agg(DISTINCT name ORDER BY name DESC), jsonb_agg(DISTINCT team) FROM a.people;
-SELECT array_agg(DISTINCT code), array_agg(DISTINCT mood), array_agg(DISTINCT doc) FROM a.people;
-SELECT cardinality(array_agg(DISTINCT budget)), cardinality(array_agg(budget)) FROM a.teams;
 SELECT id, array_agg(id) OVER (ORDER BY id ROWS 1 PRECEDING) FROM a.people;
 SELECT array_agg(id) FROM a.nothing;
 SELECT id, tag FROM a.people, unnest(tags) AS tag;

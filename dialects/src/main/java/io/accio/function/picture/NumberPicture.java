@@ -77,10 +77,10 @@ public final class NumberPicture {
     BigDecimal size = new BigDecimal(Math.abs(value));
     int wholeDigits = size.setScale(0, RoundingMode.HALF_EVEN).precision();
     int scale = Math.max(0, Math.min(decimalPlaces, trustedDigits - wholeDigits));
-    if (scale < decimalPlaces && (layout.endsWith("S") || layout.endsWith("PR"))) {
+    if (scale < decimalPlaces && !tokens.get(tokens.size() - 1).keyword().matches("[09]")) {
       throw new AccioException(
           ErrorCode.UNSUPPORTED,
-          "to_char cannot put a sign after more digits than a float has. Cast it to numeric.");
+          "to_char cannot put anything after more digits than a float has. Cast it to numeric.");
     }
     return write(size.setScale(scale, RoundingMode.HALF_EVEN), Math.copySign(1, value) < 0);
   }

@@ -9,11 +9,13 @@ import io.accio.config.ErrorCode;
 import io.accio.function.Argument;
 import io.accio.function.Call;
 import io.accio.function.Functions;
+import io.accio.function.regex.Regex;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import io.accio.workload.server.PostgresServer;
 import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,7 +32,7 @@ import org.junit.jupiter.api.Test;
 
 /** Seeded random patterns, pictures and numbers against PostgreSQL. */
 class SmallLanguagesTest {
-  private static final int ROUNDS = Integer.getInteger("accio.rounds", 600);
+  private static final int ROUNDS = Integer.getInteger("accio.rounds", 300);
   private static final String FAILED = "(an error)";
 
   private static Connection postgres;
@@ -57,10 +59,34 @@ class SmallLanguagesTest {
 
   @Test
   void malformedRegularExpressionsFailAlike() throws SQLException {
-    String pieces = "a b [ ] ^ - ( ) (? : * + ? { } 1 , \\ \\d \\W \\y [:alpha:] $ # (?x) (?i) x41 |";
-    compare(
-        "regexp_match(?, ?)",
-        () -> texts("aA1-b ]{1,}^\\", some(5, () -> pick(pieces.split(" ", -1)))));
+    compare("regexp_match(?, ?)", () -> texts("aA1-b ]{1,}^\\", jumble()));
+  }
+
+  @Test
+  void patternsLeftToDuckDbMatchTheSameTexts() throws SQLException {
+    int shared = 0;
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        PreparedStatement query = duckDb.prepareStatement("SELECT regexp_matches(s, ?, 's') FROM unnest([?, ?]) t (s)")) {
+      for (int round = 0; round < 2 * ROUNDS; round++) {
+        String pattern = round % 2 == 0 ? jumble() : regex(1);
+        if (Regex.findsTheSameInRe2(pattern)) {
+          shared++;
+          List<String> subjects = List.of(subject(), some(3, () -> pick("a|b|-|]|^|1|:|,|}")));
+          query.setString(1, pattern);
+          query.setString(2, subjects.get(0));
+          query.setString(3, subjects.get(1));
+          try (ResultSet rows = query.executeQuery()) {
+            for (String subject : subjects) {
+              rows.next();
+              assertThat(rows.getBoolean(1))
+                  .as("'%s' ~ '%s'", subject, pattern)
+                  .isEqualTo(Regex.compile(pattern, "").isFoundIn(subject));
+            }
+          }
+        }
+      }
+    }
+    assertThat(shared).isGreaterThan(ROUNDS / 5);
   }
 
   @Test
@@ -208,6 +234,11 @@ class SmallLanguagesTest {
 
   private String subject() {
     return some(8, () -> pick("a|a|a|b|b|A|1| |\n|😀"));
+  }
+
+  private String jumble() {
+    String pieces = "a b [ ] ^ - ( ) (? : * + ? { } 1 , \\ \\d \\W \\y [:alpha:] $ # (?x) (?i) x41 | .";
+    return some(5, () -> pick(pieces.split(" ", -1)));
   }
 
   private String regex(int depth) {

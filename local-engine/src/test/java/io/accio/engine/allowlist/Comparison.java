@@ -146,7 +146,7 @@ final class Comparison {
 
   private static boolean isTooWide(SqlType type, String text) {
     int whole = text.replaceAll("^-?0?|\\..*", "").length();
-    return text.equals("NaN") || whole + type.scale() > SqlType.MAX_FIXED_DIGITS;
+    return text.matches("NaN|-?Infinity") || whole + type.scale() > SqlType.MAX_FIXED_DIGITS;
   }
 
   private void compare(Site site, SqlType type, String value, List<Integer> cases) {

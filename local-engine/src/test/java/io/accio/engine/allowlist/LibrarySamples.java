@@ -28,6 +28,14 @@ final class LibrarySamples {
     if (name.matches("~~?\\*?|similar|regexp_.*|substring") && kind.isString()) {
       return pattern(signature, position);
     }
+    if (name.equals("width_bucket") && kind != Kind.INTEGER) {
+      // PostgreSQL's answer is meaningless where the bounds' distance overflows a float.
+      boolean free = signature.parameters().get(position).precision() == 0;
+      return free ? "0|0.1|-2.5|7|NaN|Infinity" : "0|0.1|-0.5";
+    }
+    if (name.equals("age")) {
+      return "2024-03-31|2024-02-29 23:59:59.5|2023-01-31 12:00|2021-03-01 02:30|0044-03-15 BC";
+    }
     return switch (kind) {
       case TEXT -> text(signature, position);
       case ARRAY -> name.matches("#>>?|\\?.") ? "{}|{a}|{a,a,0}|{a,NULL}|{1}|{-1}|{b,B}" : null;
@@ -91,6 +99,9 @@ final class LibrarySamples {
     }
     if (type.precision() == 0 && name.equals("power")) {
       return "0|1|1.0|-1|2.5|-0.05|-3|10|0.3333333333333333|1e40|NaN|Infinity|-Infinity";
+    }
+    if (name.matches("exp|ln|log")) {
+      return type.precision() == 0 ? "0|1|1.00|-1|2.5|0.999|100|1e-45|7000|NaN|Infinity|-Infinity" : "0|0.5";
     }
     return name.equals("power") && type.precision() > type.scale() ? "0|0.5|-2.5|3|12" : null;
   }
