@@ -28,3 +28,6 @@ SELECT jsonb_array_elements_text(doc) FROM a.people WHERE id = 5;
 SELECT name ~ '(' FROM a.people /* fails */;
 SELECT sqrt(score) FROM a.people /* fails */;
 SELECT make_date(2023, 2, 27 + id) FROM a.people /* fails */;
+SELECT array_agg(DISTINCT code), array_agg(DISTINCT mood), array_agg(DISTINCT doc) FROM a.people;
+SELECT cardinality(array_agg(DISTINCT budget)) FROM a.teams;
+SELECT id, doc ?| ARRAY['k', 'z'], doc ?& ARRAY['k', 's'] FROM a.people;

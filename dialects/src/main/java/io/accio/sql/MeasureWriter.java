@@ -61,7 +61,7 @@ final class MeasureWriter {
       // A constant orders nothing, and a number would be taken for a column's position.
       if (varies(key.column())) {
         SqlType type = types.get(key.column());
-        String sql = expressions.orderKey(columns.get(key.column()), type).atom();
+        String sql = expressions.orderKey(columns.get(key.column()), type).text();
         items.add(
             syntax.sortItem(sql, type, key.descending(), key.nullsFirst())
                 .orElseThrow(() -> new Unwritable("sorting by " + type)));
@@ -113,9 +113,6 @@ final class MeasureWriter {
             throw new Unwritable(ExpressionWriter.describe(call) + " with " + text.strip().replaceFirst(" .*", ""));
           }
         });
-    if (measure.distinct() && measure.order().stream().anyMatch(key -> !isOwnOrderKey(key.column()))) {
-      throw new Unwritable(ExpressionWriter.describe(call) + " with both DISTINCT and an order");
-    }
     return expressions.fill(template, call, index -> argument(measure, index), clauses).named(call.name());
   }
 
@@ -126,9 +123,6 @@ final class MeasureWriter {
         : expressions.constant(argument.type(), argument.constant());
   }
 
-  private boolean isOwnOrderKey(int column) {
-    return expressions.orderKey(columns.get(column), types.get(column)).equals(columns.get(column));
-  }
 
   private Fragment grouping(List<Integer> keys) {
     expressions.require(Feature.GROUPING_SETS);

@@ -132,8 +132,9 @@ final class RelationWriter implements ExpressionWriter.Context {
       throw new Unwritable("anything around a native query");
     }
     String alias = syntax.identifier(aliases.fresh(table.name()));
+    boolean sameName = table.from().endsWith("." + alias);
     Select select =
-        Select.from(table.from() + " AS " + alias, table.columns().stream().map(column -> read(alias, column)).toList());
+        Select.from(sameName ? table.from() : table.from() + " AS " + alias, table.columns().stream().map(column -> read(alias, column)).toList());
     scan.part().ifPresent(part -> select.where.add(Template.fill(part, Fragment.column(alias, ""))));
     return select;
   }

@@ -63,11 +63,15 @@ final class Select {
     return "SELECT"
         + (wide ? BREAK + "  " + String.join("," + BREAK + "  ", items) : " " + list)
         + clause("FROM ", from)
-        + clause("WHERE ", where.isEmpty() ? "" : allOf(where, BREAK + "  "))
+        + clause("WHERE ", where.isEmpty() ? "" : listed(where))
         + clause("GROUP BY ", groupBy)
-        + clause("HAVING ", having.isEmpty() ? "" : allOf(having, BREAK + "  "))
+        + clause("HAVING ", having.isEmpty() ? "" : listed(having))
         + clause("ORDER BY ", orderBy)
         + clause("", limit);
+  }
+
+  private static String listed(List<Fragment> conditions) {
+    return conditions.size() == 1 ? conditions.get(0).text() : allOf(conditions, BREAK).replace(BREAK, BREAK + "  ");
   }
 
   private static String clause(String keywords, String body) {

@@ -12,7 +12,7 @@ final class Template {
   private static final Pattern OPENS = Pattern.compile("(?:^|\\(|, |\\{distinct}|WHEN |THEN |ELSE )\\z");
   private static final Pattern CLOSES = Pattern.compile("\\z|[),]| AS | THEN | WHEN | ELSE | END|\\{order}");
   private static final Pattern ATOM =
-      Pattern.compile("[\\w.]*(?:\\(\\)|''|\"\")?|\\w+ ''|CASE (?:(?! END).)* END", Pattern.DOTALL);
+      Pattern.compile("[\\w.]*(?:\\(\\)|''|\"\")?(?:::\\w+(?:\\(\\))?)?|\\w+ ''|CASE (?:(?! END).)* END", Pattern.DOTALL);
   private static final Pattern CONNECTIVE = Pattern.compile("\\b(?:AND|OR|NOT)\\b");
   private static final int LONGEST_OPENER = 12;
 

@@ -16,6 +16,7 @@ final class Lexer {
   private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$");
   private static final Pattern NUMBERED_PARAMETER = Pattern.compile("\\$\\d{1,5}");
   private static final Pattern CONTINUATION = Pattern.compile("[ \\t]*+[\\r\\n]\\s*+'");
+  private static final Pattern QUESTION_OPERATOR = Pattern.compile("\\?\\??(?:&|\\|(?!\\|))|\\?\\?");
   private static final String OPERATOR_SIGNS = "+-*/<>=~!@#%^&|";
 
   private final QueryText text;
@@ -57,9 +58,9 @@ final class Lexer {
     } else if (isLetter(c)) {
       return word();
     } else if (c == '?') {
-      boolean doubled = sql.startsWith("??", at);
-      at += doubled ? 2 : 1;
-      return token(doubled ? Type.OPERATOR : Type.PARAMETER, "?", start);
+      Optional<String> operator = match(QUESTION_OPERATOR);
+      at += operator.isPresent() ? 0 : 1;
+      return token(operator.isPresent() ? Type.OPERATOR : Type.PARAMETER, operator.orElse("?").replace("??", "?"), start);
     } else if (OPERATOR_SIGNS.indexOf(c) >= 0) {
       return operator();
     } else if (sql.startsWith("::", at) || "()[],;.:".indexOf(c) >= 0) {

@@ -62,6 +62,11 @@ final class JoinGraph {
     return vertices.get(owner(column));
   }
 
+  RexInputRef column(int column) {
+    Vertex vertex = vertexOf(column);
+    return (RexInputRef) Rex.column(column, Types.of(vertex.placed().rel(), column - vertex.offset()));
+  }
+
   int columnCount() {
     return flat.owners.size();
   }

@@ -95,12 +95,15 @@ final class JoinPlacer {
     long group = stage.group();
     ImmutableBitSet.Builder needed = sizes.exports(group).rebuild();
     pending.stream().filter(condition -> Sets.contains(group, condition.vertices())).forEach(condition -> needed.addAll(Rex.columnsUsed(condition.rex())));
-    Part part = joined.keep(needed.build().asList());
+    List<Integer> wanted = needed.build().asList();
+    List<Integer> standIns = wanted.stream().map(column -> firstEqual(column, wanted)).toList();
+    Part part = joined.keep(standIns.stream().distinct().toList());
     double rows = sizes.rows(group);
     if (partial != null && partial.group() == group) {
-      part = partial.start(joined);
-      rows = partial.rows();
-    } else if (partialAggregates && graph.isDependent(group) && !graph.vertices.get(Sets.first(group)).type().projectsRight() && !part.columns().isEmpty()) {
+      Part aggregated = partial.start(joined);
+      return aggregated.with(new Fetch(site, aggregated.rel(), partial.rows()));
+    }
+    if (partialAggregates && graph.isDependent(group) && !graph.vertices.get(Sets.first(group)).type().projectsRight() && !part.columns().isEmpty()) {
       // A semi- or anti-join asks only whether a row exists, so one of each will do.
       double distinct = sizes.size(group).group(part.columns(), List.of()).rows();
       RelNode once = Rel.distinct(part.rel());
@@ -109,7 +112,17 @@ final class JoinPlacer {
         rows = distinct;
       }
     }
-    return part.with(new Fetch(site, part.rel(), rows));
+    return new Part(part.with(new Fetch(site, part.rel(), rows)).keep(standIns).rel(), wanted);
+  }
+
+  /** Columns that the source has joined on hold the same values, so one of them is fetched. */
+  private int firstEqual(int column, List<Integer> among) {
+    RexInputRef own = graph.column(column);
+    return applied.equalTo(own).stream()
+        .filter(other -> among.contains(other.getIndex()) && Types.of(other).equals(Types.of(own)) && KeyRouter.isKeyType(Types.of(own)))
+        .mapToInt(RexInputRef::getIndex)
+        .min()
+        .orElse(column);
   }
 
   /** The vertices of a group that take keys from the groups before it, with their key filters. */

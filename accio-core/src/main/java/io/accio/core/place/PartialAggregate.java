@@ -142,9 +142,7 @@ final class PartialAggregate {
   }
 
   private boolean equalsEarlierKey(int key) {
-    Vertex vertex = graph.vertexOf(key);
-    RexInputRef column = (RexInputRef) Rex.column(key, Types.of(vertex.placed().rel(), key - vertex.offset()));
-    return graph.equalities.equalTo(column).stream().anyMatch(equal -> equal.getIndex() < key && keys.contains(equal.getIndex()));
+    return graph.equalities.equalTo(graph.column(key)).stream().anyMatch(equal -> equal.getIndex() < key && keys.contains(equal.getIndex()));
   }
 
   /** A relation with all of the graph's columns, to try {@link #start} on. */

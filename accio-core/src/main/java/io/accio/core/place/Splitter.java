@@ -20,6 +20,9 @@ import org.apache.calcite.rel.core.Project;
 
 /** Divides a source's query into parts by dividing one of its tables. */
 public final class Splitter {
+  /** About how many rows a source scans in the time that it takes to send one. */
+  private static final double OUTPUT_TO_SCAN = 5;
+
   private Splitter() {}
 
   /** A table whose rows each make their own share of the result, and the inputs that lead to it. */
@@ -43,6 +46,10 @@ public final class Splitter {
     // Each part repeats the other sides of a join, and is sent all of the keys.
     boolean repeatsWork = Rel.descendants(query).stream().anyMatch(node -> node instanceof Join)
         || Rel.anyExpression(query, part -> Operator.of(part, Operator.InList.class).filter(list -> list.constants().size() > 1000).isPresent());
+    boolean mostlyOutput = rows >= statistics.rows() / OUTPUT_TO_SCAN || rows >= OUTPUT_TO_SCAN * limits.maxRowsPerPartition();
+    if (repeatsWork && !mostlyOutput) {
+      return List.of();
+    }
     double parts = repeatsWork ? Math.max(2, limits.maxParallelism()) : Math.ceil(rows / limits.maxRowsPerPartition() / limits.maxParallelism()) * limits.maxParallelism();
     TableStatistics sized = new TableStatistics(Math.max(2, parts) * limits.maxRowsPerPartition(), statistics.pages(), statistics.columns());
     return site.partitioner().split(site.source(), table, sized).stream()
