@@ -3,6 +3,7 @@ package io.accio.core.place;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
 import io.accio.core.Optimization;
 import io.accio.core.simplify.FilterPusher;
 import io.accio.core.simplify.Hazards;

@@ -4,6 +4,7 @@ import io.accio.algebra.Correlations;
 import io.accio.algebra.Measure;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
 import io.accio.config.Operation;
 import io.accio.core.Optimization;
 import io.accio.core.place.JoinGraph.Condition;

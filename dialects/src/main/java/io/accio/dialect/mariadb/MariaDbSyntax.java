@@ -105,7 +105,7 @@ public final class MariaDbSyntax implements Syntax {
       return Optional.empty();
     }
     String direction = descending ? " DESC" : "";
-    String nulls = descending == nullsFirst ? key + " IS NULL" + direction + ", " : "";
+    String nulls = descending == nullsFirst ? "isnull(" + key + ")" + direction + ", " : "";
     return Optional.of(nulls + key + direction);
   }
 
