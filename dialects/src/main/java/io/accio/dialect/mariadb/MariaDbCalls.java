@@ -103,7 +103,8 @@ final class MariaDbCalls {
     return switch (call.result().kind()) {
       case SMALLINT -> "(%1$s) * %2$s DIV %2$s".formatted(result, 1L << (Long.SIZE - Short.SIZE));
       case INTEGER -> "(%1$s) * %2$s DIV %2$s".formatted(result, 1L << (Long.SIZE - Integer.SIZE));
-      default -> result;
+      // Its own check of 64 bits misses zero minus the least value.
+      default -> "(CAST({0} AS DECIMAL(20, 0)) %s %s) DIV 1".formatted(operator, signed(call, 1));
     };
   }
 

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -32,7 +34,7 @@ class AllowListTest {
   @BeforeAll
   static void open() throws SQLException {
     judge = new Judge();
-    sites = Sites.open();
+    sites = Stream.concat(Sites.open().stream(), NarrowSite.open().stream()).toList();
     sites.forEach(Trial::createMembers);
   }
 
@@ -81,22 +83,40 @@ class AllowListTest {
       if (site.table(edges).isEmpty()) {
         continue;
       }
-      assertKey(site, edges, syntax.equalityKey(type), AllowListTest::equalities);
-      assertKey(site, edges, syntax.orderKey(type), AllowListTest::ranks);
+      assertKey(site, edges, syntax.equalityKey(type), "=", AllowListTest::equalities);
+      assertKey(site, edges, syntax.orderKey(type), "<", AllowListTest::ranks);
     }
     assertThat(sites.get(0).syntax().equalityKey(type)).isPresent();
     assertThat(sites.get(0).syntax().orderKey(type)).isPresent();
   }
 
   private static void assertKey(
-      Site site, Edges edges, Optional<String> key, Function<String, String> query)
+      Site site, Edges edges, Optional<String> key, String operator, Function<String, String> query)
       throws SQLException {
     if (key.isPresent()) {
       String table = site.table(edges).orElseThrow();
+      String held = "(SELECT * FROM %s WHERE id IN (%s))".formatted(judge.table(edges), ids(site, edges));
       assertThat(site.query(query.apply(key.get()).replace("#edges", table)))
           .as("%s of %s in %s", key.get(), edges.values(), site)
-          .isEqualTo(judge.query(query.apply("{0}").replace("#edges", judge.table(edges))));
+          .isEqualTo(judge.query(query.apply("{0}").replace("#edges", held)));
+      for (String value : edges.values().subList(1, edges.size())) {
+        Optional<String> constant = site.syntax().constant(edges.type(), value);
+        if (site instanceof NarrowSite && constant.isPresent()) {
+          String count = "SELECT count(*) FROM %s a WHERE %s " + operator + " %s";
+          String own = "(SELECT v FROM %s WHERE id = %s)".formatted(judge.table(edges), edges.values().indexOf(value));
+          assertThat(site.query(count.formatted(table, Site.fill(key.get(), "a.v"), Site.fill(key.get(), constant.get()))))
+              .as("%s %s in %s", operator, constant.get(), site)
+              .isEqualTo(judge.query(count.formatted(held, "a.v", own)));
+        }
+      }
     }
+  }
+
+  private static String ids(Site site, Edges edges) {
+    return IntStream.range(0, edges.size())
+        .filter(id -> site.holds(edges.type(), edges.values().get(id)))
+        .mapToObj(String::valueOf)
+        .collect(Collectors.joining(", "));
   }
 
   private static String equalities(String key) {

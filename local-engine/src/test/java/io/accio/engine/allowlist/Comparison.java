@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Holds the sites, and constant folding, to the judge's outcomes of one trial. */
 final class Comparison {
@@ -104,7 +105,8 @@ final class Comparison {
     if (value.isEmpty() || !done.add(site.syntax().getClass() + value.get())) {
       return;
     }
-    List<Integer> cases = trial.cases().stream().filter(applies::test).toList();
+    List<Integer> cases =
+        trial.cases().stream().filter(n -> applies.test(n) && isHeld(site, n)).toList();
     Set<Integer> unfit = casesThatDoNotFit(call.result());
     compare(
         site,
@@ -119,6 +121,14 @@ final class Comparison {
         compare(site, call.result(), value.get(), List.of(n));
       }
     }
+  }
+
+  private boolean isHeld(Site site, int n) {
+    return trial.rows(n).stream()
+        .allMatch(
+            row ->
+                IntStream.range(0, row.size())
+                    .allMatch(i -> site.holds(trial.call().type(i), row.get(i))));
   }
 
   /** The order of rows counts only for a few aggregates, and the others need not take one. */

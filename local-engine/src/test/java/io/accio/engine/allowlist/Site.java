@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A database under test, and the syntax in which it is spoken to. */
-final class Site implements AutoCloseable {
+class Site implements AutoCloseable {
   private static final Pattern MARK =
       Pattern.compile("\\{\\{|\\{(?:(\\d+)(?::(\\w+))?|(\\*|distinct|order|over))}");
 
@@ -54,6 +54,11 @@ final class Site implements AutoCloseable {
   /** A table of the values, as {@code id} and {@code v}; empty if the syntax cannot write them. */
   Optional<String> table(Edges edges) {
     return tables.computeIfAbsent(edges, unused -> create("edges" + tables.size(), edges));
+  }
+
+  /** Whether its tables have this edge value. */
+  boolean holds(SqlType type, String value) {
+    return true;
   }
 
   /** The template with its marks filled in; empty if it needs a key that the syntax lacks. */
@@ -124,7 +129,7 @@ final class Site implements AutoCloseable {
     return name;
   }
 
-  private Optional<String> create(String table, Edges edges) {
+  Optional<String> create(String table, Edges edges) {
     StringJoiner rows = new StringJoiner(" UNION ALL ");
     for (int id = 0; id < edges.size(); id++) {
       Optional<String> constant = syntax.constant(edges.type(), edges.values().get(id));
