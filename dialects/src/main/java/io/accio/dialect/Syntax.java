@@ -72,6 +72,11 @@ public interface Syntax {
     return true;
   }
 
+  /** A template that is true just when a value of this type is NULL. */
+  default String isNull(SqlType type) {
+    return "{0} IS NULL";
+  }
+
   /** One or more ORDER BY items; empty when the database cannot be trusted to sort this type. */
   default Optional<String> sortItem(
       String key, SqlType type, boolean descending, boolean nullsFirst) {

@@ -128,7 +128,7 @@ final class ExpressionWriter {
       case AND -> connect(operands, " AND ", Binding.AND);
       case OR -> connect(operands, " OR ", Binding.OR);
       case NOT -> Fragment.computed("NOT " + condition(operands.get(0)).atom(), Binding.NOT);
-      case IS_NULL -> term(value(operands.get(0)).atom() + " IS NULL");
+      case IS_NULL -> Template.fill(syntax.isNull(Types.of(operands.get(0))), value(operands.get(0)));
       case IS_NOT_NULL -> term(value(operands.get(0)).atom() + " IS NOT NULL");
       case EQUALS -> equal(operands.get(0), operands.get(1));
       case NOT_EQUALS -> infix(equalityKey(operands.get(0)), "<>", equalityKey(operands.get(1)));

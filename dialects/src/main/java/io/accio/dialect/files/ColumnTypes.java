@@ -1,13 +1,10 @@
 package io.accio.dialect.files;
 
-import static io.accio.dialect.files.Spelling.DAY_FIRST_DATE;
-import static io.accio.dialect.files.Spelling.DAY_FIRST_TIMESTAMP;
 import static io.accio.dialect.files.Spelling.DECIMAL_COMMA;
 import static io.accio.dialect.files.Spelling.DECIMAL_POINT;
-import static io.accio.dialect.files.Spelling.MONTH_FIRST_DATE;
-import static io.accio.dialect.files.Spelling.MONTH_FIRST_TIMESTAMP;
 import static io.accio.dialect.files.Spelling.UNCLEAR_DATE;
 import static io.accio.dialect.files.Spelling.UNCLEAR_NUMBER;
+import static java.util.stream.Collectors.toSet;
 
 import io.accio.catalog.Column;
 import io.accio.dialect.Identifiers;
@@ -16,10 +13,13 @@ import io.accio.dialect.Templates;
 import io.accio.types.SqlType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Finds the types of columns that are read as text, from every one of their values. A column that
@@ -48,15 +48,31 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
                 .filter(spelling -> !file.url().list("text").contains(column))
                 .forEach(spelling -> guesses.add(new Guess(column, spelling))));
     String firstRows = "(FROM " + from + " LIMIT " + FIRST_ROWS + ")";
-    List<Guess> fits = holding(holding(guesses, firstRows, true), from, false);
+    List<Guess> fits = holdingEverywhere(holding(guesses, firstRows, true));
     boolean commasElsewhere =
         candidates.keySet().stream()
-            .anyMatch(column -> spellings(fits, column).equals(List.of(DECIMAL_COMMA)));
+            .anyMatch(column -> spellings(fits, column).indexOf(DECIMAL_COMMA) == 0);
     List<Column> columns = new ArrayList<>();
     for (String name : candidates.keySet()) {
       columns.add(column(name, spellings(fits, name), pointIsUsual && !commasElsewhere));
     }
     return columns;
+  }
+
+  /** Tries each column's best guess and its rival, and the others only where that guess fails. */
+  private List<Guess> holdingEverywhere(List<Guess> guesses) throws SQLException {
+    Map<String, Spelling> best = new HashMap<>();
+    guesses.forEach(guess -> best.putIfAbsent(guess.column(), guess.spelling()));
+    Predicate<Guess> isBest = guess -> guess.spelling() == best.get(guess.column());
+    Predicate<Guess> isRival = guess -> guess.spelling().isRivalOf(best.get(guess.column()));
+    List<Guess> fits = holding(guesses.stream().filter(isBest.or(isRival)).toList(), from, false);
+    Set<String> settled = fits.stream().filter(isBest).map(Guess::column).collect(toSet());
+    List<Guess> others =
+        guesses.stream()
+            .filter(isBest.or(isRival).negate())
+            .filter(guess -> !settled.contains(guess.column()))
+            .toList();
+    return Stream.concat(fits.stream(), holding(others, from, false).stream()).toList();
   }
 
   private static List<Spelling> spellings(List<Guess> guesses, String column) {
@@ -92,7 +108,8 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
       return Column.plain(name, SqlType.TEXT, true);
     }
     Spelling spelling = fits.get(0);
-    if (spelling == DECIMAL_POINT && fits.contains(DECIMAL_COMMA)) {
+    boolean contested = fits.stream().anyMatch(other -> other.isRivalOf(spelling));
+    if (contested && spelling == DECIMAL_POINT) {
       Optional<String> doubtful = example(name, pointByDefault ? "," : "[.,]");
       if (doubtful.isPresent()) {
         return unclear(
@@ -101,9 +118,7 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
             doubtful.get(),
             "which may be a fraction or thousands. Add ?decimal=point or ?decimal=comma to the url.");
       }
-    }
-    if ((spelling == DAY_FIRST_DATE && fits.contains(MONTH_FIRST_DATE))
-        || (spelling == DAY_FIRST_TIMESTAMP && fits.contains(MONTH_FIRST_TIMESTAMP))) {
+    } else if (contested) {
       return unclear(
           name,
           spelling.type(),

@@ -5,6 +5,7 @@ import io.accio.dialect.Templates;
 import io.accio.types.SqlType;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way to write the values of a type as text. A column takes the first that fits all its values.
@@ -80,6 +81,16 @@ enum Spelling {
         ? matches
         : "CASE WHEN %1$s THEN try(CAST(%2$s AS %3$s)) IS NOT NULL WHEN %4$s IS NOT NULL THEN false END"
             .formatted(matches, value(), type.stored(), CELL);
+  }
+
+  /** Whether this one gives other values to text that an earlier one also fits. */
+  boolean isRivalOf(@Nullable Spelling earlier) {
+    return switch (this) {
+      case DECIMAL_COMMA -> earlier == DECIMAL_POINT;
+      case MONTH_FIRST_DATE -> earlier == DAY_FIRST_DATE;
+      case MONTH_FIRST_TIMESTAMP -> earlier == DAY_FIRST_TIMESTAMP;
+      default -> false;
+    };
   }
 
   /** Whether the URL's options leave this spelling possible. */

@@ -23,6 +23,9 @@ record MariaDbColumn(
     @Nullable String characterSet,
     @Nullable String collation,
     String exactCollation) {
+  /** Marks the failure of a row whose enum has none of its labels. */
+  static final String NO_LABEL = "no label in";
+
   /** Those in which no character has two codes, so that a value survives a trip to Unicode. */
   private static final Pattern REVERSIBLE_SETS = Pattern.compile("utf\\w+|ucs2|latin1|ascii");
 
@@ -86,7 +89,15 @@ record MariaDbColumn(
     List<String> labels = Quotes.stringsIn(declaration);
     // The catalog shows some characters as question marks or escapes.
     boolean legible = labels.stream().noneMatch(label -> label.contains("?") || label.contains("\\"));
-    return legible ? text(SqlType.enumOf(labels)) : converted(SqlType.TEXT, exactText());
+    if (!legible) {
+      return converted(SqlType.TEXT, exactText());
+    }
+    // Outside strict mode a wrong label is stored as number 0, which has no place in the order. The
+    // only error that a query can raise and give a text to is an overflow, which quotes its sum.
+    String failure = "~0 + LENGTH(CONCAT('" + NO_LABEL + "', {0}))";
+    Column text = text(SqlType.enumOf(labels));
+    String read = "IF({0} + 0 = 0, " + failure + ", " + text.read() + ")";
+    return new Column(name, text.type(), nullable, read, text.bareEquality(), text.comparand());
   }
 
   private Column text(SqlType type) {

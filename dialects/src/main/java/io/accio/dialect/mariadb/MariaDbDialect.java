@@ -86,7 +86,12 @@ public class MariaDbDialect implements Dialect {
 
   @Override
   public String reason(SQLException failure) {
-    return Dialect.super.reason(failure).replaceFirst("^\\(conn=-?\\d+\\) ", "");
+    return Dialect.super
+        .reason(failure)
+        .replaceFirst("^\\(conn=-?\\d+\\) ", "")
+        .replaceFirst(
+            ".*'" + MariaDbColumn.NO_LABEL + "',(.*?)\\)*'$",
+            "the enum $1 holds none of its labels. Correct it, or filter its row out.");
   }
 
   @Override

@@ -92,6 +92,15 @@ public final class MariaDbSyntax implements Syntax {
     };
   }
 
+  /** In a WHERE clause, IS NULL also holds for a zero date. */
+  @Override
+  public String isNull(SqlType type) {
+    return switch (type.kind()) {
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> "{0} <=> NULL";
+      default -> Syntax.super.isNull(type);
+    };
+  }
+
   @Override
   public boolean groups(SqlType type) {
     return isSortedWhole(type);

@@ -1,6 +1,7 @@
 package io.accio.dialect.sqlite;
 
 import io.accio.catalog.Catalog;
+import io.accio.catalog.Column.BareEquality;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.catalog.TableColumn;
@@ -55,6 +56,15 @@ record SqliteCatalog(String source, Syntax syntax) implements Catalog {
     // The pragmas answer from the schema as this connection last saw it, until it reads a table.
     Rows.strings(connection, "SELECT 1 FROM sqlite_schema LIMIT 1");
     List<TableColumn> columns = Rows.query(connection, COLUMNS, row -> column(name, row), name);
+    // SQLite lets NULLs repeat in a key, and takes two spellings of one date for two values.
+    boolean unique =
+        columns.stream()
+            .filter(row -> row.keyPosition() > 0)
+            .map(TableColumn::column)
+            .noneMatch(key -> key.nullable() || key.bareEquality() == BareEquality.UNUSABLE);
+    if (!unique) {
+      columns = columns.stream().map(row -> new TableColumn(row.form(), row.column(), 0)).toList();
+    }
     return TableColumn.assemble(source, schema, name, syntax.identifier(name), columns);
   }
 

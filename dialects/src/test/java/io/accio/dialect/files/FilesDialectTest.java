@@ -94,6 +94,7 @@ class FilesDialectTest {
         arguments("a,b\nx,01/02/2024\n", "01/02/2024", "dates=dmy", "b date [2024-02-01]"),
         arguments("a,b\nx,01/02/2024\n", "?dates=mdy", "dates=mdy", "b date [2024-01-02]"),
         arguments("a,b\nx,31/01/24\n", "century", "text=b", "b text [31/01/24]"),
+        arguments("a\tb\n1,5\t1.234\n", "1.234", "decimal=comma", "b bigint [1234]"),
         arguments("a;b\nx;1.234\n", "1.234", "decimal=comma", "b bigint [1234]"),
         arguments("a,b\nx,\"1,234\"\n", "1,234", "decimal=comma", "b numeric(4,3) [1.234]"),
         arguments("a;b,c\nx;1,5\n", "delimiter", "delimiter=semicolon", "b,c numeric(2,1) [1.5]"),

@@ -1,9 +1,12 @@
 package io.accio.dialect.mariadb;
 
 import static io.accio.source.TestSources.column;
+import static io.accio.source.TestSources.fill;
 import static io.accio.source.TestSources.strings;
 import static io.accio.source.TestSources.table;
+import static io.accio.source.TestSources.values;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
@@ -98,6 +101,32 @@ class MariaDbDialectTest extends DialectSuite {
         assertThat(count(source, word, test)).as(test).isEqualTo(text.equals("é") ? 1 : 0);
       }
     }
+  }
+
+  @Test
+  void whatALaxModeLetInIsNeitherNullNorALabel() {
+    Source source =
+        sourceWith(
+            "CREATE TABLE item (day date NOT NULL, heat enum('mild'))",
+            "SET sql_mode = ''",
+            "INSERT INTO item VALUES ('0000-00-00', 'bogus')");
+    Table item = table(source, "item");
+
+    assertThat(count(source, item, fill(source.syntax().isNull(SqlType.DATE), "day"))).isZero();
+    assertThatThrownBy(() -> values(source, item, "heat"))
+        .hasMessageContaining("`heat` holds none of its labels");
+  }
+
+  @Test
+  void theFirstRowsByKeyComeFromItsIndex() {
+    Source source =
+        sourceWith("CREATE TABLE item (id int PRIMARY KEY) SELECT seq AS id FROM seq_1_to_100");
+    String order = source.syntax().sortItem("id", SqlType.INTEGER, false, false).orElseThrow();
+    String explain = "EXPLAIN SELECT id FROM item ORDER BY " + order + " LIMIT 1";
+
+    List<String> notes =
+        source.query(session -> Rows.query(session, explain, row -> row.getString("Extra")));
+    assertThat(notes).containsExactly("Using index");
   }
 
   @Test

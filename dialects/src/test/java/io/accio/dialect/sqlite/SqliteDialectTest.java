@@ -119,6 +119,19 @@ class SqliteDialectTest extends DialectSuite {
   }
 
   @Test
+  void reportsOnlyAKeyThatIsUniqueAsWeReadIt() {
+    Source source =
+        sourceWith(
+            "CREATE TABLE firm (code TEXT PRIMARY KEY NOT NULL)",
+            "CREATE TABLE nullable (code TEXT PRIMARY KEY)",
+            "CREATE TABLE dated (day DATETIME PRIMARY KEY NOT NULL)");
+
+    assertThat(List.of("firm", "nullable", "dated"))
+        .map(name -> table(source, name).primaryKey())
+        .containsExactly(List.of("code"), List.of(), List.of());
+  }
+
+  @Test
   void refusesUtf16() {
     Source source = sourceWith("PRAGMA encoding = 'UTF-16'", "CREATE TABLE item (s TEXT)");
 
