@@ -77,6 +77,11 @@ public interface Syntax {
     return "{0} IS NULL";
   }
 
+  /** Whether the database's indexes have NULLs below every value, where ours has them above. */
+  default boolean sortsNullsLow() {
+    return false;
+  }
+
   /** One or more ORDER BY items; empty when the database cannot be trusted to sort this type. */
   default Optional<String> sortItem(
       String key, SqlType type, boolean descending, boolean nullsFirst) {

@@ -295,13 +295,32 @@ final class RelationWriter implements ExpressionWriter.Context {
     if (select.stage == Stage.ORDERED || isVolatile(sort.getInput())) {
       select = subquery(select);
     }
-    select.orderBy = measures(select, sort.getInput()).orderBy(SortKey.of(sort.getCollation()));
+    List<SortKey> keys =
+        SortKey.of(sort.getCollation()).stream()
+            .map(key -> isNeverNull(sort.getInput(), key.column()) ? inOwnNullOrder(key) : key)
+            .toList();
+    select.orderBy = measures(select, sort.getInput()).orderBy(keys);
     if (sort.fetch != null || sort.offset != null) {
       over(select).require(Feature.LIMIT);
       select.limit = syntax.limit(Rel.limit(sort), Rel.offset(sort));
     }
     select.stage = Stage.ORDERED;
     return select;
+  }
+
+  /** Any other order of NULLs than the database's own keeps it from reading an index in order. */
+  private SortKey inOwnNullOrder(SortKey key) {
+    return new SortKey(key.column(), key.descending(), key.descending() != syntax.sortsNullsLow());
+  }
+
+  private static boolean isNeverNull(RelNode relation, int column) {
+    if (relation instanceof Project project) {
+      return project.getProjects().get(column) instanceof RexInputRef input
+          && isNeverNull(project.getInput(), input.getIndex());
+    } else if (relation instanceof Filter filter) {
+      return isNeverNull(filter.getInput(), column);
+    }
+    return relation instanceof Leaf.Scan scan && !scan.table().columns().get(column).nullable();
   }
 
   private Select union(Union union) {

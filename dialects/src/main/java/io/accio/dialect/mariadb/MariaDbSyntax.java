@@ -106,7 +106,11 @@ public final class MariaDbSyntax implements Syntax {
     return isSortedWhole(type);
   }
 
-  /** The server's own order has NULLs below every value. */
+  @Override
+  public boolean sortsNullsLow() {
+    return true;
+  }
+
   @Override
   public Optional<String> sortItem(
       String key, SqlType type, boolean descending, boolean nullsFirst) {

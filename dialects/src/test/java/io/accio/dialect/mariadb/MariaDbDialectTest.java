@@ -118,18 +118,6 @@ class MariaDbDialectTest extends DialectSuite {
   }
 
   @Test
-  void theFirstRowsByKeyComeFromItsIndex() {
-    Source source =
-        sourceWith("CREATE TABLE item (id int PRIMARY KEY) SELECT seq AS id FROM seq_1_to_100");
-    String order = source.syntax().sortItem("id", SqlType.INTEGER, false, false).orElseThrow();
-    String explain = "EXPLAIN SELECT id FROM item ORDER BY " + order + " LIMIT 1";
-
-    List<String> notes =
-        source.query(session -> Rows.query(session, explain, row -> row.getString("Extra")));
-    assertThat(notes).containsExactly("Using index");
-  }
-
-  @Test
   void overridesTheSettingsThatASessionStartsWith() {
     Database database = MariaDbServer.shared().createDatabase();
     Source source =

@@ -1,0 +1,87 @@
+package io.accio.engine.meaning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.accio.core.Pushdown;
+import io.accio.core.RewriteOptions;
+import io.accio.core.Strategy;
+import io.accio.engine.Accio;
+import io.accio.workload.server.Database;
+import io.accio.workload.server.MariaDbServer;
+import io.accio.workload.server.PostgresServer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What makes a comparison exact must not hide its column from the source's index. */
+class SourceIndexesTest {
+  private static final String JOIN =
+      "SELECT a.id FROM s.word a JOIN s.word b ON a.old = b.wide WHERE b.id = 7";
+
+  @Test
+  void inPostgres() throws SQLException {
+    Database database = PostgresServer.shared().createDatabaseWithLocale("en-US");
+    database.execute(
+        "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
+        "CREATE TABLE word (id int, wide text UNIQUE, old text COLLATE loose UNIQUE)",
+        "INSERT INTO word SELECT i, i, i FROM generate_series(1, 5000) i",
+        "ANALYZE");
+
+    for (String test : List.of("wide = '7'", "old = '7'", "old IN ('7', '雪')")) {
+      assertThat(explain(database, "EXPLAIN", "SELECT id FROM s.word WHERE " + test))
+          .contains("Index Cond");
+    }
+  }
+
+  @Test
+  void inMariaDb() throws SQLException {
+    Database database = MariaDbServer.shared().createDatabase();
+    database.execute(
+        """
+        CREATE TABLE word (id int PRIMARY KEY, rest int,
+          wide varchar(9) UNIQUE, old varchar(9) CHARACTER SET latin1 UNIQUE)""",
+        "INSERT INTO word SELECT seq, 0, seq, seq FROM seq_1_to_500");
+
+    for (String sql :
+        List.of(
+            "SELECT rest FROM s.word WHERE wide = '7'",
+            "SELECT rest FROM s.word WHERE old IN ('7', '雪')",
+            "SELECT rest FROM s.word ORDER BY id DESC LIMIT 1",
+            JOIN)) {
+      assertThat(explain(database, "EXPLAIN", sql)).doesNotContain("ALL", "join buffer", "filesort", ", 500,");
+    }
+  }
+
+  @Test
+  void inSqlite(@TempDir Path folder) throws SQLException {
+    Database database = Database.sqlite(folder.resolve("word.db"));
+    database.execute(
+        "CREATE TABLE word (id int UNIQUE, wide text UNIQUE, old text UNIQUE)",
+        "INSERT INTO word VALUES (7, '7', '7')");
+
+    for (String sql : List.of("SELECT id FROM s.word WHERE wide IN ('7', '雪')", JOIN)) {
+      assertThat(explain(database, "EXPLAIN QUERY PLAN", sql)).contains("SEARCH").doesNotContain("SCAN");
+    }
+  }
+
+  /** The source's plan for a query that goes to it whole and has one row. */
+  private static String explain(Database database, String command, String sql) throws SQLException {
+    RewriteOptions options = RewriteOptions.DEFAULT.withStrategy(Strategy.PUSHDOWN);
+    try (Accio accio = Mode.DEFAULT.open(Map.of("s", database.url()));
+        Connection connection = database.connect();
+        Statement statement = connection.createStatement()) {
+      assertThat(Answer.of(accio, sql, options).rows()).hasSize(1);
+      List<Pushdown> pushdowns = accio.rewriter().rewrite(sql, List.of(), options).pushdowns();
+      assertThat(pushdowns).hasSize(1);
+      for (String setup : pushdowns.get(0).setup()) {
+        statement.execute(setup);
+      }
+      return Database.rowsOf(statement.executeQuery(command + " " + pushdowns.get(0).sql())).toString();
+    }
+  }
+}
