@@ -43,13 +43,14 @@ final class PlanWriter {
     this.options = options;
   }
 
-  RewritePlan write(BoundQuery placed) {
+  RewritePlan write(BoundQuery placed, List<String> reasons) {
     placed.shared().keySet().forEach(names::fresh);
     BoundQuery local = placed.map(this::overStoredRows);
     String sql = localSql(local.root(), local.shared(), local.columnNames());
     List<String> setup = new ArrayList<>(DuckDbSyntax.setup());
     setup.addAll(PortableMacros.neededBy(sql));
-    LocalQuery query = new LocalQuery(setup, sql, dependencies(placed.operators()), placed.root() instanceof Fetch && pushdowns.size() == 1 && Rel.width(placed.root()) > 0);
+    boolean passThrough = placed.root() instanceof Fetch && pushdowns.size() == 1;
+    LocalQuery query = new LocalQuery(setup, sql, dependencies(placed.operators()), passThrough, reasons);
     return new RewritePlan(TARGET, pushdowns, query, answerColumns(placed));
   }
 

@@ -21,7 +21,8 @@ final class Planner {
     BoundQuery written = query.map(ColumnPruner::prune);
     BoundQuery decorrelated = options.allows(Optimization.DECORRELATION) ? written.map(Decorrelator::decorrelate) : written;
     BoundQuery simplified = decorrelated.map(FilterPusher::push).map(ColumnPruner::prune);
-    BoundQuery placed = new QueryPlacer(sites, options).place(simplified, written);
-    return new PlanWriter(options).write(placed);
+    QueryPlacer placer = new QueryPlacer(sites, options);
+    BoundQuery placed = placer.place(simplified, written);
+    return new PlanWriter(options).write(placed, placer.reasons());
   }
 }

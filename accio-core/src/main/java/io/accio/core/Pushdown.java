@@ -11,6 +11,7 @@ import java.util.List;
  *     one snapshot; empty when the read is not split
  * @param dependsOn the pushdowns that must be stored before this one starts
  * @param tables the tables that it reads, as the planner saw them
+ * @param keyFilters how the rows of {@code dependsOn} can narrow it
  */
 public record Pushdown(
     String name,
@@ -31,7 +32,4 @@ public record Pushdown(
     tables = List.copyOf(tables);
   }
 
-  public Pushdown(String name, String source, List<String> setup, String sql, List<String> partitions, List<PlanColumn> columns, List<String> dependsOn, long estimatedRows, List<Table> tables) {
-    this(name, source, setup, sql, partitions, columns, dependsOn, estimatedRows, tables, KeyFilters.NONE);
-  }
 }

@@ -7,6 +7,7 @@ import io.accio.config.Configuration;
 import io.accio.config.LocalConfig;
 import io.accio.config.PartitionConfig;
 import io.accio.config.SourceConfig;
+import io.accio.core.KeyFilters;
 import io.accio.core.LocalQuery;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
@@ -53,7 +54,7 @@ final class HandPlans implements AutoCloseable {
 
   static Pushdown pushdown(String name, String source, String sql, SqlType... types) {
     return new Pushdown(
-        name, source, List.of(), sql, List.of(), columns(types), List.of(), 0, List.of());
+        name, source, List.of(), sql, List.of(), columns(types), List.of(), 0, List.of(), KeyFilters.NONE);
   }
 
   /** The pushdown split by the remainders of an integer expression; its SQL must have no WHERE. */
@@ -80,7 +81,7 @@ final class HandPlans implements AutoCloseable {
 
   static RewritePlan passThrough(Pushdown only) {
     return new RewritePlan(
-        "duckdb", List.of(only), new LocalQuery(List.of(), "", List.of(), true), only.columns());
+        "duckdb", List.of(only), new LocalQuery(List.of(), "", List.of(), true, List.of()), only.columns());
   }
 
   static RewritePlan throughDuckDb(Pushdown only) {
@@ -90,7 +91,7 @@ final class HandPlans implements AutoCloseable {
   static RewritePlan local(String sql, List<PlanColumn> columns, Pushdown... pushdowns) {
     List<String> names = Arrays.stream(pushdowns).map(Pushdown::name).toList();
     return new RewritePlan(
-        "duckdb", List.of(pushdowns), new LocalQuery(List.of(), sql, names, false), columns);
+        "duckdb", List.of(pushdowns), new LocalQuery(List.of(), sql, names, false, List.of()), columns);
   }
 
   QueryResult start(RewritePlan plan) {
@@ -160,6 +161,6 @@ final class HandPlans implements AutoCloseable {
         pushdown.columns(),
         dependsOn,
         pushdown.estimatedRows(),
-        tables);
+        tables, KeyFilters.NONE);
   }
 }

@@ -41,10 +41,6 @@ final class JoinGraph {
     this.outputs = flat.outputs;
   }
 
-  static boolean takesIn(RelNode operator) {
-    return Flattener.takesIn(operator);
-  }
-
   static JoinGraph of(RelNode relation, Placer placer) {
     JoinGraph graph = new JoinGraph(new Flattener(relation));
     graph.build(placer);
@@ -166,6 +162,9 @@ final class JoinGraph {
         pushed.add(own.apply(filter));
       } else {
         guardLeftBehind = true;
+        if (site != null) {
+          placer.reasons.declined(site, Rel.filter(placed.rel(), List.of(own.apply(filter))));
+        }
         conditions.add(new Condition(filter, Sets.of(vertices.size())));
       }
     }

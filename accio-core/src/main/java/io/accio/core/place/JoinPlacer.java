@@ -35,6 +35,7 @@ final class JoinPlacer {
   private final JoinSizes sizes;
   private final boolean partialAggregates;
   private final List<Long> groups;
+  private final Reasons reasons;
   private final List<Condition> pending;
   private final Equalities applied = new Equalities();
 
@@ -45,6 +46,8 @@ final class JoinPlacer {
     this.partialAggregates = placer.options.allows(Optimization.PARTIAL_AGGREGATES);
     this.groups = placer.whole ? new Strategies(costs).whole() : new Strategies(costs).groups(placer.options.strategy());
     this.pending = new ArrayList<>(graph.conditions);
+    this.reasons = placer.reasons;
+    reasons.joins(costs, groups);
   }
 
   Placed place() {
@@ -55,7 +58,11 @@ final class JoinPlacer {
       return new Placed(Rel.project(part.rel(), part.localize(graph.outputs)), site, size, costs.sourceCost(graph.all()));
     }
     Part joined = joinLocally(null);
-    return new Placed(Rel.project(joined.rel(), joined.localize(graph.outputs)), null, size, localWork());
+    RelNode outputs = Rel.project(joined.rel(), joined.localize(graph.outputs));
+    if (site != null && !graph.outputs.stream().allMatch(site::allowsValue)) {
+      reasons.declined(site, outputs);
+    }
+    return new Placed(outputs, null, size, localWork());
   }
 
   /** The graph with an aggregate on top, if part of that can run below the local joins and pays. */

@@ -34,6 +34,7 @@ final class Placer {
 
   final Sites sites;
   final RewriteOptions options;
+  final Reasons reasons;
 
   /** Whether the query has one source, which is then given every join that it can run. */
   final boolean whole;
@@ -42,10 +43,11 @@ final class Placer {
 
   private record Definition(@Nullable Site site, Size size) {}
 
-  Placer(Sites sites, RewriteOptions options, boolean whole) {
+  Placer(Sites sites, RewriteOptions options, boolean whole, Reasons reasons) {
     this.sites = sites;
     this.options = options;
     this.whole = whole;
+    this.reasons = reasons;
   }
 
   /** Says where a shared query's rows are. */
@@ -56,9 +58,9 @@ final class Placer {
   Placed place(RelNode relation) {
     if (relation instanceof Leaf leaf) {
       return leaf(leaf);
-    } else if (JoinGraph.takesIn(relation)) {
+    } else if (Flattener.takesIn(relation)) {
       return new JoinPlacer(this, JoinGraph.of(relation, this)).place();
-    } else if (relation instanceof Aggregate aggregate && JoinGraph.takesIn(aggregate.getInput())) {
+    } else if (relation instanceof Aggregate aggregate && Flattener.takesIn(aggregate.getInput())) {
       JoinPlacer joins = new JoinPlacer(this, JoinGraph.of(aggregate.getInput(), this));
       return joins.placeWithPartial(aggregate).orElseGet(() -> over(aggregate, List.of(joins.place())));
     } else if (relation instanceof Correlate correlate) {
@@ -86,6 +88,9 @@ final class Placer {
     Site site = inputs.get(0).site();
     boolean together = site != null && inputs.stream().allMatch(input -> site.equals(input.site()));
     if (site == null || !together || !site.allowsOperator(operator) || (operator instanceof Join && options.strategy() == Strategy.NOPUSH)) {
+      if (site != null && together) {
+        reasons.declined(site, operator);
+      }
       return local(operator, inputs);
     }
     Operation operation = operator instanceof Aggregate ? Operation.AGGREGATE : operator instanceof Window ? Operation.WINDOW : Operation.PROJECT;

@@ -23,6 +23,7 @@ import org.apache.calcite.rex.RexNode;
 public final class QueryPlacer {
   private final Sites sites;
   private final RewriteOptions options;
+  private final Reasons reasons = new Reasons();
 
   public QueryPlacer(Sites sites, RewriteOptions options) {
     this.sites = sites;
@@ -36,11 +37,19 @@ public final class QueryPlacer {
    */
   public BoundQuery place(BoundQuery query, BoundQuery written) {
     Optional<Site> only = options.strategy() == Strategy.NOPUSH ? Optional.empty() : sites.only(query.operators());
+    if (!Ending.of(query.root()).order.isEmpty()) {
+      reasons.finalOrder();
+    }
     return only.flatMap(site -> whole(site, query, written)).orElseGet(() -> divided(query));
   }
 
+  /** Why operators stayed local. */
+  public List<String> reasons() {
+    return reasons.list();
+  }
+
   private BoundQuery divided(BoundQuery query) {
-    Placer placer = new Placer(sites, options, false);
+    Placer placer = new Placer(sites, options, false, reasons);
     Map<String, RelNode> shared = new LinkedHashMap<>();
     query.shared().forEach((name, definition) -> {
       Placed placed = placer.place(definition);
@@ -53,7 +62,7 @@ public final class QueryPlacer {
 
   /** The query as one fetch, in whichever of its two forms the source thinks cheaper. */
   private Optional<BoundQuery> whole(Site site, BoundQuery query, BoundQuery written) {
-    Placer placer = new Placer(sites, options, true);
+    Placer placer = new Placer(sites, options, true, new Reasons());
     Map<String, RelNode> shared = new LinkedHashMap<>();
     for (Map.Entry<String, RelNode> definition : query.shared().entrySet()) {
       Placed placed = placer.place(definition.getValue());

@@ -76,7 +76,7 @@ public record Site(Source source, SqlWriter writer, Partitioner partitioner, Est
     return !Rex.contains(condition, part -> part instanceof RexCall call && call.getOperator().getName().length() > room);
   }
 
-  private boolean isEnabled(RelNode operator) {
+  boolean isEnabled(RelNode operator) {
     if (operator instanceof Sort sort) {
       return allows(Operation.LIMIT) && (sort.getCollation().getKeys().isEmpty() || allows(Operation.SORT));
     } else if (operator instanceof Project project) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.accio.config.Configuration;
 import io.accio.config.PartitionConfig;
 import io.accio.core.RewriteOptions;
+import io.accio.core.Rewriter;
 import io.accio.core.Strategy;
 import io.accio.engine.Accio;
 import io.accio.workload.Comparison;
@@ -15,7 +16,9 @@ import io.accio.workload.server.Database;
 import io.accio.workload.server.MariaDbServer;
 import io.accio.workload.server.PostgresServer;
 import io.accio.workload.tpch.Tpch;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +88,18 @@ class TpchTest {
       }
       for (String source : List.of("mariadb", "sqlite", "duckdb")) {
         check(accio, Layout.random(TPCH.tableNames(), List.of(source), 0), RewriteOptions.DEFAULT, Comparison::ignoringPadding);
+      }
+    }
+  }
+
+  /** A plan's JSON is all that another program needs, with a stock DuckDB. */
+  @Test
+  void anExportedPlanRunsWithNothingButJdbc() throws IOException, SQLException {
+    Layout layout = TPCH.layout("b");
+    try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(twoServers))) {
+      for (Query query : TPCH.queries()) {
+        List<List<String>> rows = ExportedPlans.run(rewriter.rewrite(layout.qualify(query.sql())).toJson(), twoServers);
+        assertThat(query.comparison().difference(EXPECTED.get(query), rows)).as(query.name()).isEmpty();
       }
     }
   }
