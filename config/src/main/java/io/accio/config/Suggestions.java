@@ -3,7 +3,7 @@ package io.accio.config;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
-import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Finds what a user may have meant by a name that does not exist. */
 public final class Suggestions {
@@ -11,7 +11,7 @@ public final class Suggestions {
 
   /** Returns {@code " Did you mean x?"} for the nearest candidate, or "" when none is near. */
   public static String didYouMean(String typed, Collection<String> candidates) {
-    int allowed = Math.max(2, typed.length() / 3);
+    int allowed = Math.max(1, (typed.length() + 2) / 3);
     return candidates.stream()
         .filter(candidate -> distance(typed, candidate) <= allowed)
         .min(Comparator.comparingInt(candidate -> distance(typed, candidate)))
@@ -20,7 +20,7 @@ public final class Suggestions {
   }
 
   private static int distance(String left, String right) {
-    return LevenshteinDistance.getDefaultInstance()
+    return new DamerauLevenshteinDistance()
         .apply(left.toLowerCase(Locale.ROOT), right.toLowerCase(Locale.ROOT));
   }
 }
