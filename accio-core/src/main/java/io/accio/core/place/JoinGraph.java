@@ -21,6 +21,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** A tree of joins, filters and projections as placed inputs that may be joined in many orders. */
 final class JoinGraph {
@@ -66,6 +67,11 @@ final class JoinGraph {
 
   int columnCount() {
     return flat.owners.size();
+  }
+
+  /** The columns of a set's vertices that these expressions read. */
+  ImmutableBitSet columnsOf(long set, List<RexNode> readers) {
+    return ImmutableBitSet.of(Rex.columnsUsed(readers).asList().stream().filter(column -> Sets.contains(set, Sets.of(owner(column)))).toList());
   }
 
   long verticesOf(RexNode expression) {

@@ -1,6 +1,5 @@
 package io.accio.core.place;
 
-import io.accio.algebra.Rex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +20,8 @@ final class JoinSizes {
   private final List<List<RexInputRef>> classes;
   private final Size columns;
   private final Map<Long, Double> rows = new HashMap<>();
-  private final Map<Long, ImmutableBitSet> exports = new HashMap<>();
+  private final Map<Long, ImmutableBitSet> joinColumns = new HashMap<>();
+  private final Map<Long, Double> widths = new HashMap<>();
 
   JoinSizes(JoinGraph graph) {
     this.graph = graph;
@@ -50,18 +50,24 @@ final class JoinSizes {
     return !Double.isNaN(known) ? known : graph.equalities.equalTo(column).stream().mapToDouble(this::ownDomain).min().orElseThrow();
   }
 
-  /** The columns of a set that anything outside it reads, with one standing for all that are equal. */
-  ImmutableBitSet exports(long set) {
-    return exports.computeIfAbsent(set, key -> {
-      List<RexNode> readers = new ArrayList<>(graph.outputs);
-      graph.conditions.stream().filter(condition -> !Sets.contains(set, condition.vertices())).forEach(condition -> readers.add(condition.rex()));
-      IntStream.of(Sets.members(graph.isDependent(set) ? graph.all() : graph.all() & ~set)).forEach(vertex -> readers.addAll(graph.vertices.get(vertex).on()));
-      return ImmutableBitSet.of(Rex.columnsUsed(readers).asList().stream().filter(column -> Sets.contains(set, Sets.of(graph.owner(column)))).toList());
+  /** The columns of a set that the joins outside it read. */
+  ImmutableBitSet joinColumns(long set) {
+    return joinColumns.computeIfAbsent(set, key -> {
+      boolean alone = graph.isDependent(set);
+      List<RexNode> readers = new ArrayList<>();
+      graph.conditions.stream().filter(condition -> alone || !Sets.contains(set, condition.vertices())).forEach(condition -> readers.add(condition.rex()));
+      IntStream.of(Sets.members(alone ? graph.all() : graph.all() & ~set)).forEach(vertex -> readers.addAll(graph.vertices.get(vertex).on()));
+      return graph.columnsOf(set, readers);
     });
   }
 
+  /** The columns of a set that anything outside it reads. */
+  ImmutableBitSet exports(long set) {
+    return joinColumns(set).union(graph.columnsOf(set, graph.outputs));
+  }
+
   double width(long set) {
-    return exports(set).asList().stream().mapToDouble(column -> columns.columns().get(column).width()).sum();
+    return widths.computeIfAbsent(set, key -> exports(set).asList().stream().mapToDouble(column -> columns.columns().get(column).width()).sum());
   }
 
   private double estimate(long set) {

@@ -131,7 +131,7 @@ final class KeyFlow {
   }
 
   private boolean provides(long group, Link link) {
-    return isVisible(link.from, group);
+    return isVisible(link.from, group) && sizes.joinColumns(group).get(link.from.getIndex());
   }
 
   private boolean isVisible(RexInputRef column, long group) {

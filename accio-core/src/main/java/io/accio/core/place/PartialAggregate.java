@@ -40,14 +40,12 @@ final class PartialAggregate {
   private double rows;
   private double saving;
 
-  private PartialAggregate(Aggregate aggregate, JoinGraph graph, long group) {
+  private PartialAggregate(Aggregate aggregate, JoinCosts costs, long group) {
     this.aggregate = aggregate;
-    this.graph = graph;
+    this.graph = costs.graph;
     this.group = group;
-    List<RexNode> readers = new ArrayList<>(aggregate.getGroupSet().asList().stream().map(graph.outputs::get).toList());
-    graph.conditions.stream().filter(condition -> !Sets.contains(group, condition.vertices()) || graph.isDependent(group)).forEach(condition -> readers.add(condition.rex()));
-    IntStream.of(Sets.members(graph.isDependent(group) ? graph.all() : graph.all() & ~group)).forEach(vertex -> readers.addAll(graph.vertices.get(vertex).on()));
-    this.keys = Rex.columnsUsed(readers).asList().stream().filter(column -> Sets.contains(group, Sets.of(graph.owner(column)))).toList();
+    List<RexNode> groupKeys = aggregate.getGroupSet().asList().stream().map(graph.outputs::get).toList();
+    this.keys = costs.sizes.joinColumns(group).union(graph.columnsOf(group, groupKeys)).asList();
   }
 
   /** The split at this stage's group, if it is exact and shrinks the fetch by more than it costs. */
@@ -60,7 +58,7 @@ final class PartialAggregate {
     }
     boolean allPushed = graph.isDependent(group) || graph.conditions.stream().filter(condition -> Sets.contains(group, condition.vertices()))
         .allMatch(condition -> !Sets.isSingle(condition.vertices()) && costs.allows(site, condition.rex()));
-    PartialAggregate partial = new PartialAggregate(aggregate, graph, group);
+    PartialAggregate partial = new PartialAggregate(aggregate, costs, group);
     if (!allPushed || partial.keys.isEmpty() || !Measure.of(aggregate).stream().allMatch(measure -> partial.split(measure, site))) {
       return Optional.empty();
     }
