@@ -46,7 +46,10 @@ final class FetchWriter {
     Statement statement = write(restricted(Map.of()));
     if (statement.sql().length() > fetch.source().syntax().maxStatementLength()) {
       throw new AccioException(
-          ErrorCode.TOO_LARGE, "The query for " + fetch.source().name() + " would be longer than that source takes. Shorten it, or set disableOps there.");
+          ErrorCode.TOO_LARGE,
+          "The query for "
+              + fetch.source().name()
+              + " would be longer than that source takes. Shorten it, or set disableOps there.");
     }
     return statement;
   }
@@ -86,7 +89,9 @@ final class FetchWriter {
         }
         return Optional.of(new Statements(sql, partitions(query, rows)));
       }
-      given.remove(Collections.max(given.entrySet(), Comparator.comparingInt(set -> set.getValue().size())).getKey());
+      given.remove(
+          Collections.max(given.entrySet(), Comparator.comparingInt(set -> set.getValue().size()))
+              .getKey());
     }
     return Optional.empty();
   }
@@ -96,9 +101,13 @@ final class FetchWriter {
         ? fetch.query()
         : Rel.mapExpressions(
             fetch.query(),
-            expression -> expression.isA(SqlKind.AND) || StoredKeys.of(expression).isPresent()
-                ? Rex.and(Rex.conjuncts(expression).stream().map(condition -> restricted(condition, given)).toList())
-                : expression);
+            expression ->
+                expression.isA(SqlKind.AND) || StoredKeys.of(expression).isPresent()
+                    ? Rex.and(
+                        Rex.conjuncts(expression).stream()
+                            .map(condition -> restricted(condition, given))
+                            .toList())
+                    : expression);
   }
 
   private RexNode restricted(RexNode condition, Map<StoredKeys, List<String>> given) {
@@ -112,13 +121,20 @@ final class FetchWriter {
     }
     RexNode value = Rex.operands(condition).get(0);
     List<RexNode> constants = set.get().constants(texts, Types.of(value));
-    RexNode test = constants.isEmpty() ? Rex.equal(Rex.bigint(0), Rex.bigint(1)) : Rex.inList(value, constants);
+    RexNode test =
+        constants.isEmpty()
+            ? Rex.equal(Rex.bigint(0), Rex.bigint(1))
+            : Rex.inList(value, constants);
     // A key may be one that this source cannot spell, such as text with a NUL in it.
-    return Types.of(value).kind().isInteger() || fetch.site().writer().allowsCondition(test) ? test : Rex.TRUE;
+    return Types.of(value).kind().isInteger() || fetch.site().writer().allowsCondition(test)
+        ? test
+        : Rex.TRUE;
   }
 
   private List<String> partitions(RelNode query, double rows) {
-    return splits ? Splitter.parts(fetch.site(), query, rows).stream().map(part -> write(part).sql()).toList() : List.of();
+    return splits
+        ? Splitter.parts(fetch.site(), query, rows).stream().map(part -> write(part).sql()).toList()
+        : List.of();
   }
 
   private Statement write(RelNode query) {

@@ -10,7 +10,11 @@ import java.util.List;
  * @param reasons why operators that read one source run here and not there, in sentences
  */
 public record LocalQuery(
-    List<String> setup, String sql, List<String> dependsOn, boolean passThrough, List<String> reasons) {
+    List<String> setup,
+    String sql,
+    List<String> dependsOn,
+    boolean passThrough,
+    List<String> reasons) {
   public LocalQuery {
     setup = List.copyOf(setup);
     dependsOn = List.copyOf(dependsOn);

@@ -1,6 +1,8 @@
 package io.accio.core;
 
-/** What the planner does beyond plain pushdown. Each can be switched off; none changes an answer. */
+/**
+ * What the planner does beyond plain pushdown. Each can be switched off; none changes an answer.
+ */
 public enum Optimization {
   /** Turns correlated sub-queries into joins. */
   DECORRELATION,

@@ -17,7 +17,11 @@ final class PlanPrinter {
   private PlanPrinter() {}
 
   static String json(RewritePlan plan) {
-    ObjectNode root = JsonNodeFactory.instance.objectNode().put("version", FORMAT_VERSION).put("target", plan.target());
+    ObjectNode root =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("version", FORMAT_VERSION)
+            .put("target", plan.target());
     ArrayNode pushdowns = root.putArray("pushdowns");
     plan.pushdowns().forEach(pushdown -> json(pushdown, pushdowns.addObject()));
     ObjectNode local = root.putObject("local");
@@ -28,7 +32,8 @@ final class PlanPrinter {
     if (!builtins.isEmpty()) {
       throw new AccioException(
           ErrorCode.UNSUPPORTED,
-          "This plan cannot be exported: its local query needs " + String.join(", ", builtins)
+          "This plan cannot be exported: its local query needs "
+              + String.join(", ", builtins)
               + ", which only Accio's own engine has. Run the query with Accio, or print the plan as text.");
     }
     return root.toPrettyString();
@@ -37,17 +42,34 @@ final class PlanPrinter {
   static String text(RewritePlan plan) {
     StringBuilder text = new StringBuilder();
     for (Pushdown pushdown : plan.pushdowns()) {
-      text.append(String.format(Locale.ROOT, "-- %s: from %s, about %,d rows", pushdown.name(), pushdown.source(), pushdown.estimatedRows()));
+      text.append(
+          String.format(
+              Locale.ROOT,
+              "-- %s: from %s, about %,d rows",
+              pushdown.name(),
+              pushdown.source(),
+              pushdown.estimatedRows()));
       if (!pushdown.partitions().isEmpty()) {
         text.append(", in ").append(pushdown.partitions().size()).append(" partitions");
       }
       if (!pushdown.dependsOn().isEmpty()) {
-        text.append("\n-- waits for ").append(String.join(", ", pushdown.dependsOn())).append(", to send keys for ");
-        text.append(pushdown.keyFilters().sets().stream().map(KeyFilters.KeySet::column).collect(Collectors.joining(", ")).replaceAll("\\R", " "));
+        text.append("\n-- waits for ")
+            .append(String.join(", ", pushdown.dependsOn()))
+            .append(", to send keys for ");
+        text.append(
+            pushdown.keyFilters().sets().stream()
+                .map(KeyFilters.KeySet::column)
+                .collect(Collectors.joining(", "))
+                .replaceAll("\\R", " "));
       }
       text.append('\n').append(pushdown.sql()).append(";\n\n");
     }
-    return text.append("-- local: in ").append(plan.target()).append('\n').append(plan.local().sql()).append(";\n").toString();
+    return text.append("-- local: in ")
+        .append(plan.target())
+        .append('\n')
+        .append(plan.local().sql())
+        .append(";\n")
+        .toString();
   }
 
   private static void json(Pushdown pushdown, ObjectNode node) {
@@ -56,11 +78,19 @@ final class PlanPrinter {
     node.put("sql", pushdown.sql());
     pushdown.partitions().forEach(node.putArray("partitions")::add);
     ArrayNode columns = node.putArray("columns");
-    pushdown.columns().forEach(column -> columns.addObject().put("name", column.name()).put("type", column.targetType()));
+    pushdown
+        .columns()
+        .forEach(
+            column ->
+                columns.addObject().put("name", column.name()).put("type", column.targetType()));
     pushdown.dependsOn().forEach(node.putArray("dependsOn")::add);
     node.put("estimatedRows", pushdown.estimatedRows());
     for (KeyFilters.KeySet set : pushdown.keyFilters().sets()) {
-      node.withArrayProperty("keyFilters").addObject().put("column", set.column()).put("sql", set.sql()).put("worthUpTo", set.worthUpTo());
+      node.withArrayProperty("keyFilters")
+          .addObject()
+          .put("column", set.column())
+          .put("sql", set.sql())
+          .put("worthUpTo", set.worthUpTo());
     }
   }
 }

@@ -50,7 +50,8 @@ final class PlanWriter {
     List<String> setup = new ArrayList<>(DuckDbSyntax.setup());
     setup.addAll(PortableMacros.neededBy(sql));
     boolean passThrough = placed.root() instanceof Fetch && pushdowns.size() == 1;
-    LocalQuery query = new LocalQuery(setup, sql, dependencies(placed.operators()), passThrough, reasons);
+    LocalQuery query =
+        new LocalQuery(setup, sql, dependencies(placed.operators()), passThrough, reasons);
     return new RewritePlan(TARGET, pushdowns, query, answerColumns(placed));
   }
 
@@ -59,7 +60,9 @@ final class PlanWriter {
     if (names.isEmpty()) {
       throw new AccioException(ErrorCode.UNSUPPORTED, "A result with no columns is not supported.");
     }
-    return IntStream.range(0, names.size()).mapToObj(i -> column(names.get(i), Types.of(query.root(), i), names.get(i))).toList();
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> column(names.get(i), Types.of(query.root(), i), names.get(i)))
+        .toList();
   }
 
   private RelNode overStoredRows(RelNode relation) {
@@ -81,20 +84,29 @@ final class PlanWriter {
     Pushdown pushdown =
         pushdowns.stream()
             .filter(other -> options.allows(Optimization.SHARED_FETCHES) && fetch.isRepeatable())
-            .filter(other -> other.source().equals(fetch.source().name()) && other.sql().equals(statement.sql()))
+            .filter(
+                other ->
+                    other.source().equals(fetch.source().name())
+                        && other.sql().equals(statement.sql()))
             .filter(other -> other.keyFilters().sets().equals(keySets))
             .findFirst()
             .orElseGet(() -> add(fetch, writer, statement, keySets));
-    return new Leaf.Named(fetch.getCluster(), pushdown.name(), statement.columns(), Types.of(fetch));
+    return new Leaf.Named(
+        fetch.getCluster(), pushdown.name(), statement.columns(), Types.of(fetch));
   }
 
-  private Pushdown add(Fetch fetch, FetchWriter writer, Statement statement, List<KeyFilters.KeySet> keySets) {
+  private Pushdown add(
+      Fetch fetch, FetchWriter writer, Statement statement, List<KeyFilters.KeySet> keySets) {
     Source source = fetch.source();
     List<Table> tables = fetch.tables();
     List<PlanColumn> columns = new ArrayList<>();
     for (String name : statement.columns()) {
       int i = columns.size();
-      columns.add(column(name, Types.of(fetch, i), Origins.of(fetch.query(), i).orElse(name + " from " + source.name())));
+      columns.add(
+          column(
+              name,
+              Types.of(fetch, i),
+              Origins.of(fetch.query(), i).orElse(name + " from " + source.name())));
     }
     if (columns.isEmpty()) {
       // Only the number of rows matters, and the statement selects a 1 or a count for each.
@@ -108,7 +120,8 @@ final class PlanWriter {
             statement.sql(),
             writer.partitions(),
             columns,
-            dependencies(writer.keys().stream().flatMap(keys -> Rel.descendants(keys).stream()).toList()),
+            dependencies(
+                writer.keys().stream().flatMap(keys -> Rel.descendants(keys).stream()).toList()),
             Math.round(fetch.expectedRows()),
             tables,
             keySets.isEmpty() ? KeyFilters.NONE : writer.keyFilters(keySets));
@@ -118,21 +131,35 @@ final class PlanWriter {
 
   private KeyFilters.KeySet keySet(StoredKeys keys) {
     RelNode values = overStoredRows(keys.getInput());
-    RelNode distinct = Rel.distinct(Rel.filter(values, List.of(Rex.test(SqlStdOperatorTable.IS_NOT_NULL, Rex.column(values, 0)))));
+    RelNode distinct =
+        Rel.distinct(
+            Rel.filter(
+                values, List.of(Rex.test(SqlStdOperatorTable.IS_NOT_NULL, Rex.column(values, 0)))));
     boolean isText = Types.of(distinct, 0).stored().kind() == Kind.TEXT;
-    RelNode texts = isText ? distinct : Rel.project(distinct, List.of(Rex.cast(Rex.column(distinct, 0), SqlType.TEXT)));
-    return new KeyFilters.KeySet(keys.column(), localSql(texts, Map.of(), List.of("key")), keys.worthUpTo());
+    RelNode texts =
+        isText
+            ? distinct
+            : Rel.project(distinct, List.of(Rex.cast(Rex.column(distinct, 0), SqlType.TEXT)));
+    return new KeyFilters.KeySet(
+        keys.column(), localSql(texts, Map.of(), List.of("key")), keys.worthUpTo());
   }
 
   private List<String> dependencies(List<RelNode> operators) {
-    return operators.stream().filter(Fetch.class::isInstance).map(stored::get).filter(Objects::nonNull).map(Leaf.Named::name).distinct().toList();
+    return operators.stream()
+        .filter(Fetch.class::isInstance)
+        .map(stored::get)
+        .filter(Objects::nonNull)
+        .map(Leaf.Named::name)
+        .distinct()
+        .toList();
   }
 
   private static String localSql(RelNode query, Map<String, RelNode> shared, List<String> names) {
     try {
       return LOCAL.write(query, shared, names).sql();
     } catch (Unwritable e) {
-      throw new AccioException(ErrorCode.UNSUPPORTED, "Accio does not support " + e.getMessage() + ".", e);
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED, "Accio does not support " + e.getMessage() + ".", e);
     }
   }
 

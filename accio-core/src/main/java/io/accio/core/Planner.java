@@ -19,7 +19,10 @@ final class Planner {
 
   RewritePlan plan(BoundQuery query, RewriteOptions options) {
     BoundQuery written = query.map(ColumnPruner::prune);
-    BoundQuery decorrelated = options.allows(Optimization.DECORRELATION) ? written.map(Decorrelator::decorrelate) : written;
+    BoundQuery decorrelated =
+        options.allows(Optimization.DECORRELATION)
+            ? written.map(Decorrelator::decorrelate)
+            : written;
     BoundQuery simplified = decorrelated.map(FilterPusher::push).map(ColumnPruner::prune);
     QueryPlacer placer = new QueryPlacer(sites, options);
     BoundQuery placed = placer.place(simplified, written);

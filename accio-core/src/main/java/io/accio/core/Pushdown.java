@@ -31,5 +31,4 @@ public record Pushdown(
     dependsOn = List.copyOf(dependsOn);
     tables = List.copyOf(tables);
   }
-
 }

@@ -17,7 +17,9 @@ public record RewriteOptions(Strategy strategy, Set<Optimization> disabled) {
   }
 
   public RewriteOptions without(Optimization... optimizations) {
-    return new RewriteOptions(strategy, Stream.concat(disabled.stream(), Stream.of(optimizations)).collect(Collectors.toSet()));
+    return new RewriteOptions(
+        strategy,
+        Stream.concat(disabled.stream(), Stream.of(optimizations)).collect(Collectors.toSet()));
   }
 
   public boolean allows(Optimization optimization) {

@@ -52,8 +52,10 @@ public final class Rewriter implements AutoCloseable {
    * Plans a query with a value for each {@code ?} or {@code $1}. A string is taken as a quoted
    * constant would be, so it can also stand for a date or a number.
    */
-  public RewritePlan rewrite(String sql, List<@Nullable Object> parameters, RewriteOptions options) {
-    return withinStack(() -> planner.plan(Binder.bind(QueryParser.parse(sql), sources, parameters), options));
+  public RewritePlan rewrite(
+      String sql, List<@Nullable Object> parameters, RewriteOptions options) {
+    return withinStack(
+        () -> planner.plan(Binder.bind(QueryParser.parse(sql), sources, parameters), options));
   }
 
   /** Checks a query and gives the types of its parameters and columns, without planning it. */
@@ -61,7 +63,11 @@ public final class Rewriter implements AutoCloseable {
     return withinStack(
         () -> {
           Parsed parsed = QueryParser.parse(sql);
-          BoundQuery query = Binder.bind(parsed, sources, Collections.<@Nullable Object>nCopies(parsed.parameterCount(), null));
+          BoundQuery query =
+              Binder.bind(
+                  parsed,
+                  sources,
+                  Collections.<@Nullable Object>nCopies(parsed.parameterCount(), null));
           return new Description(query.parameterTypes(), PlanWriter.answerColumns(query));
         });
   }
@@ -75,7 +81,9 @@ public final class Rewriter implements AutoCloseable {
     sources.close();
   }
 
-  /** The parser bounds each kind of nesting, but kinds can be stacked, and stacks differ in size. */
+  /**
+   * The parser bounds each kind of nesting, but kinds can be stacked, and stacks differ in size.
+   */
   private static <T> T withinStack(Supplier<T> work) {
     try {
       return work.get();

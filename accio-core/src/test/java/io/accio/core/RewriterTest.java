@@ -52,21 +52,31 @@ class RewriterTest {
           """)
   void anErrorSaysWhatWhereAndWhatNext(String sql, ErrorCode code, int column, String advice) {
     assertThatThrownBy(() -> REWRITER.rewrite(sql))
-        .isInstanceOfSatisfying(AccioException.class, error -> assertThat(error.code()).isEqualTo(code))
+        .isInstanceOfSatisfying(
+            AccioException.class, error -> assertThat(error.code()).isEqualTo(code))
         .hasMessageContainingAll("line 1, column " + column + ":", advice);
   }
 
   @Test
   void describesParametersAndColumns() {
-    Description description = REWRITER.describe("SELECT name AS who, id + ? FROM crm.customer WHERE name LIKE ? LIMIT ?");
-    assertThat(description.parameters()).containsExactly(SqlType.INTEGER, SqlType.TEXT, SqlType.BIGINT);
-    assertThat(description.columns()).extracting(column -> column.name() + " " + column.type()).containsExactly("who text", "?column? integer");
+    Description description =
+        REWRITER.describe("SELECT name AS who, id + ? FROM crm.customer WHERE name LIKE ? LIMIT ?");
+    assertThat(description.parameters())
+        .containsExactly(SqlType.INTEGER, SqlType.TEXT, SqlType.BIGINT);
+    assertThat(description.columns())
+        .extracting(column -> column.name() + " " + column.type())
+        .containsExactly("who text", "?column? integer");
   }
 
   @Test
   void pushesParametersDownAsConstants() {
-    RewritePlan plan = REWRITER.rewrite("SELECT id FROM crm.customer WHERE name = $2 AND id > $1", List.of("5", "it's"), RewriteOptions.DEFAULT);
-    assertThat(plan.pushdowns().get(0).sql()).contains("customer.name = 'it''s'", "customer.id > 5");
+    RewritePlan plan =
+        REWRITER.rewrite(
+            "SELECT id FROM crm.customer WHERE name = $2 AND id > $1",
+            List.of("5", "it's"),
+            RewriteOptions.DEFAULT);
+    assertThat(plan.pushdowns().get(0).sql())
+        .contains("customer.name = 'it''s'", "customer.id > 5");
   }
 
   @Test
@@ -74,12 +84,15 @@ class RewriterTest {
     Shop.database().execute("CREATE TABLE growing (a int)");
     REWRITER.rewrite("SELECT a FROM crm.growing");
     Shop.database().execute("ALTER TABLE growing ADD b int");
-    assertThat(REWRITER.rewrite("SELECT b FROM crm.growing").columns()).extracting(PlanColumn::name).containsExactly("b");
+    assertThat(REWRITER.rewrite("SELECT b FROM crm.growing").columns())
+        .extracting(PlanColumn::name)
+        .containsExactly("b");
   }
 
   @Test
   void givesEachThreadTheSamePlan() {
-    String sql = "SELECT c.name, sum(o.total) FROM crm.customer c JOIN shop.orders o ON o.customer = c.id WHERE c.country = %d GROUP BY 1";
+    String sql =
+        "SELECT c.name, sum(o.total) FROM crm.customer c JOIN shop.orders o ON o.customer = c.id WHERE c.country = %d GROUP BY 1";
     IntFunction<String> plan = country -> REWRITER.rewrite(sql.formatted(country % 20)).toJson();
     List<String> together = IntStream.range(0, 200).parallel().mapToObj(plan).toList();
     assertThat(together).isEqualTo(IntStream.range(0, 200).mapToObj(plan).toList());

@@ -25,12 +25,18 @@ final class Shop {
   }
 
   static Rewriter open(UnaryOperator<SourceConfig> change) {
-    return Rewriter.open(Configuration.ofUrls(Map.of("crm", DATABASE.url(), "shop", DATABASE.url())).withEachSource(change));
+    return Rewriter.open(
+        Configuration.ofUrls(Map.of("crm", DATABASE.url(), "shop", DATABASE.url()))
+            .withEachSource(change));
   }
 
   /** The one pushdown that reads a table. */
   static Pushdown reading(RewritePlan plan, String table) {
-    List<Pushdown> found = plan.pushdowns().stream().filter(pushdown -> pushdown.tables().stream().anyMatch(each -> each.name().equals(table))).toList();
+    List<Pushdown> found =
+        plan.pushdowns().stream()
+            .filter(
+                pushdown -> pushdown.tables().stream().anyMatch(each -> each.name().equals(table)))
+            .toList();
     assertThat(found).as(plan.toText()).hasSize(1);
     return found.get(0);
   }

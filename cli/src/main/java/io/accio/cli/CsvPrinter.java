@@ -43,7 +43,8 @@ final class CsvPrinter implements AnswerPrinter {
       for (int i = 0; i < columns.size(); i++) {
         PlanColumn column = columns.get(i);
         String text = rows.text(i);
-        printField(i, text == null || column.type().kind().isNumber() ? text : guarded(text, column));
+        printField(
+            i, text == null || column.type().kind().isNumber() ? text : guarded(text, column));
       }
       out.write('\n');
     }

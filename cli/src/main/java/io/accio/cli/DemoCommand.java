@@ -13,7 +13,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "demo",
-    description = "Makes two small databases, and shows a query over both, its plan and its answer.")
+    description =
+        "Makes two small databases, and shows a query over both, its plan and its answer.")
 final class DemoCommand implements Callable<Integer> {
   static final String SUGGESTED_QUERY =
       "SELECT c_mktsegment, count(*), sum(o_totalprice) FROM crm.customer"
@@ -46,7 +47,8 @@ final class DemoCommand implements Callable<Integer> {
     section("One query over both (TPC-H Q" + SHOWN_QUERY + ")", sql.strip().indent(2));
     try (Accio accio = Accio.open(absolute)) {
       RewritePlan plan = accio.rewriter().rewrite(sql);
-      section("What each source is asked, and how DuckDB finishes", plan.toText().strip().indent(2));
+      section(
+          "What each source is asked, and how DuckDB finishes", plan.toText().strip().indent(2));
       out.write("== The answer\n\n");
       try (QueryResult result = accio.query(plan, invocation.cancellation())) {
         new TablePrinter(out).print(result.columns(), result.rows());

@@ -69,7 +69,8 @@ final class DemoData {
   }
 
   private String describe(String source, String file) {
-    return "  %-4s  %-11s  %s\n".formatted(source, file, String.join(", ", layout.tablesIn(source)));
+    return "  %-4s  %-11s  %s\n"
+        .formatted(source, file, String.join(", ", layout.tablesIn(source)));
   }
 
   private void requireEmpty() throws IOException {

@@ -78,10 +78,20 @@ class CommandTest {
     Outcome demo = Outcome.of("demo", "--folder", files);
 
     assertThat(demo.status()).as(demo.err()).isZero();
-    assertThat(demo.out()).contains("267010.5894", "(10 rows)", "query -c '" + folder + "/it'\\''s here'");
+    assertThat(demo.out())
+        .contains("267010.5894", "(10 rows)", "query -c '" + folder + "/it'\\''s here'");
     assertThat(Outcome.of("demo", "--folder", files).out()).contains("267010.5894");
-    assertThat(Outcome.of("query", "-c", files, DemoCommand.SUGGESTED_QUERY).out()).contains("(5 rows)");
-    assertThat(Outcome.of("rewrite", "-c", files, "--format=json", "--strategy=nopush", DemoCommand.SUGGESTED_QUERY).out())
+    assertThat(Outcome.of("query", "-c", files, DemoCommand.SUGGESTED_QUERY).out())
+        .contains("(5 rows)");
+    assertThat(
+            Outcome.of(
+                    "rewrite",
+                    "-c",
+                    files,
+                    "--format=json",
+                    "--strategy=nopush",
+                    DemoCommand.SUGGESTED_QUERY)
+                .out())
         .contains("\"pushdowns\"");
   }
 
@@ -89,7 +99,8 @@ class CommandTest {
   void demoLeavesAUsersFolderAlone() throws IOException {
     Files.writeString(folder.resolve("mine.json"), "{}");
 
-    assertThat(Outcome.of("demo", "--folder", folder.toString()).err()).contains("holds other files");
+    assertThat(Outcome.of("demo", "--folder", folder.toString()).err())
+        .contains("holds other files");
     assertThat(folder.toFile().list()).containsExactly("mine.json");
   }
 }

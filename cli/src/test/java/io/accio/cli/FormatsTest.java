@@ -30,8 +30,11 @@ class FormatsTest {
 
   @Test
   void printsOneHeaderForManyPagesOrNone() {
-    assertThat(print("SELECT generate_series(1, 2000) AS n").out().lines()).hasSize(2003).endsWith("(2000 rows)");
-    assertThat(Outcome.of("query", "SELECT 1 AS n WHERE false").out()).isEqualTo(" n\n---\n(0 rows)\n");
+    assertThat(print("SELECT generate_series(1, 2000) AS n").out().lines())
+        .hasSize(2003)
+        .endsWith("(2000 rows)");
+    assertThat(Outcome.of("query", "SELECT 1 AS n WHERE false").out())
+        .isEqualTo(" n\n---\n(0 rows)\n");
   }
 
   @Test
@@ -54,7 +57,8 @@ class FormatsTest {
 
   @Test
   void keepsTextFromRunningInASpreadsheet() {
-    Outcome csv = print("SELECT -1 AS \"@n\", '=1+1' AS a, E'\\t-2' AS b", "--format=csv", "--spreadsheet");
+    Outcome csv =
+        print("SELECT -1 AS \"@n\", '=1+1' AS a, E'\\t-2' AS b", "--format=csv", "--spreadsheet");
 
     assertThat(csv).isEqualTo(new Outcome(0, "\uFEFF'@n,a,b\n-1,'=1+1,\"'\t-2\"\n", ""));
   }
@@ -82,7 +86,9 @@ class FormatsTest {
   private Outcome print(String rows, String... options) {
     database.execute("CREATE TABLE sample AS " + rows);
     return Outcome.of(
-        Stream.concat(Stream.of("query", "--source=db=" + database.url(), "SELECT * FROM db.sample"), Stream.of(options))
+        Stream.concat(
+                Stream.of("query", "--source=db=" + database.url(), "SELECT * FROM db.sample"),
+                Stream.of(options))
             .toArray(String[]::new));
   }
 }

@@ -18,7 +18,10 @@ record Outcome(int status, String out, String err) {
     StringWriter err = new StringWriter();
     Invocation invocation =
         new Invocation(
-            new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintWriter(err), new Cancellation());
+            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            out,
+            new PrintWriter(err),
+            new Cancellation());
     return new Outcome(AccioCommand.run(invocation, arguments), out.toString(), err.toString());
   }
 }

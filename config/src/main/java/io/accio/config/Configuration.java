@@ -32,7 +32,9 @@ public record Configuration(List<SourceConfig> sources, LocalConfig local, List<
     this(sources, local, List.of());
   }
 
-  /** Reads a folder that has a {@code NAME.json} for each source and perhaps a {@code local.json}. */
+  /**
+   * Reads a folder that has a {@code NAME.json} for each source and perhaps a {@code local.json}.
+   */
   public static Configuration read(Path folder) {
     return read(folder, System.getenv());
   }

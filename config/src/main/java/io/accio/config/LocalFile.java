@@ -13,7 +13,8 @@ final class LocalFile {
   private static final List<String> KEYS =
       List.of("memoryLimit", "costParams", "type", "dialect", "schema", "storage", "url");
   private static final List<String> NAMES_OF_THE_ENGINE = List.of("duckdb", "postgres");
-  private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?b)?|b)?");
+  private static final Pattern SIZE =
+      Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?b)?|b)?");
   private static final long LEAST_MEMORY = 1_000_000;
 
   private LocalFile() {}

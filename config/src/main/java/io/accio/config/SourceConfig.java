@@ -34,32 +34,50 @@ public record SourceConfig(
   /** A source with nothing set but its URL. */
   public static SourceConfig of(String name, String url) {
     return new SourceConfig(
-        name, url, null, null, null, null, null, null, null, Set.of(), Map.of(),
-        PartitionConfig.DEFAULT, DEFAULT_MAX_CONNECTIONS, false);
+        name,
+        url,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        Set.of(),
+        Map.of(),
+        PartitionConfig.DEFAULT,
+        DEFAULT_MAX_CONNECTIONS,
+        false);
   }
 
   public SourceConfig withPartitioner(@Nullable String partitioner) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
   }
 
   public SourceConfig withDisabledOperations(Set<Operation> disabledOperations) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
   }
 
   public SourceConfig withCostFactors(Map<Operation, Double> costFactors) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
   }
 
   public SourceConfig withPartition(PartitionConfig partition) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
   }
 
   public SourceConfig withMaxConnections(int maxConnections) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
   }
 
   public SourceConfig withNativeQueries(boolean nativeQueries) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
   }
 
   private SourceConfig tuned(
@@ -70,8 +88,20 @@ public record SourceConfig(
       int maxConnections,
       boolean nativeQueries) {
     return new SourceConfig(
-        name, url, driver, username, password, dialect, cardinalityEstimator, costEstimator,
-        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+        name,
+        url,
+        driver,
+        username,
+        password,
+        dialect,
+        cardinalityEstimator,
+        costEstimator,
+        partitioner,
+        disabledOperations,
+        costFactors,
+        partition,
+        maxConnections,
+        nativeQueries);
   }
 
   /** Only the name: the URL may hold a password. */

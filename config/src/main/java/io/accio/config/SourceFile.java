@@ -91,6 +91,9 @@ final class SourceFile {
   }
 
   private static @Nullable String nonBlank(Section file, String key) {
-    return file.get(key).map(text -> text.text().strip()).filter(text -> !text.isEmpty()).orElse(null);
+    return file.get(key)
+        .map(text -> text.text().strip())
+        .filter(text -> !text.isEmpty())
+        .orElse(null);
   }
 }

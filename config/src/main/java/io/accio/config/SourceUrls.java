@@ -13,7 +13,8 @@ final class SourceUrls {
 
   /** Leaves out absolute paths, drive letters, names such as {@code :memory:} and bare options. */
   private static final Pattern RELATIVE_FILE =
-      Pattern.compile("(jdbc:duckdb:|jdbc:sqlite:(file:)?+|file:)(?![/\\\\;?~]|\\w*:)(?:\\./)?(.+)");
+      Pattern.compile(
+          "(jdbc:duckdb:|jdbc:sqlite:(file:)?+|file:)(?![/\\\\;?~]|\\w*:)(?:\\./)?(.+)");
 
   private SourceUrls() {}
 

@@ -63,7 +63,8 @@ class ConfigurationTest {
         "{URL: 'jdbc:h2:mem:', max_connections: '${COUNT}', dialect: null, driver: ''}"
       })
   void readsFilesAsPeopleTypeThem(String text) throws IOException {
-    assertThat(source(text)).isEqualTo(SourceConfig.of("shop", "jdbc:h2:mem:").withMaxConnections(3));
+    assertThat(source(text))
+        .isEqualTo(SourceConfig.of("shop", "jdbc:h2:mem:").withMaxConnections(3));
   }
 
   @Test

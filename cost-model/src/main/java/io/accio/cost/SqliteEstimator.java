@@ -64,7 +64,8 @@ public final class SqliteEstimator implements CardinalityEstimator {
     if (!counts.isEmpty()) {
       return counts.get(0);
     }
-    if (Rows.strings(connection, "SELECT wr FROM pragma_table_list(?)", table.name()).contains("1")) {
+    if (Rows.strings(connection, "SELECT wr FROM pragma_table_list(?)", table.name())
+        .contains("1")) {
       return 0;
     }
     String span = "SELECT (SELECT max(_rowid_) FROM %1$s) - (SELECT min(_rowid_) FROM %1$s) + 1";

@@ -60,7 +60,9 @@ class EstimatesTest {
     assertThat(statistics("fresh").columns()).isEmpty();
     assertThat(statistics("parted").rows()).isCloseTo(8000, withinPercentage(50));
     assertThat(statistics("quarter").rows()).isEqualTo(2000);
-    assertThat(explain("SELECT FROM public.known WHERE g IS NULL AND '{}'::jsonb ? 'a' IS FALSE").rows())
+    assertThat(
+            explain("SELECT FROM public.known WHERE g IS NULL AND '{}'::jsonb ? 'a' IS FALSE")
+                .rows())
         .isEqualTo(2000);
   }
 
@@ -181,8 +183,20 @@ class EstimatesTest {
   private void open(String url, String estimator, Map<Operation, Double> factors) {
     SourceConfig config =
         new SourceConfig(
-            "shop", url, null, null, null, null, estimator, null, null, Set.of(), factors,
-            PartitionConfig.DEFAULT, 1, false);
+            "shop",
+            url,
+            null,
+            null,
+            null,
+            null,
+            estimator,
+            null,
+            null,
+            Set.of(),
+            factors,
+            PartitionConfig.DEFAULT,
+            1,
+            false);
     sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));
     source = sources.get("shop");
     estimates = new Estimates(sources, LocalConfig.DEFAULT);

@@ -45,7 +45,10 @@ public final class Correlations {
     }
     return Rel.anyExpression(
         relation,
-        part -> Operator.of(part, Operator.Outer.class).filter(outer -> !own.contains(outer.correlation())).isPresent());
+        part ->
+            Operator.of(part, Operator.Outer.class)
+                .filter(outer -> !own.contains(outer.correlation()))
+                .isPresent());
   }
 
   public static ImmutableBitSet columnsUsed(RelNode relation, CorrelationId correlation) {
@@ -69,7 +72,9 @@ public final class Correlations {
                 : Optional.empty());
   }
 
-  /** An expression of a sub-query, as a join that has the enclosing row on its left would say it. */
+  /**
+   * An expression of a sub-query, as a join that has the enclosing row on its left would say it.
+   */
   public static RexNode fromJoin(RexNode expression, CorrelationId correlation, int leftWidth) {
     return Rex.replace(
         Rex.renumber(expression, column -> column + leftWidth),
@@ -77,12 +82,18 @@ public final class Correlations {
   }
 
   /** Follows a move of the enclosing row's columns. */
-  public static RelNode renumber(RelNode relation, CorrelationId correlation, IntUnaryOperator position) {
+  public static RelNode renumber(
+      RelNode relation, CorrelationId correlation, IntUnaryOperator position) {
     return Rel.mapExpressions(
         relation,
         expression ->
             Rex.replace(
                 expression,
-                part -> column(part, correlation).map(column -> Rex.outer(correlation, position.applyAsInt(column), Types.of(part)))));
+                part ->
+                    column(part, correlation)
+                        .map(
+                            column ->
+                                Rex.outer(
+                                    correlation, position.applyAsInt(column), Types.of(part)))));
   }
 }

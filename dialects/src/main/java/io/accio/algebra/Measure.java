@@ -26,7 +26,11 @@ import org.jspecify.annotations.Nullable;
  * @param filter the boolean column of a FILTER clause
  */
 public record Measure(
-    Call call, List<Integer> columns, boolean distinct, @Nullable Integer filter, List<SortKey> order) {
+    Call call,
+    List<Integer> columns,
+    boolean distinct,
+    @Nullable Integer filter,
+    List<SortKey> order) {
   /** The name of SQL's GROUPING function, whose arguments are group keys. */
   public static final String GROUPING = "grouping";
 
@@ -37,7 +41,8 @@ public record Measure(
 
   /** A built-in aggregate with no clauses, on columns that have its parameter types. */
   public static Measure of(String name, RelNode input, Integer... columns) {
-    List<Argument> arguments = Stream.of(columns).map(column -> Argument.of(Types.of(input, column))).toList();
+    List<Argument> arguments =
+        Stream.of(columns).map(column -> Argument.of(Types.of(input, column))).toList();
     SqlType result = Functions.resolve(name, arguments).orElseThrow().result();
     return new Measure(new Call(name, arguments, result), List.of(columns), false, null, List.of());
   }
@@ -74,8 +79,17 @@ public record Measure(
   /** Calcite's own FILTER needs a NOT NULL type, so every column goes in as an argument. */
   AggregateCall calcite() {
     return AggregateCall.create(
-        new Carrier(this), false, false, false, List.of(), columnsUsed(), -1, null,
-        RelCollations.EMPTY, Types.calcite(call.result()), null);
+        new Carrier(this),
+        false,
+        false,
+        false,
+        List.of(),
+        columnsUsed(),
+        -1,
+        null,
+        RelCollations.EMPTY,
+        Types.calcite(call.result()),
+        null);
   }
 
   private static final class Carrier extends SqlAggFunction {
@@ -83,9 +97,16 @@ public record Measure(
 
     Carrier(Measure measure) {
       super(
-          measure.toString(), null, SqlKind.OTHER_FUNCTION,
-          ReturnTypes.explicit(Types.calcite(measure.call.result())), null, null,
-          SqlFunctionCategory.SYSTEM, false, false, Optionality.OPTIONAL);
+          measure.toString(),
+          null,
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.explicit(Types.calcite(measure.call.result())),
+          null,
+          null,
+          SqlFunctionCategory.SYSTEM,
+          false,
+          false,
+          Optionality.OPTIONAL);
       this.measure = measure;
     }
   }

@@ -39,7 +39,8 @@ public final class Rel {
 
   /** The context for the relations of one query. It is not safe to share between threads. */
   public static RelOptCluster newCluster() {
-    RelOptCluster cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), Rex.BUILDER);
+    RelOptCluster cluster =
+        RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), Rex.BUILDER);
     cluster.setMetadataQuerySupplier(NoMetadata::new);
     return cluster;
   }
@@ -57,10 +58,13 @@ public final class Rel {
     if (RexUtil.isIdentity(columns, input.getRowType())) {
       return input;
     }
-    if (input instanceof Project inner && (areReferences(inner.getProjects()) || arePicks(columns))) {
+    if (input instanceof Project inner
+        && (areReferences(inner.getProjects()) || arePicks(columns))) {
       return project(
           inner.getInput(),
-          columns.stream().map(column -> Rex.substitute(column, inner.getProjects()::get)).toList());
+          columns.stream()
+              .map(column -> Rex.substitute(column, inner.getProjects()::get))
+              .toList());
     }
     RelDataType row = Types.row(columns.stream().map(Types::of).toList());
     return LogicalProject.create(input, List.of(), columns, row, Set.of());
@@ -83,12 +87,14 @@ public final class Rel {
     return project(input, columns);
   }
 
-  public static RelNode join(RelNode left, RelNode right, JoinRelType type, List<RexNode> conditions) {
+  public static RelNode join(
+      RelNode left, RelNode right, JoinRelType type, List<RexNode> conditions) {
     return LogicalJoin.create(left, right, List.of(), joinCondition(conditions), Set.of(), type);
   }
 
   /** A join whose right side may read the left row; a plain join if it does not. */
-  public static RelNode lateral(RelNode left, RelNode right, CorrelationId correlation, JoinRelType type) {
+  public static RelNode lateral(
+      RelNode left, RelNode right, CorrelationId correlation, JoinRelType type) {
     ImmutableBitSet used = Correlations.columnsUsed(right, correlation);
     return used.isEmpty()
         ? join(left, right, type, List.of())
@@ -105,7 +111,10 @@ public final class Rel {
   public static RelNode aggregate(
       RelNode input, ImmutableBitSet keys, List<ImmutableBitSet> sets, List<Measure> measures) {
     return LogicalAggregate.create(
-        input, List.of(), keys, ImmutableBitSet.ORDERING.sortedCopy(sets),
+        input,
+        List.of(),
+        keys,
+        ImmutableBitSet.ORDERING.sortedCopy(sets),
         measures.stream().map(Measure::calcite).toList());
   }
 
@@ -118,7 +127,10 @@ public final class Rel {
       return input;
     }
     return LogicalSort.create(
-        input, SortKey.collation(keys), offset == 0 ? null : count(offset), limit == null ? null : count(limit));
+        input,
+        SortKey.collation(keys),
+        offset == 0 ? null : count(offset),
+        limit == null ? null : count(limit));
   }
 
   public static long offset(Sort sort) {
@@ -131,13 +143,16 @@ public final class Rel {
 
   public static RelNode unionAll(List<RelNode> inputs) {
     List<RelNode> branches = new ArrayList<>();
-    inputs.forEach(input -> branches.addAll(input instanceof Union ? input.getInputs() : List.of(input)));
+    inputs.forEach(
+        input -> branches.addAll(input instanceof Union ? input.getInputs() : List.of(input)));
     return branches.size() == 1 ? branches.get(0) : LogicalUnion.create(branches, true);
   }
 
   /** The same operator over other inputs with the same columns. */
   public static RelNode withInputs(RelNode relation, List<RelNode> inputs) {
-    return inputs.equals(relation.getInputs()) ? relation : relation.copy(relation.getTraitSet(), inputs);
+    return inputs.equals(relation.getInputs())
+        ? relation
+        : relation.copy(relation.getTraitSet(), inputs);
   }
 
   public static RelNode mapInputs(RelNode relation, UnaryOperator<RelNode> change) {
@@ -212,7 +227,8 @@ public final class Rel {
   /** Calcite's guesses know nothing of our types, and compiling them costs a cold start dearly. */
   private static final class NoMetadata extends RelMetadataQuery {
     @Override
-    public @Nullable Boolean areColumnsUnique(RelNode relation, ImmutableBitSet columns, boolean ignoreNulls) {
+    public @Nullable Boolean areColumnsUnique(
+        RelNode relation, ImmutableBitSet columns, boolean ignoreNulls) {
       return null;
     }
 

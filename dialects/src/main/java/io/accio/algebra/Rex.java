@@ -29,8 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class Rex {
   static final RexBuilder BUILDER = new RexBuilder(Types.FACTORY);
 
-  public static final RexNode TRUE = constant(SqlType.BOOLEAN, TextForm.format(SqlType.BOOLEAN, true));
-  public static final RexNode FALSE = constant(SqlType.BOOLEAN, TextForm.format(SqlType.BOOLEAN, false));
+  public static final RexNode TRUE =
+      constant(SqlType.BOOLEAN, TextForm.format(SqlType.BOOLEAN, true));
+  public static final RexNode FALSE =
+      constant(SqlType.BOOLEAN, TextForm.format(SqlType.BOOLEAN, false));
 
   private Rex() {}
 
@@ -138,7 +140,9 @@ public final class Rex {
 
   /** The text of a constant; null for NULL and for any other expression. */
   public static @Nullable String text(RexNode expression) {
-    return Operator.of(expression, Operator.Constant.class).map(Operator.Constant::text).orElse(null);
+    return Operator.of(expression, Operator.Constant.class)
+        .map(Operator.Constant::text)
+        .orElse(null);
   }
 
   /** Whether this is a call of the function, operator or cast with that name. */
@@ -174,7 +178,8 @@ public final class Rex {
   }
 
   /** Replaces each outermost part for which {@code replacement} gives a value. */
-  public static RexNode replace(RexNode expression, Function<RexNode, Optional<RexNode>> replacement) {
+  public static RexNode replace(
+      RexNode expression, Function<RexNode, Optional<RexNode>> replacement) {
     Optional<RexNode> replaced = replacement.apply(expression);
     if (replaced.isPresent() || !(expression instanceof RexCall call)) {
       return replaced.orElse(expression);
@@ -193,7 +198,10 @@ public final class Rex {
   public static RexNode substitute(RexNode expression, IntFunction<RexNode> columns) {
     return replace(
         expression,
-        part -> part instanceof RexInputRef column ? Optional.of(columns.apply(column.getIndex())) : Optional.empty());
+        part ->
+            part instanceof RexInputRef column
+                ? Optional.of(columns.apply(column.getIndex()))
+                : Optional.empty());
   }
 
   /** Points each column reference at another position. */
@@ -202,11 +210,13 @@ public final class Rex {
         expression,
         part ->
             part instanceof RexInputRef column
-                ? Optional.of(new RexInputRef(position.applyAsInt(column.getIndex()), column.getType()))
+                ? Optional.of(
+                    new RexInputRef(position.applyAsInt(column.getIndex()), column.getType()))
                 : Optional.empty());
   }
 
-  private static RexNode connect(SqlOperator connective, List<RexNode> conditions, RexNode neutral) {
+  private static RexNode connect(
+      SqlOperator connective, List<RexNode> conditions, RexNode neutral) {
     List<RexNode> operands = new ArrayList<>();
     for (RexNode condition : conditions) {
       if (condition.getKind() == connective.getKind()) {

@@ -20,17 +20,20 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
 
   public static List<SortKey> of(RelCollation collation) {
     return collation.getFieldCollations().stream()
-        .map(key -> new SortKey(
-            key.getFieldIndex(),
-            key.direction.isDescending(),
-            key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+        .map(
+            key ->
+                new SortKey(
+                    key.getFieldIndex(),
+                    key.direction.isDescending(),
+                    key.nullDirection == RelFieldCollation.NullDirection.FIRST))
         .toList();
   }
 
   static RelCollation collation(List<SortKey> keys) {
     // A column's second mention cannot break a tie, and Calcite refuses it.
     Set<Integer> seen = new HashSet<>();
-    return RelCollations.of(keys.stream().filter(key -> seen.add(key.column)).map(SortKey::calcite).toList());
+    return RelCollations.of(
+        keys.stream().filter(key -> seen.add(key.column)).map(SortKey::calcite).toList());
   }
 
   private RelFieldCollation calcite() {

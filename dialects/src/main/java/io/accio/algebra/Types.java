@@ -95,7 +95,9 @@ public final class Types {
 
     @Override
     public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
-      return type instanceof Opaque || type.isStruct() ? type : super.createTypeWithNullability(type, nullable);
+      return type instanceof Opaque || type.isStruct()
+          ? type
+          : super.createTypeWithNullability(type, nullable);
     }
 
     /** The binder has already given the branches of a union one type. */

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Its input's rows, each followed by the values of some window functions. */
 public final class Window extends SingleRel {
   /** A window function with its OVER clause. */
-  public record Over(Measure measure, List<Integer> partition, List<SortKey> order, @Nullable Frame frame) {
+  public record Over(
+      Measure measure, List<Integer> partition, List<SortKey> order, @Nullable Frame frame) {
     public List<Integer> columnsUsed() {
       List<Integer> used = new ArrayList<>(measure.columnsUsed());
       used.addAll(partition);

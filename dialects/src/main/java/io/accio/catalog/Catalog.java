@@ -7,7 +7,9 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads one source's catalog, a table at a time. Names are exact unless a method says otherwise. */
+/**
+ * Reads one source's catalog, a table at a time. Names are exact unless a method says otherwise.
+ */
 public interface Catalog {
   /** The schema that {@code source.table} means. */
   String defaultSchema(Connection connection) throws SQLException;

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Expressions are given as templates. {@code {0}}, {@code {1}} and so on stand for arguments,
  * and {@code {*}} for all of them between commas; the writer adds parentheses where they are
  * needed. In an aggregate or window function, {@code {distinct}} and {@code {order}} mark where
- * {@code "DISTINCT "} and {@code " ORDER BY …"} go and {@code {over}} where {@code " FILTER (…) OVER
- * (…)"} goes. A template without one of those marks does not allow that clause.
+ * {@code "DISTINCT "} and {@code " ORDER BY …"} go and {@code {over}} where {@code " FILTER (…)
+ * OVER (…)"} goes. A template without one of those marks does not allow that clause.
  *
  * <p>{@code {0:equal}} and {@code {0:order}} stand for an argument passed through {@link
  * #equalityKey} or {@link #orderKey}; where that key is empty, the call is not allowed. Two opening
@@ -65,8 +65,8 @@ public interface Syntax {
   String export(SqlType type);
 
   /**
-   * Whether GROUP BY, DISTINCT and PARTITION BY tell all {@linkplain #equalityKey keys} of this type
-   * apart. A database that groups by sorting may look at only the start of a long value.
+   * Whether GROUP BY, DISTINCT and PARTITION BY tell all {@linkplain #equalityKey keys} of this
+   * type apart. A database that groups by sorting may look at only the start of a long value.
    */
   default boolean groups(SqlType type) {
     return true;
@@ -91,7 +91,8 @@ public interface Syntax {
 
   /** The clause that follows ORDER BY. */
   default String limit(@Nullable Long rows, long offset) {
-    return ((rows == null ? "" : "LIMIT " + rows) + (offset == 0 ? "" : " OFFSET " + offset)).strip();
+    return ((rows == null ? "" : "LIMIT " + rows) + (offset == 0 ? "" : " OFFSET " + offset))
+        .strip();
   }
 
   /** What follows a value to test it against many constants of its own type, if not {@code IN}. */

@@ -43,7 +43,9 @@ public final class Templates {
   /** The template with the mark for all arguments written out as this many. */
   public static String spread(String template, int arguments) {
     String all = IntStream.range(0, arguments).mapToObj(Templates::argument).collect(joining(", "));
-    return ESCAPE_OR_ALL.matcher(template).replaceAll(mark -> mark.group().equals("{*}") ? all : "{{");
+    return ESCAPE_OR_ALL
+        .matcher(template)
+        .replaceAll(mark -> mark.group().equals("{*}") ? all : "{{");
   }
 
   /** A call of an aggregate that allows DISTINCT, ORDER BY, FILTER and OVER. */

@@ -41,7 +41,8 @@ public final class AggregateBuiltins {
     if (scale == null) {
       return null;
     }
-    String sum = units == null ? "0" : Numerics.text(new BigDecimal(new BigInteger(units), UNIT_DECIMALS));
+    String sum =
+        units == null ? "0" : Numerics.text(new BigDecimal(new BigInteger(units), UNIT_DECIMALS));
     if (others != null) {
       for (String other : others.split(" ", -1)) {
         sum = Numerics.add(sum, other);

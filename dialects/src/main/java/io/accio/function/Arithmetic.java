@@ -28,7 +28,8 @@ final class Arithmetic {
   private static final List<String> FOUR_OPERATIONS = List.of("+", "-", "*", "/");
   private static final Builtin SAME = Builtin.unary("same", value -> value);
   private static final Builtin NEGATE_FLOAT =
-      Builtin.unary("float_negate", value -> value.startsWith("-") ? value.substring(1) : "-" + value);
+      Builtin.unary(
+          "float_negate", value -> value.startsWith("-") ? value.substring(1) : "-" + value);
 
   private Arithmetic() {}
 

@@ -87,7 +87,8 @@ final class Numerics {
   /** Enough decimals for 16 significant digits, and no fewer than either operand shows. */
   static int quotientScale(BigDecimal left, BigDecimal right) {
     int weight = weight(left) - weight(right) - (firstGroup(left) <= firstGroup(right) ? 1 : 0);
-    int scale = Math.max(MIN_QUOTIENT_DIGITS - weight * GROUP, Math.max(left.scale(), right.scale()));
+    int scale =
+        Math.max(MIN_QUOTIENT_DIGITS - weight * GROUP, Math.max(left.scale(), right.scale()));
     return Math.min(Math.max(scale, 0), MAX_QUOTIENT_SCALE);
   }
 

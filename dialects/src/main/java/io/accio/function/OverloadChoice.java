@@ -67,7 +67,8 @@ final class OverloadChoice {
       }
       int position = i;
       List<TypePattern> offered = left.stream().map(each -> pattern(each, position)).toList();
-      List<Category> categories = offered.stream().map(OverloadChoice::category).distinct().toList();
+      List<Category> categories =
+          offered.stream().map(OverloadChoice::category).distinct().toList();
       if (categories.size() != 1 && !categories.contains(Category.STRING)) {
         return;
       }

@@ -80,7 +80,8 @@ public final class Source {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new AccioException(
-          ErrorCode.CANCELLED, "The query was cancelled while it waited for source " + name() + ".");
+          ErrorCode.CANCELLED,
+          "The query was cancelled while it waited for source " + name() + ".");
     }
   }
 

@@ -62,16 +62,19 @@ final class ExpressionWriter {
   }
 
   Fragment constant(SqlType type, @Nullable String text) {
-    String sql = syntax.constant(type, text).orElseThrow(() -> new Unwritable("a constant of type " + type));
+    String sql =
+        syntax.constant(type, text).orElseThrow(() -> new Unwritable("a constant of type " + type));
     return new Fragment(sql, Template.binding(sql), Nature.CONSTANT, "value", null);
   }
 
   Fragment equalityKey(Fragment value, SqlType type) {
-    return Template.fill(syntax.equalityKey(type).orElseThrow(() -> new Unwritable("equality of " + type)), value);
+    return Template.fill(
+        syntax.equalityKey(type).orElseThrow(() -> new Unwritable("equality of " + type)), value);
   }
 
   Fragment orderKey(Fragment value, SqlType type) {
-    return Template.fill(syntax.orderKey(type).orElseThrow(() -> new Unwritable("the order of " + type)), value);
+    return Template.fill(
+        syntax.orderKey(type).orElseThrow(() -> new Unwritable("the order of " + type)), value);
   }
 
   String template(Call call) {
@@ -79,7 +82,8 @@ final class ExpressionWriter {
   }
 
   /** Fills in a call's template; {@code clauses} gives the text of the marks of an aggregate. */
-  Fragment fill(String template, Call call, IntFunction<Fragment> arguments, Map<String, String> clauses) {
+  Fragment fill(
+      String template, Call call, IntFunction<Fragment> arguments, Map<String, String> clauses) {
     return Template.fill(
         template,
         new Template.Marks() {
@@ -115,7 +119,10 @@ final class ExpressionWriter {
   static String describe(Call call) {
     return call.name().equals(Call.CAST)
         ? "a cast from " + call.type(0) + " to " + call.result()
-        : call.name() + call.arguments().stream().map(argument -> argument.type().toString()).collect(Collectors.joining(", ", "(", ")"));
+        : call.name()
+            + call.arguments().stream()
+                .map(argument -> argument.type().toString())
+                .collect(Collectors.joining(", ", "(", ")"));
   }
 
   private Fragment write(RexNode expression) {
@@ -128,7 +135,8 @@ final class ExpressionWriter {
       case AND -> connect(operands, " AND ", Binding.AND);
       case OR -> connect(operands, " OR ", Binding.OR);
       case NOT -> Fragment.computed("NOT " + condition(operands.get(0)).atom(), Binding.NOT);
-      case IS_NULL -> Template.fill(syntax.isNull(Types.of(operands.get(0))), value(operands.get(0)));
+      case IS_NULL ->
+          Template.fill(syntax.isNull(Types.of(operands.get(0))), value(operands.get(0)));
       case IS_NOT_NULL -> term(value(operands.get(0)).atom() + " IS NOT NULL");
       case EQUALS -> equal(operands.get(0), operands.get(1));
       case NOT_EQUALS -> infix(equalityKey(operands.get(0)), "<>", equalityKey(operands.get(1)));
@@ -136,11 +144,15 @@ final class ExpressionWriter {
           infix(orderKey(operands.get(0)), call.getOperator().getName(), orderKey(operands.get(1)));
       case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> {
         require(Feature.IS_DISTINCT_FROM);
-        yield infix(equalityKey(operands.get(0)), call.getOperator().getName(), equalityKey(operands.get(1)));
+        yield infix(
+            equalityKey(operands.get(0)),
+            call.getOperator().getName(),
+            equalityKey(operands.get(1)));
       }
       case CASE -> choice(operands);
       case COALESCE ->
-          Fragment.computed("COALESCE(" + list(operands.stream().map(this::value).toList()) + ")", Binding.ATOM);
+          Fragment.computed(
+              "COALESCE(" + list(operands.stream().map(this::value).toList()) + ")", Binding.ATOM);
       default -> own((Operator) call.getOperator(), Types.of(call), operands);
     };
   }
@@ -154,7 +166,10 @@ final class ExpressionWriter {
       return inList(operands.get(0), list.constants());
     } else if (operator instanceof Operator.KeyFilter filter) {
       require(Feature.EXISTS);
-      return term(equalityKey(operands.get(0)).atom() + " IN " + Select.nested(context.keys(filter.keys())));
+      return term(
+          equalityKey(operands.get(0)).atom()
+              + " IN "
+              + Select.nested(context.keys(filter.keys())));
     }
     String name = ((Operator.Routine) operator).signature().name();
     Call call = new Call(name, operands.stream().map(Rex::argument).toList(), type);
@@ -173,7 +188,8 @@ final class ExpressionWriter {
     }
     Fragment one = value(left);
     Fragment other = value(right);
-    Fragment exact = infix(equalityKey(one, Types.of(left)), "=", equalityKey(other, Types.of(right)));
+    Fragment exact =
+        infix(equalityKey(one, Types.of(left)), "=", equalityKey(other, Types.of(right)));
     if (Rex.isConstant(right)) {
       return indexable(one, exact, bare -> bare.text() + " = " + bare.adapt(other).atom());
     }
@@ -188,20 +204,26 @@ final class ExpressionWriter {
     Optional<String> otherBare = bare(other);
     return oneBare.isEmpty() || otherBare.isEmpty()
         ? exact
-        : Fragment.computed(oneBare.get() + " = " + otherBare.get() + " AND " + exact.text(), Binding.AND);
+        : Fragment.computed(
+            oneBare.get() + " = " + otherBare.get() + " AND " + exact.text(), Binding.AND);
   }
 
   /** Lets an index on a loosely compared column be searched for the values of another. */
   private static Fragment withLookUp(Fragment column, Fragment other, Fragment exact) {
     Fragment.Bare bare = column.bare();
-    if (bare == null || bare.equality() != BareEquality.LOOSER || other.nature() == Nature.COMPUTED) {
+    if (bare == null
+        || bare.equality() != BareEquality.LOOSER
+        || other.nature() == Nature.COMPUTED) {
       return exact;
     }
-    return Fragment.computed(bare.text() + " = " + bare.adapt(other).atom() + " AND " + exact.text(), Binding.AND);
+    return Fragment.computed(
+        bare.text() + " = " + bare.adapt(other).atom() + " AND " + exact.text(), Binding.AND);
   }
 
   private static Optional<String> bare(Fragment value) {
-    return value.isColumn() ? Optional.of(value.text()) : Optional.ofNullable(value.bare()).map(Fragment.Bare::text);
+    return value.isColumn()
+        ? Optional.of(value.text())
+        : Optional.ofNullable(value.bare()).map(Fragment.Bare::text);
   }
 
   private Fragment inList(RexNode operand, List<RexNode> constants) {
@@ -209,24 +231,40 @@ final class ExpressionWriter {
     Fragment key = equalityKey(value, Types.of(operand));
     Supplier<String> plain = () -> membership(Types.of(operand), constants);
     Fragment exact =
-        term(key.atom() + " " + (key.equals(value) ? plain.get() : "IN (" + list(constants.stream().map(this::equalityKey).toList()) + ")"));
+        term(
+            key.atom()
+                + " "
+                + (key.equals(value)
+                    ? plain.get()
+                    : "IN (" + list(constants.stream().map(this::equalityKey).toList()) + ")"));
     return indexable(
         value,
         exact,
         bare ->
             bare.comparand().equals(Column.AS_IT_IS)
                 ? bare.text() + " " + plain.get()
-                : bare.text() + " IN (" + list(constants.stream().map(this::value).map(bare::adapt).toList()) + ")");
+                : bare.text()
+                    + " IN ("
+                    + list(constants.stream().map(this::value).map(bare::adapt).toList())
+                    + ")");
   }
 
   private String membership(SqlType type, List<RexNode> constants) {
-    boolean many = constants.size() > 20 && constants.stream().allMatch(constant -> Types.of(constant).kind() == type.kind());
-    Optional<String> special = many ? syntax.amongMany(type, constants.stream().map(Rex::text).filter(Objects::nonNull).toList()) : Optional.empty();
-    return special.orElseGet(() -> "IN (" + list(constants.stream().map(this::value).toList()) + ")");
+    boolean many =
+        constants.size() > 20
+            && constants.stream().allMatch(constant -> Types.of(constant).kind() == type.kind());
+    Optional<String> special =
+        many
+            ? syntax.amongMany(
+                type, constants.stream().map(Rex::text).filter(Objects::nonNull).toList())
+            : Optional.empty();
+    return special.orElseGet(
+        () -> "IN (" + list(constants.stream().map(this::value).toList()) + ")");
   }
 
   /** Lets an index on the bare column serve a test against constants. */
-  private static Fragment indexable(Fragment value, Fragment exact, Function<Fragment.Bare, String> onBare) {
+  private static Fragment indexable(
+      Fragment value, Fragment exact, Function<Fragment.Bare, String> onBare) {
     Fragment.Bare bare = value.bare();
     if (bare == null) {
       return exact;
@@ -249,7 +287,10 @@ final class ExpressionWriter {
   private Fragment connect(List<RexNode> operands, String connective, Binding binding) {
     Binding needed = binding == Binding.AND ? Binding.AND : Binding.NOT;
     return Fragment.computed(
-        balanced(operands.stream().map(operand -> condition(operand).atLeast(needed)).toList(), connective), binding);
+        balanced(
+            operands.stream().map(operand -> condition(operand).atLeast(needed)).toList(),
+            connective),
+        binding);
   }
 
   /** Parsers nest a long chain one level for each operand, and soon reach their limit. */
@@ -258,8 +299,13 @@ final class ExpressionWriter {
       return String.join(connective, operands);
     }
     int half = operands.size() / 2;
-    return "(" + balanced(operands.subList(0, half), connective) + ")" + connective
-        + "(" + balanced(operands.subList(half, operands.size()), connective) + ")";
+    return "("
+        + balanced(operands.subList(0, half), connective)
+        + ")"
+        + connective
+        + "("
+        + balanced(operands.subList(half, operands.size()), connective)
+        + ")";
   }
 
   private Fragment equalityKey(RexNode expression) {

@@ -23,7 +23,9 @@ record Fragment(String text, Binding binding, Nature nature, String name, @Nulla
   enum Nature {
     /** A column of this SELECT's FROM clause, just as it is there. */
     COLUMN,
-    /** Such a column inside the SQL that reads it exactly. Like a column, an outer join nulls it. */
+    /**
+     * Such a column inside the SQL that reads it exactly. Like a column, an outer join nulls it.
+     */
     READ,
     CONSTANT,
     COMPUTED

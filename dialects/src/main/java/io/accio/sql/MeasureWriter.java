@@ -23,7 +23,8 @@ final class MeasureWriter {
   private final List<Fragment> columns;
   private final List<SqlType> types;
 
-  MeasureWriter(Syntax syntax, ExpressionWriter expressions, List<Fragment> columns, List<SqlType> types) {
+  MeasureWriter(
+      Syntax syntax, ExpressionWriter expressions, List<Fragment> columns, List<SqlType> types) {
     this.syntax = syntax;
     this.expressions = expressions;
     this.columns = columns;
@@ -31,7 +32,9 @@ final class MeasureWriter {
   }
 
   Fragment aggregate(Measure measure) {
-    return measure.name().equals(Measure.GROUPING) ? grouping(measure.columns()) : call(measure, "");
+    return measure.name().equals(Measure.GROUPING)
+        ? grouping(measure.columns())
+        : call(measure, "");
   }
 
   Fragment window(Window.Over over) {
@@ -63,7 +66,8 @@ final class MeasureWriter {
         SqlType type = types.get(key.column());
         String sql = expressions.orderKey(columns.get(key.column()), type).text();
         items.add(
-            syntax.sortItem(sql, type, key.descending(), key.nullsFirst())
+            syntax
+                .sortItem(sql, type, key.descending(), key.nullsFirst())
                 .orElseThrow(() -> new Unwritable("sorting by " + type)));
       }
     }
@@ -88,7 +92,10 @@ final class MeasureWriter {
     }
     Fragment any = call(Measure.of("any_value", aggregate.getInput(), column), "");
     if (aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
-      any = Fragment.computed("CASE WHEN " + grouping(List.of(column)).text() + " = 0 THEN " + any.text() + " END", Binding.ATOM);
+      any =
+          Fragment.computed(
+              "CASE WHEN " + grouping(List.of(column)).text() + " = 0 THEN " + any.text() + " END",
+              Binding.ATOM);
     }
     return any.named(value.name());
   }
@@ -110,10 +117,13 @@ final class MeasureWriter {
     clauses.forEach(
         (mark, text) -> {
           if (!text.isEmpty() && !template.contains("{" + mark + "}")) {
-            throw new Unwritable(ExpressionWriter.describe(call) + " with " + text.strip().replaceFirst(" .*", ""));
+            throw new Unwritable(
+                ExpressionWriter.describe(call) + " with " + text.strip().replaceFirst(" .*", ""));
           }
         });
-    return expressions.fill(template, call, index -> argument(measure, index), clauses).named(call.name());
+    return expressions
+        .fill(template, call, index -> argument(measure, index), clauses)
+        .named(call.name());
   }
 
   private Fragment argument(Measure measure, int index) {
@@ -123,14 +133,16 @@ final class MeasureWriter {
         : expressions.constant(argument.type(), argument.constant());
   }
 
-
   private Fragment grouping(List<Integer> keys) {
     expressions.require(Feature.GROUPING_SETS);
-    return Fragment.computed("CAST(GROUPING(" + keys(keys) + ") AS integer)", Binding.ATOM).named(Measure.GROUPING);
+    return Fragment.computed("CAST(GROUPING(" + keys(keys) + ") AS integer)", Binding.ATOM)
+        .named(Measure.GROUPING);
   }
 
   private String bound(Window.Bound bound) {
-    return bound.offset() == null ? bound.keywords() : expressions.value(bound.offset()).atom() + " " + bound.keywords();
+    return bound.offset() == null
+        ? bound.keywords()
+        : expressions.value(bound.offset()).atom() + " " + bound.keywords();
   }
 
   private boolean varies(int column) {

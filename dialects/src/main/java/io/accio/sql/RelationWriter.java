@@ -102,7 +102,8 @@ final class RelationWriter implements ExpressionWriter.Context {
   @Override
   public String keys(RelNode relation) {
     Select select = joinable(select(relation));
-    return select.text(List.of(over(select).equalityKey(select.columns.get(0), Types.of(relation, 0)).text()));
+    return select.text(
+        List.of(over(select).equalityKey(select.columns.get(0), Types.of(relation, 0)).text()));
   }
 
   private Select leaf(Leaf leaf) {
@@ -120,9 +121,14 @@ final class RelationWriter implements ExpressionWriter.Context {
     }
     constants.require(Feature.VALUES);
     String rows =
-        ((Leaf.Rows) leaf).rows().stream()
-            .map(row -> "(" + ExpressionWriter.list(row.stream().map(constants::value).toList()) + ")")
-            .collect(Collectors.joining(", "));
+        ((Leaf.Rows) leaf)
+            .rows().stream()
+                .map(
+                    row ->
+                        "("
+                            + ExpressionWriter.list(row.stream().map(constants::value).toList())
+                            + ")")
+                .collect(Collectors.joining(", "));
     return renamed("(VALUES " + rows + ")", Rel.width(leaf));
   }
 
@@ -134,8 +140,11 @@ final class RelationWriter implements ExpressionWriter.Context {
     String alias = syntax.identifier(aliases.fresh(table.name()));
     boolean sameName = table.from().endsWith("." + alias);
     Select select =
-        Select.from(sameName ? table.from() : table.from() + " AS " + alias, table.columns().stream().map(column -> read(alias, column)).toList());
-    scan.part().ifPresent(part -> select.where.add(Template.fill(part, Fragment.column(alias, ""))));
+        Select.from(
+            sameName ? table.from() : table.from() + " AS " + alias,
+            table.columns().stream().map(column -> read(alias, column)).toList());
+    scan.part()
+        .ifPresent(part -> select.where.add(Template.fill(part, Fragment.column(alias, ""))));
     return select;
   }
 
@@ -147,17 +156,22 @@ final class RelationWriter implements ExpressionWriter.Context {
     Fragment read = Template.fill(column.read(), bare);
     boolean usable = column.bareEquality() != BareEquality.UNUSABLE;
     return new Fragment(
-        read.text(), read.binding(), Nature.READ, column.name(),
+        read.text(),
+        read.binding(),
+        Nature.READ,
+        column.name(),
         usable ? new Fragment.Bare(bare.text(), column.bareEquality(), column.comparand()) : null);
   }
 
   private Select filter(Filter filter) {
     Select select = select(filter.getInput());
     List<RexNode> condition = List.of(filter.getCondition());
-    if (select.stage.compareTo(Stage.GROUPED) > 0 || wouldRepeat(filter.getInput(), select, condition, 1)) {
+    if (select.stage.compareTo(Stage.GROUPED) > 0
+        || wouldRepeat(filter.getInput(), select, condition, 1)) {
       select = subquery(select);
     }
-    (select.stage == Stage.ROWS ? select.where : select.having).addAll(conditions(select.columns, filter.getCondition()));
+    (select.stage == Stage.ROWS ? select.where : select.having)
+        .addAll(conditions(select.columns, filter.getCondition()));
     return select;
   }
 
@@ -165,10 +179,13 @@ final class RelationWriter implements ExpressionWriter.Context {
     Select select = select(project.getInput());
     boolean computes = !project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
     // An expression must not be tried, and fail, on rows that a limit leaves out.
-    if ((computes && !select.limit.isEmpty()) || wouldRepeat(project.getInput(), select, project.getProjects(), 0)) {
+    if ((computes && !select.limit.isEmpty())
+        || wouldRepeat(project.getInput(), select, project.getProjects(), 0)) {
       select = subquery(select);
     }
-    if (select.oneGroup && (!(project.getInput() instanceof Aggregate) || Rex.columnsUsed(project.getProjects()).isEmpty())) {
+    if (select.oneGroup
+        && (!(project.getInput() instanceof Aggregate)
+            || Rex.columnsUsed(project.getProjects()).isEmpty())) {
       select = subquery(select);
     }
     select.columns = project.getProjects().stream().map(over(select)::value).toList();
@@ -176,14 +193,18 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   /** Whether writing a column out at each use would compute it twice where that matters. */
-  private static boolean wouldRepeat(RelNode input, Select select, List<RexNode> users, int otherUses) {
+  private static boolean wouldRepeat(
+      RelNode input, Select select, List<RexNode> users, int otherUses) {
     int[] uses = new int[select.columns.size()];
     for (RexNode user : users) {
-      Rex.contains(user, part -> part instanceof RexInputRef column && ++uses[column.getIndex()] < 0);
+      Rex.contains(
+          user, part -> part instanceof RexInputRef column && ++uses[column.getIndex()] < 0);
     }
     for (int i = 0; i < uses.length; i++) {
       Fragment column = select.columns.get(i);
-      if (column.nature() == Nature.COMPUTED && uses[i] > 0 && uses[i] + otherUses > 1
+      if (column.nature() == Nature.COMPUTED
+          && uses[i] > 0
+          && uses[i] + otherUses > 1
           && (column.text().length() > 200 || isVolatile(input))) {
         return true;
       }
@@ -192,7 +213,8 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private static boolean isVolatile(RelNode relation) {
-    return relation instanceof Project project && !project.getProjects().stream().allMatch(RexUtil::isDeterministic);
+    return relation instanceof Project project
+        && !project.getProjects().stream().allMatch(RexUtil::isDeterministic);
   }
 
   private Select join(Join join) {
@@ -212,8 +234,11 @@ final class RelationWriter implements ExpressionWriter.Context {
         Select.BREAK
             + (type == JoinRelType.INNER && conditions.isEmpty()
                 ? "CROSS JOIN " + table
-                : (type == JoinRelType.INNER ? "" : type.name() + " ") + "JOIN " + table
-                    + " ON " + (conditions.isEmpty() ? "1 = 1" : Select.allOf(conditions, " ")));
+                : (type == JoinRelType.INNER ? "" : type.name() + " ")
+                    + "JOIN "
+                    + table
+                    + " ON "
+                    + (conditions.isEmpty() ? "1 = 1" : Select.allOf(conditions, " ")));
     left.tables += right.tables;
     left.where.addAll(right.where);
     left.columns = columns;
@@ -225,7 +250,8 @@ final class RelationWriter implements ExpressionWriter.Context {
     Select select = select(relation);
     boolean plain =
         select.where.isEmpty()
-            && select.columns.stream().allMatch(column -> column.isColumn() || column.nature() == Nature.READ);
+            && select.columns.stream()
+                .allMatch(column -> column.isColumn() || column.nature() == Nature.READ);
     return (padded && !plain) || isVolatile(relation) ? subquery(select) : joinable(select);
   }
 
@@ -251,18 +277,23 @@ final class RelationWriter implements ExpressionWriter.Context {
 
   private Select exists(Select left, Select right, JoinRelType type) {
     over(left).require(Feature.EXISTS);
-    String test = (type == JoinRelType.ANTI ? "NOT EXISTS " : "EXISTS ") + Select.nested(right.text(List.of("1")));
+    String test =
+        (type == JoinRelType.ANTI ? "NOT EXISTS " : "EXISTS ")
+            + Select.nested(right.text(List.of("1")));
     left.where.add(Fragment.computed(test, Binding.NOT));
     return left;
   }
 
   private Select aggregate(Aggregate aggregate) {
     Select input = select(aggregate.getInput());
-    // Databases differ on computed group keys, and give an aggregate of outer columns to the outer query.
+    // Databases differ on computed group keys, and give an aggregate of outer columns to the outer
+    // query.
     boolean plain =
         aggregate.getGroupSet().asList().stream().allMatch(key -> input.columns.get(key).isColumn())
-            && aggregate.getGroupSet().asList().stream().map(input.columns::get).distinct().count() == aggregate.getGroupCount()
-            && (outerRows.isEmpty() || !Correlations.isCorrelated(aggregate.getInput())
+            && aggregate.getGroupSet().asList().stream().map(input.columns::get).distinct().count()
+                == aggregate.getGroupCount()
+            && (outerRows.isEmpty()
+                || !Correlations.isCorrelated(aggregate.getInput())
                 || input.columns.stream().allMatch(Fragment::isColumn));
     Select select = plain && !isVolatile(aggregate.getInput()) ? joinable(input) : subquery(input);
     over(select).require(Feature.GROUP_BY);
@@ -283,9 +314,14 @@ final class RelationWriter implements ExpressionWriter.Context {
         window.functions().stream()
             .flatMap(over -> over.order().stream())
             .noneMatch(key -> input.columns.get(key.column()).nature() == Nature.CONSTANT);
-    Select select = plain && input.stage == Stage.ROWS && !isVolatile(window.getInput()) ? input : subquery(input);
+    Select select =
+        plain && input.stage == Stage.ROWS && !isVolatile(window.getInput())
+            ? input
+            : subquery(input);
     MeasureWriter measures = measures(select, window.getInput());
-    select.columns = Stream.concat(select.columns.stream(), window.functions().stream().map(measures::window)).toList();
+    select.columns =
+        Stream.concat(select.columns.stream(), window.functions().stream().map(measures::window))
+            .toList();
     select.stage = Stage.WINDOWED;
     return select;
   }
@@ -328,7 +364,9 @@ final class RelationWriter implements ExpressionWriter.Context {
     over(branches.get(0)).require(Feature.UNION);
     List<String> names = names(branches.get(0));
     String text =
-        branches.stream().map(branch -> text(branch, names)).collect(Collectors.joining(Select.BREAK + "UNION ALL" + Select.BREAK));
+        branches.stream()
+            .map(branch -> text(branch, names))
+            .collect(Collectors.joining(Select.BREAK + "UNION ALL" + Select.BREAK));
     return item(Select.nested(text), "t", names);
   }
 
@@ -338,10 +376,19 @@ final class RelationWriter implements ExpressionWriter.Context {
     over(seed).require(Feature.RECURSION);
     String rounds =
         text(seed, names)
-            + Select.BREAK + (recursion.keepsDuplicates() ? "UNION ALL" : "UNION") + Select.BREAK
+            + Select.BREAK
+            + (recursion.keepsDuplicates() ? "UNION ALL" : "UNION")
+            + Select.BREAK
             + text(branch(recursion.getRight()), names);
     String name = syntax.identifier(recursion.name());
-    String text = "WITH RECURSIVE " + name + " AS " + Select.nested(rounds) + Select.BREAK + "SELECT * FROM " + name;
+    String text =
+        "WITH RECURSIVE "
+            + name
+            + " AS "
+            + Select.nested(rounds)
+            + Select.BREAK
+            + "SELECT * FROM "
+            + name;
     return item(Select.nested(text), "t", names);
   }
 
@@ -368,15 +415,20 @@ final class RelationWriter implements ExpressionWriter.Context {
   private Select renamed(String table, int width) {
     List<String> names = Leaf.Named.numbered(width);
     String alias = aliases.fresh("t");
-    return Select.from(table + " AS " + alias + " (" + String.join(", ", names) + ")", columns(alias, names));
+    return Select.from(
+        table + " AS " + alias + " (" + String.join(", ", names) + ")", columns(alias, names));
   }
 
   private List<Fragment> columns(String alias, List<String> names) {
-    return names.stream().map(name -> Fragment.column(alias + "." + syntax.identifier(name), name)).toList();
+    return names.stream()
+        .map(name -> Fragment.column(alias + "." + syntax.identifier(name), name))
+        .toList();
   }
 
   private List<Fragment> conditions(List<Fragment> columns, RexNode condition) {
-    return Rex.conjuncts(condition).stream().map(new ExpressionWriter(syntax, this, columns)::condition).toList();
+    return Rex.conjuncts(condition).stream()
+        .map(new ExpressionWriter(syntax, this, columns)::condition)
+        .toList();
   }
 
   private ExpressionWriter over(Select select) {

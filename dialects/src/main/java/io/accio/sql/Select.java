@@ -49,7 +49,9 @@ final class Select {
   static String allOf(List<Fragment> conditions, String separator) {
     return conditions.size() == 1
         ? conditions.get(0).text()
-        : conditions.stream().map(condition -> condition.atLeast(Binding.AND)).collect(Collectors.joining(separator + "AND "));
+        : conditions.stream()
+            .map(condition -> condition.atLeast(Binding.AND))
+            .collect(Collectors.joining(separator + "AND "));
   }
 
   /** Whether it is no more than a FROM and a WHERE clause. */
@@ -58,7 +60,8 @@ final class Select {
   }
 
   String text(List<String> items) {
-    String list = items.isEmpty() ? (oneGroup ? "count(*)" : "1") + " AS present" : String.join(", ", items);
+    String list =
+        items.isEmpty() ? (oneGroup ? "count(*)" : "1") + " AS present" : String.join(", ", items);
     boolean wide = list.length() > 90 && items.size() > 1;
     return "SELECT"
         + (wide ? BREAK + "  " + String.join("," + BREAK + "  ", items) : " " + list)
@@ -71,7 +74,9 @@ final class Select {
   }
 
   private static String listed(List<Fragment> conditions) {
-    return conditions.size() == 1 ? conditions.get(0).text() : allOf(conditions, BREAK).replace(BREAK, BREAK + "  ");
+    return conditions.size() == 1
+        ? conditions.get(0).text()
+        : allOf(conditions, BREAK).replace(BREAK, BREAK + "  ");
   }
 
   private static String clause(String keywords, String body) {

@@ -45,7 +45,9 @@ public final class SqlWriter {
   public Optional<String> obstacle(RelNode operator) {
     try {
       new RelationWriter(syntax)
-          .select(Rel.mapInputs(operator, input -> new Leaf.Named(input.getCluster(), "t", Types.of(input))));
+          .select(
+              Rel.mapInputs(
+                  operator, input -> new Leaf.Named(input.getCluster(), "t", Types.of(input))));
       return Optional.empty();
     } catch (Unwritable e) {
       return Optional.of(String.valueOf(e.getMessage()));
@@ -72,7 +74,8 @@ public final class SqlWriter {
     }
   }
 
-  private Statement write(RelNode relation, Map<String, RelNode> shared, Function<Select, List<String>> naming) {
+  private Statement write(
+      RelNode relation, Map<String, RelNode> shared, Function<Select, List<String>> naming) {
     RelationWriter writer = new RelationWriter(syntax);
     String with = with(writer, shared);
     Select select = writer.select(relation);

@@ -8,11 +8,16 @@ import java.util.regex.Pattern;
 
 /** Fills in the templates that a {@link Syntax} gives, with no more parentheses than needed. */
 final class Template {
-  private static final Pattern MARK = Pattern.compile("\\{\\{|\\{(\\d+(?::\\w+)?|\\*|distinct|order|over)}");
-  private static final Pattern OPENS = Pattern.compile("(?:^|\\(|, |\\{distinct}|WHEN |THEN |ELSE )\\z");
-  private static final Pattern CLOSES = Pattern.compile("\\z|[),]| AS | THEN | WHEN | ELSE | END|\\{order}");
+  private static final Pattern MARK =
+      Pattern.compile("\\{\\{|\\{(\\d+(?::\\w+)?|\\*|distinct|order|over)}");
+  private static final Pattern OPENS =
+      Pattern.compile("(?:^|\\(|, |\\{distinct}|WHEN |THEN |ELSE )\\z");
+  private static final Pattern CLOSES =
+      Pattern.compile("\\z|[),]| AS | THEN | WHEN | ELSE | END|\\{order}");
   private static final Pattern ATOM =
-      Pattern.compile("[\\w.]*(?:\\(\\)|''|\"\")?(?:::\\w+(?:\\(\\))?)?|\\w+ ''|CASE (?:(?! END).)* END", Pattern.DOTALL);
+      Pattern.compile(
+          "[\\w.]*(?:\\(\\)|''|\"\")?(?:::\\w+(?:\\(\\))?)?|\\w+ ''|CASE (?:(?! END).)* END",
+          Pattern.DOTALL);
   private static final Pattern CONNECTIVE = Pattern.compile("\\b(?:AND|OR|NOT)\\b");
   private static final int LONGEST_OPENER = 12;
 
@@ -62,14 +67,16 @@ final class Template {
         text.append('{');
       } else if (Character.isDigit(name.charAt(0))) {
         String[] parts = name.split(":", 2);
-        Fragment argument = marks.argument(Integer.parseInt(parts[0]), parts.length > 1 ? parts[1] : "");
+        Fragment argument =
+            marks.argument(Integer.parseInt(parts[0]), parts.length > 1 ? parts[1] : "");
         text.append(isDelimited(template, mark) ? argument.text() : argument.atom());
       } else {
         text.append(marks.clause(name));
       }
     }
     text.append(template, done, template.length());
-    return Fragment.computed(text.toString(), binding(MARK.matcher(template).replaceAll(Template::standIn)));
+    return Fragment.computed(
+        text.toString(), binding(MARK.matcher(template).replaceAll(Template::standIn)));
   }
 
   /** How tightly a piece of SQL binds. When in doubt it says loosely. */

@@ -13,8 +13,8 @@ public final class Casts {
   private Casts() {}
 
   /**
-   * The value as a cast that {@link Coercion#explicit} allows gives it. Only the time of an infinite
-   * timestamp is NULL.
+   * The value as a cast that {@link Coercion#explicit} allows gives it. Only the time of an
+   * infinite timestamp is NULL.
    */
   public static @Nullable String apply(SqlType from, SqlType to, String value) {
     Kind source = from.kind();
@@ -29,7 +29,8 @@ public final class Casts {
       case BOOLEAN -> target == Kind.BOOLEAN ? value : StringText.parseBoolean(value) ? "1" : "0";
       case INTEGER -> TextForm.format(to, !value.equals("0"));
       case DATE -> TextForm.format(to, TextForm.parse(from, value));
-      case TIMESTAMP, TIMESTAMPTZ -> timestamp(to, new DateTimeInput(source, value).timestamp(true));
+      case TIMESTAMP, TIMESTAMPTZ ->
+          timestamp(to, new DateTimeInput(source, value).timestamp(true));
       case INTERVAL -> interval(to, IntervalInput.parse(value));
       case JSONB -> jsonb(to, value);
       case ARRAY ->

@@ -29,7 +29,12 @@ final class DateTimeInput {
       "(?:(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?)(?:day)?[\\s,]+)?";
   private static final String FIELD = "(\\d{1,9}+|[a-z]{3,9}+)";
   private static final String DATE =
-      "(?:" + FIELD + "([-/.]|[\\s,]++)" + FIELD + "([-/.]|[\\s,]++)" + FIELD
+      "(?:"
+          + FIELD
+          + "([-/.]|[\\s,]++)"
+          + FIELD
+          + "([-/.]|[\\s,]++)"
+          + FIELD
           + "|(\\d{4}|\\d\\d)(\\d\\d)(\\d\\d)(?!\\d))";
   private static final String TIME =
       "(?<clock>\\d{1,9}:\\d{1,9}(?::\\d{1,9}(?:\\.\\d*)?)?|\\d{6}(?:\\.\\d+)?|\\d{4})(?!\\d)"
@@ -162,7 +167,8 @@ final class DateTimeInput {
   private int month(String word) {
     for (Month month : Month.values()) {
       String name = month.name().toLowerCase(Locale.ROOT);
-      if (name.equals(word) || (name.startsWith(word) && (word.length() == 3 || word.equals("sept")))) {
+      if (name.equals(word)
+          || (name.startsWith(word) && (word.length() == 3 || word.equals("sept")))) {
         return month.getValue();
       }
     }
@@ -213,6 +219,7 @@ final class DateTimeInput {
   }
 
   private AccioException fieldOutOfRange() {
-    return InputErrors.outOfRange("date/time field value out of range: " + InputErrors.quote(input));
+    return InputErrors.outOfRange(
+        "date/time field value out of range: " + InputErrors.quote(input));
   }
 }

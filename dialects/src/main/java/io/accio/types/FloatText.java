@@ -7,7 +7,9 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The text forms of real and double precision. A real is carried here as the double equal to it. */
+/**
+ * The text forms of real and double precision. A real is carried here as the double equal to it.
+ */
 final class FloatText {
   private static final Pattern ZERO = Pattern.compile("[+-]?[0.]+(?:[eE].*)?");
   private static final BigDecimal HALF = new BigDecimal("0.5");
@@ -76,7 +78,8 @@ final class FloatText {
     BigDecimal low = exact.add(below).multiply(HALF);
     BigDecimal high = exact.add(gap.multiply(HALF));
     for (int precision = 1; ; precision++) {
-      for (RoundingMode mode : List.of(RoundingMode.HALF_EVEN, RoundingMode.UP, RoundingMode.DOWN)) {
+      for (RoundingMode mode :
+          List.of(RoundingMode.HALF_EVEN, RoundingMode.UP, RoundingMode.DOWN)) {
         BigDecimal candidate = exact.round(new MathContext(precision, mode));
         if (candidate.compareTo(low) > 0 && candidate.compareTo(high) < 0) {
           return candidate;

@@ -13,7 +13,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads an interval in PostgreSQL's own form, the SQL standard's, or ISO 8601's with designators. */
+/**
+ * Reads an interval in PostgreSQL's own form, the SQL standard's, or ISO 8601's with designators.
+ */
 final class IntervalInput {
   private static final String NUMBER = "(?:\\d++\\.?+\\d*+|\\.\\d++)";
   private static final Pattern PART =
@@ -21,7 +23,9 @@ final class IntervalInput {
           "\\G[\\s,@]*(?:(?<sign>[+-])\\s*)?(?:"
               + "(?<hours>\\d+):(?<minutes>\\d+)(?::(?<seconds>\\d+))?(?<fraction>\\.\\d*)?(?![^\\s,])"
               + "|(?<years>\\d+)-(?<months>\\d+)(?![^\\s,])"
-              + "|(?<number>" + NUMBER + ")(?:\\s*(?<unit>[a-z]+)|(?<beforeClock>(?=\\s+[+-]?\\d+:))|$))");
+              + "|(?<number>"
+              + NUMBER
+              + ")(?:\\s*(?<unit>[a-z]+)|(?<beforeClock>(?=\\s+[+-]?\\d+:))|$))");
   private static final Pattern AGO = Pattern.compile("\\s+ago$");
   private static final Pattern ISO_PART = Pattern.compile("\\G(T)?(-?)(" + NUMBER + ")([YMWDHS])");
 
@@ -213,7 +217,9 @@ final class IntervalInput {
 
   private Interval result(int sign) {
     return new Interval(
-        Math.toIntExact(months * sign), Math.toIntExact(days * sign), Math.multiplyExact(micros, sign));
+        Math.toIntExact(months * sign),
+        Math.toIntExact(days * sign),
+        Math.multiplyExact(micros, sign));
   }
 
   private AccioException outOfRange() {

@@ -59,7 +59,9 @@ final class JsonInput {
       }
     } catch (StreamConstraintsException tooDeep) {
       throw new AccioException(
-          ErrorCode.TOO_LARGE, "JSON nested over " + MAX_DEPTH + " deep is not supported.", tooDeep);
+          ErrorCode.TOO_LARGE,
+          "JSON nested over " + MAX_DEPTH + " deep is not supported.",
+          tooDeep);
     } catch (IOException malformed) {
       throw InputErrors.syntax("json", input);
     }

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 
 /** The text forms of strings, booleans, byte strings and uuids. */
 final class StringText {
-  private static final Pattern UUID_DIGITS = Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
+  private static final Pattern UUID_DIGITS =
+      Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
 
   private StringText() {}
 
@@ -74,7 +75,8 @@ final class StringText {
     }
     String digits = body.replace("-", "");
     return new UUID(
-        HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
+        HexFormat.fromHexDigitsToLong(digits, 0, 16),
+        HexFormat.fromHexDigitsToLong(digits, 16, 32));
   }
 
   static byte[] parseBytes(String input) {

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Values as PostgreSQL reads and prints them, in UTC and the ISO style. What it prints is a value's
  * <em>canonical</em> text; that of a boolean is {@code t} or {@code f}.
  *
- * <p>In Java, infinite dates and timestamps are their classes' {@code MAX} and {@code MIN}, the time
- * 24:00 is {@link LocalTime#MAX}, a numeric that is not finite is a {@code Double}, enums and JSON
- * are strings, and an array is a list, of lists if it has several dimensions.
+ * <p>In Java, infinite dates and timestamps are their classes' {@code MAX} and {@code MIN}, the
+ * time 24:00 is {@link LocalTime#MAX}, a numeric that is not finite is a {@code Double}, enums and
+ * JSON are strings, and an array is a list, of lists if it has several dimensions.
  */
 public final class TextForm {
   private static final Map<Class<?>, SqlType> TYPES =

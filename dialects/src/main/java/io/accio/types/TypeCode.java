@@ -34,6 +34,7 @@ public final class TypeCode {
     Kind kind = Kind.valueOf(parts[0].toUpperCase(Locale.ROOT));
     return parts.length == 1
         ? SqlType.of(kind)
-        : new SqlType(kind, Integer.parseInt(parts[1]), Integer.parseInt(parts[2]), null, List.of());
+        : new SqlType(
+            kind, Integer.parseInt(parts[1]), Integer.parseInt(parts[2]), null, List.of());
   }
 }

@@ -124,9 +124,13 @@ public abstract class DialectSuite {
     Optional<String> key = syntax.equalityKey(column.type());
     List<String> tests = new ArrayList<>();
     if (constant.isPresent() && key.isPresent()) {
-      String exact = fill(key.get(), read(source, column)) + " = " + fill(key.get(), constant.get());
+      String exact =
+          fill(key.get(), read(source, column)) + " = " + fill(key.get(), constant.get());
       String bare =
-          "t." + syntax.identifier(column.name()) + " = " + fill(column.comparand(), constant.get());
+          "t."
+              + syntax.identifier(column.name())
+              + " = "
+              + fill(column.comparand(), constant.get());
       tests.add(exact);
       if (column.bareEquality() != BareEquality.UNUSABLE) {
         tests.add(column.bareEquality() == BareEquality.EXACT ? bare : bare + " AND " + exact);

@@ -48,7 +48,19 @@ class FunctionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"abs", "round", "ceiling", "sign", "mod", "div", "sum", "avg", "stddev", "greatest"})
+  @ValueSource(
+      strings = {
+        "abs",
+        "round",
+        "ceiling",
+        "sign",
+        "mod",
+        "div",
+        "sum",
+        "avg",
+        "stddev",
+        "greatest"
+      })
   void functionsOfNumbers(String name) throws SQLException {
     assertTypes(
         Stream.concat(NUMBERS.stream().map(List::of), pairs(NUMBERS).stream()).toList(),
@@ -82,7 +94,8 @@ class FunctionsTest {
     assertThat(result("nullif", List.of(MONEY, SqlType.INTEGER))).contains(MONEY);
     assertThat(Coercion.common(List.of(MONEY, SqlType.numeric(3, 2)))).contains(MONEY);
     assertThat(Coercion.common(List.of(MONEY, SqlType.INTEGER))).contains(SqlType.NUMERIC);
-    assertThat(Coercion.commonFixed(List.of(MONEY, SqlType.BIGINT))).contains(SqlType.numeric(21, 2));
+    assertThat(Coercion.commonFixed(List.of(MONEY, SqlType.BIGINT)))
+        .contains(SqlType.numeric(21, 2));
   }
 
   @Test
@@ -108,11 +121,14 @@ class FunctionsTest {
   }
 
   private static Optional<SqlType> result(String name, List<SqlType> types) {
-    return Functions.resolve(name, types.stream().map(Argument::of).toList()).map(Signature::result);
+    return Functions.resolve(name, types.stream().map(Argument::of).toList())
+        .map(Signature::result);
   }
 
   private static List<List<SqlType>> pairs(List<SqlType> types) {
-    return types.stream().flatMap(left -> types.stream().map(right -> List.of(left, right))).toList();
+    return types.stream()
+        .flatMap(left -> types.stream().map(right -> List.of(left, right)))
+        .toList();
   }
 
   private static String value(SqlType type) {
@@ -125,7 +141,8 @@ class FunctionsTest {
       Function<List<SqlType>, Optional<SqlType>> ours)
       throws SQLException {
     List<String> expected =
-        postgres.evaluate(cases.stream().map(each -> "pg_typeof(" + sql.apply(each) + ")").toList());
+        postgres.evaluate(
+            cases.stream().map(each -> "pg_typeof(" + sql.apply(each) + ")").toList());
     List<String> actual =
         postgres.evaluate(
             cases.stream()
@@ -134,7 +151,8 @@ class FunctionsTest {
     List<String> differences = new ArrayList<>();
     for (int i = 0; i < cases.size(); i++) {
       if (!expected.get(i).equals(actual.get(i))) {
-        differences.add(sql.apply(cases.get(i)) + " is " + expected.get(i) + ", not " + actual.get(i));
+        differences.add(
+            sql.apply(cases.get(i)) + " is " + expected.get(i) + ", not " + actual.get(i));
       }
     }
     assertThat(String.join("\n", differences)).isEmpty();

@@ -37,15 +37,24 @@ class NativeQueriesTest {
     assertThat(table.from()).endsWith("FROM item");
     assertThat(columns(table))
         .containsExactly(
-            "id integer", "price numeric(8,2)", "code char(2)", "doc jsonb", "mark text",
-            "has boolean", "ratio numeric", "at timestamptz", "list integer[]", "gap interval",
+            "id integer",
+            "price numeric(8,2)",
+            "code char(2)",
+            "doc jsonb",
+            "mark text",
+            "has boolean",
+            "ratio numeric",
+            "at timestamptz",
+            "list integer[]",
+            "gap interval",
             "spot text");
   }
 
   @Test
   void describesAMariaDbQuery() {
     Database database = MariaDbServer.shared().createDatabase();
-    database.execute("CREATE TABLE item (a tinyint(1), b bigint unsigned, c year, d datetime, e text)");
+    database.execute(
+        "CREATE TABLE item (a tinyint(1), b bigint unsigned, c year, d datetime, e text)");
 
     assertThat(columns(allowed(database.url()).nativeQuery("/* all */ SELECT * FROM item")))
         .containsExactly("a smallint", "b numeric(20,0)", "c smallint", "d timestamp", "e text");

@@ -47,7 +47,8 @@ class SourceTest {
 
   @Test
   void suggestsADialectOrAScheme() {
-    AccioException dialect = failure(() -> sources.open(config("jdbc:x:", "postgress", null, 1, false)));
+    AccioException dialect =
+        failure(() -> sources.open(config("jdbc:x:", "postgress", null, 1, false)));
     AccioException scheme = failure(() -> sources.open("jdbc:postgres://h/d?password=sesame"));
 
     assertThat(dialect).hasMessageContaining("Did you mean postgres?");
@@ -94,7 +95,8 @@ class SourceTest {
             "nothing", ErrorCode.SOURCE_FAILED)
         .forEach(
             (value, code) ->
-                assertThat(failure(() -> strings(source, "SELECT " + value)).code()).isEqualTo(code));
+                assertThat(failure(() -> strings(source, "SELECT " + value)).code())
+                    .isEqualTo(code));
   }
 
   @Test

@@ -38,7 +38,9 @@ class TextFormTest {
             pick("|||| |\t", "|||-|+")
                 + (random.nextInt(12) == 0
                     ? pick("NaN|inf|Infinity|1 2|1e|--1|٣|1f|1d")
-                    : digits(20) + pick("||." + digits(8)) + pick("||||e5|E-7|e+40|e-50|e310|e-330"))
+                    : digits(20)
+                        + pick("||." + digits(8))
+                        + pick("||||e5|E-7|e+40|e-50|e310|e-330"))
                 + pick("||| ");
     for (SqlType type :
         List.of(
@@ -71,18 +73,26 @@ class TextFormTest {
     assertLikePostgres(SqlType.DATE, stamp);
     assertLikePostgres(SqlType.TIMESTAMP, stamp);
     assertLikePostgres(SqlType.TIMESTAMPTZ, stamp);
-    assertLikePostgres(SqlType.TIMESTAMPTZ, () -> "2021-" + pick("03-14|11-07|07-01", "T| ") + time() + zone());
+    assertLikePostgres(
+        SqlType.TIMESTAMPTZ, () -> "2021-" + pick("03-14|11-07|07-01", "T| ") + time() + zone());
     assertLikePostgres(SqlType.TIME, () -> pick("||2020-01-01 ") + time() + pick("|+02|Z| UTC"));
-    assertLikePostgres(SqlType.DATE, () -> pick("epoch|Infinity|-infinity| |x|2020|2020-01|5874898-01-01|4714-11-23 BC"));
+    assertLikePostgres(
+        SqlType.DATE,
+        () -> pick("epoch|Infinity|-infinity| |x|2020|2020-01|5874898-01-01|4714-11-23 BC"));
   }
 
   @Test
   void intervals() throws SQLException {
-    String units = "us|ms|s|seconds|min|m|hours|h|day|d|weeks|mon|months|year|y|decade|century|mil|x";
-    Supplier<String> number = () -> pick("||-|+") + random.nextInt(100) + pick("||.5|." + digits(8));
+    String units =
+        "us|ms|s|seconds|min|m|hours|h|day|d|weeks|mon|months|year|y|decade|century|mil|x";
+    Supplier<String> number =
+        () -> pick("||-|+") + random.nextInt(100) + pick("||.5|." + digits(8));
     Supplier<String> quantity = () -> number.get() + pick(" | |", units);
-    Supplier<String> clock = () -> pick("||-|+") + random.nextInt(200) + ":" + sixty() + pick("|:" + sixty(), "|.25");
-    assertLikePostgres(SqlType.INTERVAL, () -> pick("|||@ ") + some(3, quantity, " ") + pick("||| ago| " + clock.get()));
+    Supplier<String> clock =
+        () -> pick("||-|+") + random.nextInt(200) + ":" + sixty() + pick("|:" + sixty(), "|.25");
+    assertLikePostgres(
+        SqlType.INTERVAL,
+        () -> pick("|||@ ") + some(3, quantity, " ") + pick("||| ago| " + clock.get()));
     assertLikePostgres(SqlType.INTERVAL, () -> pick("|1-2 |-3-11 |1-12 ", "|4 |-5 ") + clock.get());
     assertLikePostgres(SqlType.INTERVAL, () -> digits(20) + " " + pick(units));
     assertLikePostgres(SqlType.INTERVAL, number);
@@ -95,21 +105,29 @@ class TextFormTest {
 
   @Test
   void smallTypes() throws SQLException {
-    assertLikePostgres(SqlType.BOOLEAN, () -> pick("| ", "t|TRUE|tr|y|on|o|of|OFF|no|1|0|10|truee|"));
-    assertLikePostgres(SqlType.BYTEA, () -> pick("|\\x") + some(4, () -> pick("a|F|00| |\\\\|\\|\\101|é"), ""));
-    assertLikePostgres(SqlType.UUID, () -> pick("|||{") + some(40, () -> pick("aB01|aB01|aB01-"), "") + pick("|||}"));
+    assertLikePostgres(
+        SqlType.BOOLEAN, () -> pick("| ", "t|TRUE|tr|y|on|o|of|OFF|no|1|0|10|truee|"));
+    assertLikePostgres(
+        SqlType.BYTEA, () -> pick("|\\x") + some(4, () -> pick("a|F|00| |\\\\|\\|\\101|é"), ""));
+    assertLikePostgres(
+        SqlType.UUID,
+        () -> pick("|||{") + some(40, () -> pick("aB01|aB01|aB01-"), "") + pick("|||}"));
     assertLikePostgres(SqlType.character(3), () -> some(5, () -> pick("a| |😀|"), ""));
     assertLikePostgres(SqlType.varchar(3), () -> some(5, () -> pick("a| |😀|"), ""));
   }
 
   @Test
   void arrays() throws SQLException {
-    Supplier<String> element = () -> pick("|| ", "a|1|NULL|null|\"NULL\"|\"\"|a b|\"x,\\\"{\"|\\\\|N\\ULL|a\\ |é||\"", "|| ");
+    Supplier<String> element =
+        () ->
+            pick(
+                "|| ", "a|1|NULL|null|\"NULL\"|\"\"|a b|\"x,\\\"{\"|\\\\|N\\ULL|a\\ |é||\"", "|| ");
     Supplier<String> row = () -> "{" + some(3, element, ",") + "}";
     SqlType texts = SqlType.arrayOf(SqlType.TEXT);
     assertLikePostgres(texts, () -> pick("||| |[0:1]=|[2]=|[1:2]") + row.get() + pick("|||| |x"));
     assertLikePostgres(texts, () -> pick("||[0:1][-1:0]=") + "{" + some(2, row, ", ") + "}");
-    assertLikePostgres(SqlType.arrayOf(SqlType.DATE), () -> "{" + some(2, () -> '"' + date() + '"', ",") + "}");
+    assertLikePostgres(
+        SqlType.arrayOf(SqlType.DATE), () -> "{" + some(2, () -> '"' + date() + '"', ",") + "}");
   }
 
   @Test
@@ -144,10 +162,14 @@ class TextFormTest {
 
   @Test
   void whatWouldNotBeExactIsRefusedByName() {
-    assertThatThrownBy(() -> TextForm.canonical(SqlType.DATE, "today")).hasMessageContaining("current_date");
-    assertThatThrownBy(() -> TextForm.canonical(SqlType.numeric(5, 2), "NaN")).hasMessageContaining("NaN");
-    assertThatThrownBy(() -> TextForm.canonical(SqlType.JSONB, "[".repeat(100_000))).hasMessageContaining("nested");
-    assertThatThrownBy(() -> TextForm.canonical(SqlType.NUMERIC, "1e999999999")).hasMessageContaining("overflows");
+    assertThatThrownBy(() -> TextForm.canonical(SqlType.DATE, "today"))
+        .hasMessageContaining("current_date");
+    assertThatThrownBy(() -> TextForm.canonical(SqlType.numeric(5, 2), "NaN"))
+        .hasMessageContaining("NaN");
+    assertThatThrownBy(() -> TextForm.canonical(SqlType.JSONB, "[".repeat(100_000)))
+        .hasMessageContaining("nested");
+    assertThatThrownBy(() -> TextForm.canonical(SqlType.NUMERIC, "1e999999999"))
+        .hasMessageContaining("overflows");
   }
 
   private String date() {
@@ -175,7 +197,8 @@ class TextFormTest {
   }
 
   private String zone() {
-    return pick("Z|+02|-0830| +05:45| -3|+16| UTC| est| CEST| America/New_York| europe/paris| Mars");
+    return pick(
+        "Z|+02|-0830| +05:45| -3|+16| UTC| est| CEST| America/New_York| europe/paris| Mars");
   }
 
   private String sixty() {
@@ -183,14 +206,23 @@ class TextFormTest {
   }
 
   private String json(int depth) {
-    String string = "\"" + some(2, () -> pick("a|B|é|ab|\\n|\\u00e9|\\/|\\u001f|\\ud83d\\ude00|\\\\|"), "") + "\"";
+    String string =
+        "\""
+            + some(2, () -> pick("a|B|é|ab|\\n|\\u00e9|\\/|\\u001f|\\ud83d\\ude00|\\\\|"), "")
+            + "\"";
     return pick("||| ")
         + switch (random.nextInt(depth == 0 ? 3 : 6)) {
-          case 0 -> random.nextInt(9) > 0 ? pick("null|true|false|{}|[]") : pick("01|1.|nul|\"\\x\"|\"\\u0000\"|\"\\ud83d\"|1 1|+1|\"\t\"|");
+          case 0 ->
+              random.nextInt(9) > 0
+                  ? pick("null|true|false|{}|[]")
+                  : pick("01|1.|nul|\"\\x\"|\"\\u0000\"|\"\\ud83d\"|1 1|+1|\"\t\"|");
           case 1 -> string;
           case 2 -> pick("|-", "0|1|250", "|.0|.50", "||e2|E-3");
           case 3 -> "[" + some(3, () -> json(depth - 1), ",") + "]";
-          default -> "{" + some(3, () -> pick("\"a\"|\"é\"|\"ab\"|" + string) + ":" + json(depth - 1), ",") + "}";
+          default ->
+              "{"
+                  + some(3, () -> pick("\"a\"|\"é\"|\"ab\"|" + string) + ":" + json(depth - 1), ",")
+                  + "}";
         };
   }
 
@@ -213,7 +245,8 @@ class TextFormTest {
   private static void assertLikePostgres(SqlType type, Supplier<String> input) throws SQLException {
     List<String> inputs = Stream.generate(input).limit(SAMPLES).distinct().toList();
     List<String> expected =
-        postgres.evaluate(inputs.stream().map(text -> "CAST($q$" + text + "$q$ AS " + type + ")").toList());
+        postgres.evaluate(
+            inputs.stream().map(text -> "CAST($q$" + text + "$q$ AS " + type + ")").toList());
     List<String> differences = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
       String actual = canonical(type, inputs.get(i));

@@ -40,7 +40,8 @@ class AllInOneJarIT {
     try (Connection connection = DriverManager.getConnection(h2)) {
       connection.createStatement().execute("CREATE TABLE factor AS SELECT 2 AS n");
     }
-    Path h2Jar = Path.of(org.h2.Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Path h2Jar =
+        Path.of(org.h2.Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
 
     Process process =

@@ -45,7 +45,8 @@ class StatementTest extends ShopTestBase {
     Files.writeString(folder.resolve("local.json"), "{\"schema\": {\"t\": [\"a\"]}}");
     try (Connection other = DriverManager.getConnection("jdbc:accio:" + folder);
         Statement statement = other.createStatement()) {
-      assertThat(lines(statement.executeQuery("SELECT count(*) FROM crm.customer"))).containsExactly("3");
+      assertThat(lines(statement.executeQuery("SELECT count(*) FROM crm.customer")))
+          .containsExactly("3");
       assertThat(other.getWarnings().getMessage()).contains("cannot be queried");
     }
   }
@@ -61,18 +62,31 @@ class StatementTest extends ShopTestBase {
   void bindsParametersAsData() throws SQLException {
     assertThat(run("SELECT id FROM crm.customer WHERE name = ?", "O'Brien")).containsExactly("2");
     assertThat(run("SELECT id FROM crm.customer WHERE name = ?", "' OR ''='")).isEmpty();
-    assertThat(run("SELECT id FROM shop.orders WHERE total > ? AND placed < ?", new BigDecimal("0.3"), LocalDate.of(2024, 2, 2)))
+    assertThat(
+            run(
+                "SELECT id FROM shop.orders WHERE total > ? AND placed < ?",
+                new BigDecimal("0.3"),
+                LocalDate.of(2024, 2, 2)))
         .containsExactly("1");
     assertThat(run("SELECT id FROM shop.orders WHERE id = ?", (Object) null)).isEmpty();
-    for (Object ids : List.of(new int[] {1, 3}, List.of(1L, 3L), connection.createArrayOf("int4", new Integer[] {1, 3}))) {
-      assertThat(run("SELECT id FROM shop.orders WHERE id = ANY(?) ORDER BY 1", ids)).containsExactly("1", "3");
+    for (Object ids :
+        List.of(
+            new int[] {1, 3},
+            List.of(1L, 3L),
+            connection.createArrayOf("int4", new Integer[] {1, 3}))) {
+      assertThat(run("SELECT id FROM shop.orders WHERE id = ANY(?) ORDER BY 1", ids))
+          .containsExactly("1", "3");
     }
   }
 
   @Test
   void takesATimestampAsAWallClockOrAnInstantAsItsPlaceDemands() throws SQLException {
     Timestamp tenInNewYork = Timestamp.valueOf("2024-01-01 10:00:00");
-    assertThat(run("SELECT id FROM shop.orders WHERE placed = ? AND paid = ?", tenInNewYork, tenInNewYork))
+    assertThat(
+            run(
+                "SELECT id FROM shop.orders WHERE placed = ? AND paid = ?",
+                tenInNewYork,
+                tenInNewYork))
         .containsExactly("1");
   }
 
@@ -102,14 +116,16 @@ class StatementTest extends ShopTestBase {
     "SELECT 1 / (id - id) FROM shop.orders, 22012"
   })
   void reportsSqlStates(String sql, String state) {
-    assertThat(catchThrowableOfType(SQLException.class, () -> run(sql)).getSQLState()).isEqualTo(state);
+    assertThat(catchThrowableOfType(SQLException.class, () -> run(sql)).getSQLState())
+        .isEqualTo(state);
   }
 
   @Test
   void stopsAtMaxRows() throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setMaxRows(2);
-      assertThat(lines(statement.executeQuery("SELECT id FROM shop.orders ORDER BY id"))).containsExactly("1", "2");
+      assertThat(lines(statement.executeQuery("SELECT id FROM shop.orders ORDER BY id")))
+          .containsExactly("1", "2");
     }
   }
 
@@ -118,7 +134,8 @@ class StatementTest extends ShopTestBase {
     try (Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(1);
       assertThatThrownBy(() -> lines(statement.executeQuery("SELECT * FROM shop.slow")))
-          .isInstanceOfSatisfying(SQLTimeoutException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+          .isInstanceOfSatisfying(
+              SQLTimeoutException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
       statement.setQueryTimeout(0);
       assertThat(lines(statement.executeQuery("SELECT 1"))).containsExactly("1");
     }
@@ -128,14 +145,16 @@ class StatementTest extends ShopTestBase {
   void cancelsFromAnotherThread() throws Exception {
     try (Statement statement = connection.createStatement()) {
       awaitSleepers("0");
-      FutureTask<List<String>> query = new FutureTask<>(() -> lines(statement.executeQuery("SELECT * FROM shop.slow")));
+      FutureTask<List<String>> query =
+          new FutureTask<>(() -> lines(statement.executeQuery("SELECT * FROM shop.slow")));
       new Thread(query).start();
       awaitSleepers("1");
       statement.cancel();
 
       assertThatThrownBy(query::get)
           .cause()
-          .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
       awaitSleepers("0");
     }
   }
@@ -145,7 +164,9 @@ class StatementTest extends ShopTestBase {
     Shop own = Shop.create(folder);
     String backend = "SELECT pid FROM shop.backend";
     own.shop().execute("CREATE VIEW backend AS SELECT pg_backend_pid() AS pid");
-    Files.writeString(folder.resolve("shop.json"), "{\"url\": \"" + own.shop().url() + "\", \"maxConnections\": 1}");
+    Files.writeString(
+        folder.resolve("shop.json"),
+        "{\"url\": \"" + own.shop().url() + "\", \"maxConnections\": 1}");
     String pid;
     try (Connection second = DriverManager.getConnection("jdbc:accio:" + folder)) {
       try (Connection first = DriverManager.getConnection("jdbc:accio:" + folder)) {
@@ -167,7 +188,8 @@ class StatementTest extends ShopTestBase {
     other.close();
     assertThat(statement.isClosed()).isTrue();
     assertThatThrownBy(second::next).hasMessage("This ResultSet is closed.");
-    assertThat(catchThrowableOfType(SQLException.class, other::createStatement).getSQLState()).isEqualTo("08003");
+    assertThat(catchThrowableOfType(SQLException.class, other::createStatement).getSQLState())
+        .isEqualTo("08003");
   }
 
   @Test
@@ -175,7 +197,8 @@ class StatementTest extends ShopTestBase {
     try (Statement statement = connection.createStatement()) {
       assertThatThrownBy(() -> statement.executeUpdate("DELETE FROM shop.orders"))
           .isInstanceOf(SQLFeatureNotSupportedException.class);
-      assertThatThrownBy(() -> statement.execute("DELETE FROM shop.orders")).isInstanceOf(SQLException.class);
+      assertThatThrownBy(() -> statement.execute("DELETE FROM shop.orders"))
+          .isInstanceOf(SQLException.class);
     }
     assertThat(run("SELECT count(*) FROM shop.orders")).containsExactly("3");
   }

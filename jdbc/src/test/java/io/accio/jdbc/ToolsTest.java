@@ -49,14 +49,22 @@ class ToolsTest extends ShopTestBase {
   @Test
   void springQueriesAndTranslatesFailures() {
     JdbcTemplate jdbc = new JdbcTemplate(dataSource());
-    TransactionTemplate transaction = new TransactionTemplate(new JdbcTransactionManager(dataSource()));
+    TransactionTemplate transaction =
+        new TransactionTemplate(new JdbcTransactionManager(dataSource()));
 
     List<Map<String, Object>> totals = transaction.execute(status -> jdbc.queryForList(Shop.JOIN));
     assertThat(totals).first().isEqualTo(Map.of("name", "Ada", "total", new BigDecimal("10.75")));
-    assertThat(jdbc.queryForObject("SELECT count(*) FROM shop.orders WHERE id = coalesce(?, id) AND total > ?", Integer.class, null, 1))
+    assertThat(
+            jdbc.queryForObject(
+                "SELECT count(*) FROM shop.orders WHERE id = coalesce(?, id) AND total > ?",
+                Integer.class,
+                null,
+                1))
         .isEqualTo(2);
-    assertThatThrownBy(() -> jdbc.queryForList("SELECT x FROM shop.orders")).isInstanceOf(BadSqlGrammarException.class);
-    assertThatThrownBy(() -> jdbc.queryForList("SELECT name::int FROM crm.customer")).isInstanceOf(DataIntegrityViolationException.class);
+    assertThatThrownBy(() -> jdbc.queryForList("SELECT x FROM shop.orders"))
+        .isInstanceOf(BadSqlGrammarException.class);
+    assertThatThrownBy(() -> jdbc.queryForList("SELECT name::int FROM crm.customer"))
+        .isInstanceOf(DataIntegrityViolationException.class);
   }
 
   @Test
@@ -64,7 +72,8 @@ class ToolsTest extends ShopTestBase {
     try (Handle handle = Jdbi.create(dataSource()).open()) {
       assertThat(
               handle
-                  .createQuery("SELECT placed FROM shop.orders WHERE id IN (<ids>) AND placed > :after")
+                  .createQuery(
+                      "SELECT placed FROM shop.orders WHERE id IN (<ids>) AND placed > :after")
                   .bindList("ids", 1, 2)
                   .bind("after", LocalDateTime.parse("2024-01-01T10:00"))
                   .mapTo(LocalDateTime.class)
@@ -76,19 +85,31 @@ class ToolsTest extends ShopTestBase {
   @Test
   void sqlLineListsAndQueries(@TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("crm.json"), "{\"url\": \"" + sources.crm().url() + "\"}");
-    Path script = Files.writeString(folder.resolve("script.sql"), "!tables\n!columns customer\n!primarykeys customer\nSELECT name FROM crm.customer WHERE id = 2;\n");
+    Path script =
+        Files.writeString(
+            folder.resolve("script.sql"),
+            "!tables\n!columns customer\n!primarykeys customer\nSELECT name FROM crm.customer WHERE id = 2;\n");
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     SqlLine sqlLine = new SqlLine();
     sqlLine.setOutputStream(output);
     sqlLine.setErrorStream(output);
     String[] arguments = {
-      "-u", "jdbc:accio:" + folder, "-n", "", "-p", "", "--outputformat=tsv",
-      "--historyFile=" + folder.resolve("history"), "--run=" + script
+      "-u",
+      "jdbc:accio:" + folder,
+      "-n",
+      "",
+      "-p",
+      "",
+      "--outputformat=tsv",
+      "--historyFile=" + folder.resolve("history"),
+      "--run=" + script
     };
 
     SqlLine.Status status = sqlLine.begin(arguments, InputStream.nullInputStream(), false);
 
-    assertThat(output.toString(UTF_8)).contains("\"crm\"\t\"main\"\t\"customer\"", "O'Brien").doesNotContain("Error", "not supported");
+    assertThat(output.toString(UTF_8))
+        .contains("\"crm\"\t\"main\"\t\"customer\"", "O'Brien")
+        .doesNotContain("Error", "not supported");
     assertThat(status).isEqualTo(SqlLine.Status.OK);
   }
 

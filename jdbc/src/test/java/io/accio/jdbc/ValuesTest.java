@@ -39,7 +39,8 @@ class ValuesTest extends ShopTestBase {
 
   @Test
   void givesWhatPostgresOwnDriverGives() throws SQLException {
-    String list = "SELECT flag, small, big, wide, price, ratio, code, bytes, key, old, clock, summer, nothing FROM ";
+    String list =
+        "SELECT flag, small, big, wide, price, ratio, code, bytes, key, old, clock, summer, nothing FROM ";
     Calendar tokyo = new GregorianCalendar(TimeZone.getTimeZone("Asia/Tokyo"));
     try (Connection postgres = sources.shop().connect();
         ResultSet expected = postgres.createStatement().executeQuery(list + "sample");
@@ -48,9 +49,11 @@ class ValuesTest extends ShopTestBase {
       for (int i = 1; i <= expected.getMetaData().getColumnCount(); i++) {
         assertThat(actual.getObject(i)).isEqualTo(expected.getObject(i));
         assertThat(actual.getString(i)).isEqualTo(expected.getString(i));
-        assertThat(actual.getMetaData().getColumnClassName(i)).isEqualTo(expected.getMetaData().getColumnClassName(i));
+        assertThat(actual.getMetaData().getColumnClassName(i))
+            .isEqualTo(expected.getMetaData().getColumnClassName(i));
       }
-      assertThat(actual.getTimestamp("summer", tokyo)).isEqualTo(expected.getTimestamp("summer", tokyo));
+      assertThat(actual.getTimestamp("summer", tokyo))
+          .isEqualTo(expected.getTimestamp("summer", tokyo));
       assertThat(actual.getDate("summer", tokyo)).isEqualTo(expected.getDate("summer", tokyo));
       assertThat(actual.getTime("clock", tokyo)).isEqualTo(expected.getTime("clock", tokyo));
     }
@@ -62,7 +65,8 @@ class ValuesTest extends ShopTestBase {
       assertThat(row.getObject("skipped", LocalDateTime.class)).hasToString("2024-03-10T02:30");
       assertThat(row.getObject("old", LocalDate.class)).hasToString("1500-01-01");
       assertThat(row.getObject("moment")).isEqualTo(OffsetDateTime.parse("2024-07-01T02:30Z"));
-      assertThat(row.getTimestamp("moment").toInstant()).isEqualTo(row.getObject("moment", Instant.class));
+      assertThat(row.getTimestamp("moment").toInstant())
+          .isEqualTo(row.getObject("moment", Instant.class));
       assertThat(row.getObject("never", LocalDate.class)).isEqualTo(LocalDate.MAX);
     }
   }
@@ -78,7 +82,9 @@ class ValuesTest extends ShopTestBase {
       assertThat(row.getDouble("nan")).isNaN();
       assertThat(row.wasNull()).isFalse();
       assertThat(row.getObject("never")).isEqualTo("infinity");
-      assertThatThrownBy(() -> row.getInt("big")).isInstanceOf(SQLDataException.class).hasMessageContaining("column big");
+      assertThatThrownBy(() -> row.getInt("big"))
+          .isInstanceOf(SQLDataException.class)
+          .hasMessageContaining("column big");
       assertThatThrownBy(() -> row.getBigDecimal("nan")).isInstanceOf(SQLDataException.class);
       assertThatThrownBy(() -> row.getDate("flag")).isInstanceOf(SQLDataException.class);
       assertThatThrownBy(() -> row.getInt("prise")).hasMessageContaining("Did you mean price?");

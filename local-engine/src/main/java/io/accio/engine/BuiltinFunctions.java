@@ -54,7 +54,8 @@ public final class BuiltinFunctions {
         .map(code -> new AccioException(code, failure.group(2)));
   }
 
-  private static void apply(Builtin builtin, DuckDBDataChunkReader input, DuckDBWritableVector output)
+  private static void apply(
+      Builtin builtin, DuckDBDataChunkReader input, DuckDBWritableVector output)
       throws SQLException {
     DuckDBReadableVector[] columns = new DuckDBReadableVector[Math.toIntExact(input.columnCount())];
     Arrays.setAll(columns, input::vector);

@@ -17,8 +17,9 @@ import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The in-memory DuckDB database that finishes queries. It can reach no file but its own spill files.
- * It starts with the first query that needs it, which spares the others the loading of its library.
+ * The in-memory DuckDB database that finishes queries. It can reach no file but its own spill
+ * files. It starts with the first query that needs it, which spares the others the loading of its
+ * library.
  */
 final class LocalDatabase implements AutoCloseable {
   private final LocalConfig config;

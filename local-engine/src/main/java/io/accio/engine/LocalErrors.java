@@ -16,7 +16,8 @@ final class LocalErrors {
 
   private static final List<Meaning> MEANINGS =
       List.of(
-          new Meaning("^[\\w ]+ Error: Division by zero", ErrorCode.DIVISION_BY_ZERO, "division by zero"),
+          new Meaning(
+              "^[\\w ]+ Error: Division by zero", ErrorCode.DIVISION_BY_ZERO, "division by zero"),
           new Meaning(
               "(?i)^[\\w ]+ Error: More than one row returned",
               ErrorCode.MORE_THAN_ONE_ROW,
@@ -52,7 +53,11 @@ final class LocalErrors {
       }
     }
     String summary =
-        message.lines().findFirst().orElse("").replaceFirst(" when casting from source column.*", "");
+        message
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceFirst(" when casting from source column.*", "");
     return ABOUT_A_VALUE.matcher(summary).find()
         ? new AccioException(
             ErrorCode.INVALID_VALUE, ABOUT_A_VALUE.matcher(summary).replaceFirst(""), failure)

@@ -29,8 +29,10 @@ class AccioTest {
 
   @BeforeEach
   void createTables() {
-    crm.execute("CREATE TABLE customer (id int, name text)", "INSERT INTO customer VALUES (1, 'Ann')");
-    shop.execute("CREATE TABLE orders (customer int, total int)", "INSERT INTO orders VALUES (1, 5)");
+    crm.execute(
+        "CREATE TABLE customer (id int, name text)", "INSERT INTO customer VALUES (1, 'Ann')");
+    shop.execute(
+        "CREATE TABLE orders (customer int, total int)", "INSERT INTO orders VALUES (1, 5)");
   }
 
   @AfterEach
@@ -41,7 +43,8 @@ class AccioTest {
   @Test
   void answersAQueryWithParameters() {
     try (QueryResult result =
-        accio.query(JOIN + " WHERE total > $1", List.of(4), RewriteOptions.DEFAULT, new Cancellation())) {
+        accio.query(
+            JOIN + " WHERE total > $1", List.of(4), RewriteOptions.DEFAULT, new Cancellation())) {
       assertThat(HandPlans.lines(result)).containsExactly("Ann|5");
       assertThat(result.statistics().planning()).isPositive();
     }
@@ -71,7 +74,9 @@ class AccioTest {
 
   @Test
   void aBuiltinsErrorComesThroughDuckDb() {
-    assertThatThrownBy(() -> accio.query("SELECT total::numeric / (c.id - 1) FROM crm.customer c, shop.orders"))
+    assertThatThrownBy(
+            () ->
+                accio.query("SELECT total::numeric / (c.id - 1) FROM crm.customer c, shop.orders"))
         .isInstanceOfSatisfying(
             AccioException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.DIVISION_BY_ZERO))
         .hasMessageNotContaining("accio");

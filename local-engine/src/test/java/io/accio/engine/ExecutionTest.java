@@ -177,8 +177,19 @@ class ExecutionTest {
         };
     List<PlanColumn> columns = columns(BIGINT);
     Pushdown keyed =
-        new Pushdown("k", "sqlite", List.of(), "SELECT -1", List.of(), columns, List.of("p"), 0, List.of(), sumOfKeys);
-    assertThat(plans.run(local("FROM k", columns, series("p", 3), keyed))).containsExactly(expected);
+        new Pushdown(
+            "k",
+            "sqlite",
+            List.of(),
+            "SELECT -1",
+            List.of(),
+            columns,
+            List.of("p"),
+            0,
+            List.of(),
+            sumOfKeys);
+    assertThat(plans.run(local("FROM k", columns, series("p", 3), keyed)))
+        .containsExactly(expected);
   }
 
   @Test
@@ -240,7 +251,12 @@ class ExecutionTest {
   void aCancelEndsTheWaitForAConnection() throws Exception {
     Cancellation cancellation = new Cancellation();
     RewritePlan plan =
-        local("FROM p", columns(BIGINT), pushdown("p", "sqlite", "SELECT 1", BIGINT), series("q", 1), pushdown("r", "mariadb", "SELECT sleep(1000)", BIGINT));
+        local(
+            "FROM p",
+            columns(BIGINT),
+            pushdown("p", "sqlite", "SELECT 1", BIGINT),
+            series("q", 1),
+            pushdown("r", "mariadb", "SELECT sleep(1000)", BIGINT));
     try (var held = plans.sources.get("sqlite").connection()) {
       Future<QueryResult> waiting = others.submit(() -> plans.start(plan, cancellation));
       await(() -> busySessions() > 0);
@@ -298,7 +314,8 @@ class ExecutionTest {
     Path file = Files.writeString(folder.resolve("private.txt"), "secret");
     String sql = "SELECT content FROM read_text('" + file + "')";
     assertThatThrownBy(() -> plans.run(local(sql, columns(TEXT)))).hasMessageContaining("disabled");
-    assertThat(plans.run(local("SELECT current_setting('lock_configuration')::text", columns(TEXT))))
+    assertThat(
+            plans.run(local("SELECT current_setting('lock_configuration')::text", columns(TEXT))))
         .containsExactly("true");
   }
 
@@ -317,7 +334,8 @@ class ExecutionTest {
       List<Callable<Boolean>> queries =
           IntStream.range(0, 24)
               .<Callable<Boolean>>mapToObj(
-                  number -> () -> narrow.run(crossing(number)).equals(List.of(100 + 2 * number + "")))
+                  number ->
+                      () -> narrow.run(crossing(number)).equals(List.of(100 + 2 * number + "")))
               .toList();
       for (Future<Boolean> right : others.invokeAll(queries)) {
         assertThat(right.get()).isTrue();
@@ -331,7 +349,8 @@ class ExecutionTest {
     Set<Thread> before = queryThreads();
     Path folder;
     QueryResult leftOpen;
-    try (HandPlans small = new HandPlans(new LocalConfig(Map.of(), 64L << 20), source("postgres", postgres))) {
+    try (HandPlans small =
+        new HandPlans(new LocalConfig(Map.of(), 64L << 20), source("postgres", postgres))) {
       String wide = "SELECT i::int8, repeat(md5(i::text), 32) FROM generate_series(1, 120000) i";
       String sql =
           "SELECT sum(length(c1)), (SELECT count(*) > 0 FROM duckdb_temporary_files())::int, current_setting('temp_directory') FROM p";

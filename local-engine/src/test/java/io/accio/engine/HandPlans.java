@@ -54,7 +54,16 @@ final class HandPlans implements AutoCloseable {
 
   static Pushdown pushdown(String name, String source, String sql, SqlType... types) {
     return new Pushdown(
-        name, source, List.of(), sql, List.of(), columns(types), List.of(), 0, List.of(), KeyFilters.NONE);
+        name,
+        source,
+        List.of(),
+        sql,
+        List.of(),
+        columns(types),
+        List.of(),
+        0,
+        List.of(),
+        KeyFilters.NONE);
   }
 
   /** The pushdown split by the remainders of an integer expression; its SQL must have no WHERE. */
@@ -81,7 +90,10 @@ final class HandPlans implements AutoCloseable {
 
   static RewritePlan passThrough(Pushdown only) {
     return new RewritePlan(
-        "duckdb", List.of(only), new LocalQuery(List.of(), "", List.of(), true, List.of()), only.columns());
+        "duckdb",
+        List.of(only),
+        new LocalQuery(List.of(), "", List.of(), true, List.of()),
+        only.columns());
   }
 
   static RewritePlan throughDuckDb(Pushdown only) {
@@ -91,7 +103,10 @@ final class HandPlans implements AutoCloseable {
   static RewritePlan local(String sql, List<PlanColumn> columns, Pushdown... pushdowns) {
     List<String> names = Arrays.stream(pushdowns).map(Pushdown::name).toList();
     return new RewritePlan(
-        "duckdb", List.of(pushdowns), new LocalQuery(List.of(), sql, names, false, List.of()), columns);
+        "duckdb",
+        List.of(pushdowns),
+        new LocalQuery(List.of(), sql, names, false, List.of()),
+        columns);
   }
 
   QueryResult start(RewritePlan plan) {
@@ -161,6 +176,7 @@ final class HandPlans implements AutoCloseable {
         pushdown.columns(),
         dependsOn,
         pushdown.estimatedRows(),
-        tables, KeyFilters.NONE);
+        tables,
+        KeyFilters.NONE);
   }
 }

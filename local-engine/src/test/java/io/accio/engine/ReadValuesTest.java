@@ -152,15 +152,21 @@ class ReadValuesTest {
         arguments("sqlite", "char(65533)", SqlType.TEXT, "\uFFFD"),
         arguments("sqlite", "'1582-10-10'", SqlType.DATE, "1582-10-10"),
         arguments("sqlite", "'2024-03-10T02:30'", SqlType.TIMESTAMP, "2024-03-10 02:30:00"),
-        arguments("sqlite", "'2024-03-10 02:30+01:00'", SqlType.TIMESTAMPTZ, "2024-03-10 01:30:00+00"),
+        arguments(
+            "sqlite", "'2024-03-10 02:30+01:00'", SqlType.TIMESTAMPTZ, "2024-03-10 01:30:00+00"),
         arguments("sqlite", "'P1DT2H'", SqlType.INTERVAL, "1 day 02:00:00"),
         arguments("mariadb", "~0", SqlType.numeric(20, 0), "18446744073709551615"),
         arguments("mariadb", "1.7976931348623157e308", SqlType.DOUBLE, "1.7976931348623157e+308"),
         arguments("mariadb", "DATE '1582-10-10'", SqlType.DATE, "1582-10-10"),
-        arguments("mariadb", "CAST(TIMESTAMP '2024-03-10 02:30:00.000001' AS char)", SqlType.TIMESTAMP, "2024-03-10 02:30:00.000001"),
+        arguments(
+            "mariadb",
+            "CAST(TIMESTAMP '2024-03-10 02:30:00.000001' AS char)",
+            SqlType.TIMESTAMP,
+            "2024-03-10 02:30:00.000001"),
         arguments("mariadb", "TIME '-838:59:59'", SqlType.INTERVAL, "-838:59:59"),
         arguments("mariadb", "'é😀'", SqlType.TEXT, "é😀"),
-        arguments("h2", "TIMESTAMP '2024-03-10 02:30:00'", SqlType.TIMESTAMP, "2024-03-10 02:30:00"),
+        arguments(
+            "h2", "TIMESTAMP '2024-03-10 02:30:00'", SqlType.TIMESTAMP, "2024-03-10 02:30:00"),
         arguments("h2", "DATE '1582-10-10'", SqlType.DATE, "1582-10-10"),
         arguments("h2", "CAST(0.1 AS REAL)", SqlType.REAL, "0.1"),
         arguments("h2", "TRUE", SqlType.BOOLEAN, "t"));
@@ -252,7 +258,8 @@ class ReadValuesTest {
   void boundsBatchesInBytes() throws IOException {
     String sql = "SELECT repeat('x', 1000000) FROM generate_series(1, 20)";
     List<Integer> sizes = new ArrayList<>();
-    try (QueryResult result = plans.start(passThrough(pushdown("p", "postgres", sql, SqlType.TEXT)));
+    try (QueryResult result =
+            plans.start(passThrough(pushdown("p", "postgres", sql, SqlType.TEXT)));
         ArrowReader batches = result.batches()) {
       while (batches.loadNextBatch()) {
         sizes.add(batches.getVectorSchemaRoot().getRowCount());
@@ -268,8 +275,13 @@ class ReadValuesTest {
         "SELECT timestamp '2024-01-02 03:04', 'infinity'::date, time '24:00', interval '1 mon', '1.50', '{1,NULL}', '%s'"
             .formatted(id);
     SqlType[] types = {
-      SqlType.TIMESTAMPTZ, SqlType.DATE, SqlType.TIME, SqlType.INTERVAL, SqlType.NUMERIC,
-      SqlType.arrayOf(SqlType.INTEGER), SqlType.UUID
+      SqlType.TIMESTAMPTZ,
+      SqlType.DATE,
+      SqlType.TIME,
+      SqlType.INTERVAL,
+      SqlType.NUMERIC,
+      SqlType.arrayOf(SqlType.INTEGER),
+      SqlType.UUID
     };
     try (QueryResult result = plans.start(throughDuckDb(pushdown("p", "postgres", sql, types)))) {
       assertThat(result.rows().next()).isTrue();

@@ -49,7 +49,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class SnapshotTest {
   private static final String WHOLE = "400|40000";
-  private static final String ROWS = "SELECT i AS id, 100 AS balance FROM generate_series(1, 400) i";
+  private static final String ROWS =
+      "SELECT i AS id, 100 AS balance FROM generate_series(1, 400) i";
   private static Database postgres;
 
   private final ExecutorService others = Executors.newCachedThreadPool();
@@ -203,7 +204,9 @@ class SnapshotTest {
     String waiting = "SELECT 1 FROM information_schema.processlist WHERE state = '%s'";
     try (HandPlans plans = new HandPlans(source("db", mariaDb));
         Connection gate = mariaDb.connect()) {
-      Pushdown held = pushdown("held", "db", "SELECT release_lock(if(get_lock('gate', 99), 'gate', ''))", BIGINT);
+      Pushdown held =
+          pushdown(
+              "held", "db", "SELECT release_lock(if(get_lock('gate', 99), 'gate', ''))", BIGINT);
       Pushdown rows = plans.over("account", pushdown("p", "db", "SELECT * FROM account", BIGINT));
       RewritePlan plan =
           local("SELECT count(*) FROM p", columns(BIGINT), held, HandPlans.after("held", rows));
@@ -225,8 +228,10 @@ class SnapshotTest {
     ServerOptions kept = ServerOptions.DEFAULT.keptIn(folder.resolve("server"));
     try (PostgresServer primary = PostgresServer.start(kept)) {
       Database database = primary.database("postgres");
-      database.execute("CREATE TABLE account AS " + ROWS, "CREATE VIEW plain_view AS TABLE account");
-      Files.createFile(Path.of(database.query("SHOW data_directory").get(0).get(0), "standby.signal"));
+      database.execute(
+          "CREATE TABLE account AS " + ROWS, "CREATE VIEW plain_view AS TABLE account");
+      Files.createFile(
+          Path.of(database.query("SHOW data_directory").get(0).get(0), "standby.signal"));
     }
     try (PostgresServer standby = PostgresServer.start(kept);
         HandPlans plans = new HandPlans(source("db", standby.database("postgres")))) {
@@ -270,8 +275,10 @@ class SnapshotTest {
           local(
               "SELECT count(*), sum(c0) FROM (FROM low UNION ALL FROM high)",
               columns(BIGINT, BIGINT),
-              plans.over("account", split(pushdown("low", "db", half.formatted("<="), INTEGER), "id", 8)),
-              plans.over("account", split(pushdown("high", "db", half.formatted(">"), INTEGER), "id", 8)));
+              plans.over(
+                  "account", split(pushdown("low", "db", half.formatted("<="), INTEGER), "id", 8)),
+              plans.over(
+                  "account", split(pushdown("high", "db", half.formatted(">"), INTEGER), "id", 8)));
       for (int round = 0; round < 25 || (transfers.get() < 200 && !writer.isDone()); round++) {
         try (QueryResult result = plans.start(plan)) {
           assertThat(HandPlans.lines(result)).containsExactly(WHOLE);
@@ -301,7 +308,8 @@ class SnapshotTest {
   }
 
   private static RewritePlan total(HandPlans plans, String table) {
-    Pushdown rows = split(pushdown("p", "db", "SELECT balance FROM public." + table, INTEGER), "id", 16);
+    Pushdown rows =
+        split(pushdown("p", "db", "SELECT balance FROM public." + table, INTEGER), "id", 16);
     return local(
         "SELECT count(*), sum(c0) FROM p", columns(BIGINT, BIGINT), plans.over(table, rows));
   }

@@ -49,7 +49,9 @@ public final class MySqlPartitioner implements Partitioner {
                   sql,
                   row ->
                       bounds(
-                          new BigInteger(row.getString(1)), new BigInteger(row.getString(2)), parts))
+                          new BigInteger(row.getString(1)),
+                          new BigInteger(row.getString(2)),
+                          parts))
               .get(0);
       return bounds.isEmpty()
           ? Optional.empty()

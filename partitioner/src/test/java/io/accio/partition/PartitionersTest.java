@@ -36,7 +36,9 @@ class PartitionersTest {
     open(database, null, 2500);
     List<String> parts = parts("item");
 
-    assertThat(parts).hasSize(4).allSatisfy(sql -> assertThat(rows(sql).size()).isBetween(1800, 2700));
+    assertThat(parts)
+        .hasSize(4)
+        .allSatisfy(sql -> assertThat(rows(sql).size()).isBetween(1800, 2700));
     assertThat(rows("EXPLAIN " + parts.get(1)).get(0)).contains("Tid Range Scan");
     database.execute("INSERT INTO item SELECT generate_series(9001, 12000)");
     assertCovers(parts, 12_000);
@@ -106,8 +108,20 @@ class PartitionersTest {
   private void open(Database database, String partitioner, long rowsPerPart) {
     SourceConfig config =
         new SourceConfig(
-            "shop", database.url(), null, null, null, null, null, null, partitioner, Set.of(),
-            Map.of(), new PartitionConfig(16, rowsPerPart, 2), 1, false);
+            "shop",
+            database.url(),
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            partitioner,
+            Set.of(),
+            Map.of(),
+            new PartitionConfig(16, rowsPerPart, 2),
+            1,
+            false);
     sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));
     source = sources.get("shop");
   }

@@ -168,7 +168,10 @@ final class JdbcDecoder {
     }
   }
 
-  /** A driver puts U+FFFD in place of bytes that are not UTF-8, and we would put "?" for half a pair. */
+  /**
+   * A driver puts U+FFFD in place of bytes that are not UTF-8, and we would put "?" for half a
+   * pair.
+   */
   private static void checkEncoding(ResultSet row, int position, ReadColumn column, String text)
       throws SQLException {
     for (int index = 0; index < text.length(); index++) {

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The statements that one query has yet to run on one source.
  *
- * <p>The first connection stays until all are done, so it can always finish alone. Helpers take what
- * is ready and leave when nothing is: they never sit idle on locks that someone may be waiting for.
+ * <p>The first connection stays until all are done, so it can always finish alone. Helpers take
+ * what is ready and leave when nothing is: they never sit idle on locks that someone may be waiting
+ * for.
  */
 final class PartQueue {
   /** One statement of a fetch. */

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a reader needs to run one statement, in this process or another.
  *
- * @param snapshot what {@link Reader.Transaction#join} takes; null when the snapshot cannot be shared
+ * @param snapshot what {@link Reader.Transaction#join} takes; null when the snapshot cannot be
+ *     shared
  */
 public record ReadTask(
     String source, String sql, @Nullable String snapshot, List<ReadColumn> columns, Form form)

@@ -39,13 +39,19 @@ public final class Binder {
     if (values.size() != parsed.parameterCount()) {
       throw new AccioException(
           ErrorCode.INVALID_VALUE,
-          "The query has " + parsed.parameterCount() + " parameters, but " + values.size() + " values were given.");
+          "The query has "
+              + parsed.parameterCount()
+              + " parameters, but "
+              + values.size()
+              + " values were given.");
     }
     Tables tables = new Tables(sources, parsed.text());
     try {
       return new Binder(parsed, tables, new Parameters(values)).bind(parsed.query());
     } catch (AccioException e) {
-      if (e.code() != ErrorCode.UNKNOWN_COLUMN && e.code() != ErrorCode.TYPE_MISMATCH && e.code() != ErrorCode.UNKNOWN_FUNCTION) {
+      if (e.code() != ErrorCode.UNKNOWN_COLUMN
+          && e.code() != ErrorCode.TYPE_MISMATCH
+          && e.code() != ErrorCode.UNKNOWN_FUNCTION) {
         throw e;
       }
       // The query may be right about a table that has changed since we cached it.
@@ -56,8 +62,10 @@ public final class Binder {
 
   private BoundQuery bind(Query query) {
     Relation result = new QueryBinder(this).query(query, Environment.EMPTY);
-    RelNode sorted = result.isSorted() ? result.rel() : Rel.sort(result.rel(), result.order(), 0, null);
-    return shared.finish(Rel.prefix(sorted, result.names().size()), result.names(), parameters.types());
+    RelNode sorted =
+        result.isSorted() ? result.rel() : Rel.sort(result.rel(), result.order(), 0, null);
+    return shared.finish(
+        Rel.prefix(sorted, result.names().size()), result.names(), parameters.types());
   }
 
   AccioException error(ErrorCode code, int at, String message) {

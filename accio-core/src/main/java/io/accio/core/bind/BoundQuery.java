@@ -15,7 +15,11 @@ import org.apache.calcite.rel.RelNode;
  * @param shared the WITH queries that are read more than once, and so computed apart, each after
  *     those that it reads
  */
-public record BoundQuery(RelNode root, Map<String, RelNode> shared, List<String> columnNames, List<SqlType> parameterTypes) {
+public record BoundQuery(
+    RelNode root,
+    Map<String, RelNode> shared,
+    List<String> columnNames,
+    List<SqlType> parameterTypes) {
 
   /** The query with a change made to its root and to each shared query. */
   public BoundQuery map(UnaryOperator<RelNode> change) {
@@ -26,6 +30,8 @@ public record BoundQuery(RelNode root, Map<String, RelNode> shared, List<String>
 
   /** Every operator of the shared queries and the root. */
   public List<RelNode> operators() {
-    return Stream.concat(shared.values().stream(), Stream.of(root)).flatMap(query -> Rel.descendants(query).stream()).toList();
+    return Stream.concat(shared.values().stream(), Stream.of(root))
+        .flatMap(query -> Rel.descendants(query).stream())
+        .toList();
   }
 }

@@ -36,7 +36,10 @@ final class Calls {
 
   /** Whether it is computed from one row's columns and nothing else. */
   static boolean isPlain(Expression expression) {
-    return !(expression instanceof Subquery || isAggregate(expression) || isWindow(expression) || returnsSet(expression))
+    return !(expression instanceof Subquery
+            || isAggregate(expression)
+            || isWindow(expression)
+            || returnsSet(expression))
         && !(expression instanceof Expression.Quantified quantified && !isList(quantified.set()))
         && expression.children().stream().allMatch(Calls::isPlain);
   }
@@ -45,7 +48,10 @@ final class Calls {
   static List<FunctionCall> find(List<Expression> expressions, Predicate<Expression> kind) {
     List<FunctionCall> found = new ArrayList<>();
     for (Expression expression : expressions) {
-      found.addAll(kind.test(expression) ? List.of((FunctionCall) expression) : find(expression.children(), kind));
+      found.addAll(
+          kind.test(expression)
+              ? List.of((FunctionCall) expression)
+              : find(expression.children(), kind));
     }
     return found;
   }
@@ -54,7 +60,8 @@ final class Calls {
     return set instanceof Expression.Literal
         || set instanceof Expression.Parameter
         || (set instanceof Expression.Cast cast && isList(cast.value()))
-        || (set instanceof Expression.Operation operation && Set.of("list", "array").contains(operation.name()));
+        || (set instanceof Expression.Operation operation
+            && Set.of("list", "array").contains(operation.name()));
   }
 
   private static Set<String> named(Set<Role> roles) {

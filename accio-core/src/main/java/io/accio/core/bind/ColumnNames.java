@@ -20,25 +20,40 @@ final class ColumnNames {
 
   static String of(Expression expression, Scope scope) {
     return own(expression, scope)
-        .orElseGet(() -> expression instanceof Cast cast ? cast.type().label() : expression instanceof Case ? "case" : NAMELESS);
+        .orElseGet(
+            () ->
+                expression instanceof Cast cast
+                    ? cast.type().label()
+                    : expression instanceof Case ? "case" : NAMELESS);
   }
 
   /** A name that a cast or CASE around the expression keeps. */
   private static Optional<String> own(Expression expression, Scope scope) {
     if (expression instanceof ColumnName column) {
       Name name = column.parts().get(column.parts().size() - 1);
-      List<Scope.Field> fields = scope.fields(column.parts().subList(0, column.parts().size() - 1)).orElse(List.of());
-      return Optional.of(name.among(fields, Scope.Field::name).stream().map(Scope.Field::name).findFirst().orElse(name.text()));
+      List<Scope.Field> fields =
+          scope.fields(column.parts().subList(0, column.parts().size() - 1)).orElse(List.of());
+      return Optional.of(
+          name.among(fields, Scope.Field::name).stream()
+              .map(Scope.Field::name)
+              .findFirst()
+              .orElse(name.text()));
     } else if (expression instanceof FunctionCall call) {
       return Optional.of(call.name());
-    } else if (expression instanceof Cast || ExpressionBinder.isOperation(expression, "subscript")) {
+    } else if (expression instanceof Cast
+        || ExpressionBinder.isOperation(expression, "subscript")) {
       return own(expression.children().get(0), scope);
     } else if (expression instanceof Case choice) {
       return own(choice.operands().get(choice.operands().size() - 1), scope);
     } else if (expression instanceof Subquery subquery) {
-      return Optional.of(subquery.use() == Subquery.Use.VALUE ? first(subquery.query()) : subquery.use().name().toLowerCase(Locale.ROOT));
+      return Optional.of(
+          subquery.use() == Subquery.Use.VALUE
+              ? first(subquery.query())
+              : subquery.use().name().toLowerCase(Locale.ROOT));
     }
-    return ExpressionBinder.isOperation(expression, "array") ? Optional.of("array") : Optional.empty();
+    return ExpressionBinder.isOperation(expression, "array")
+        ? Optional.of("array")
+        : Optional.empty();
   }
 
   private static String first(Query query) {

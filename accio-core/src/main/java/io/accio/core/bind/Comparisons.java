@@ -62,16 +62,25 @@ final class Comparisons {
   /** Compares two rows, or two values given as rows of one. */
   RexNode compareRows(String operator, List<RexNode> left, List<RexNode> right) {
     if (left.size() != right.size()) {
-      throw new AccioException(ErrorCode.SYNTAX, "A row of " + left.size() + " cannot be compared with a row of " + right.size() + ".");
+      throw new AccioException(
+          ErrorCode.SYNTAX,
+          "A row of " + left.size() + " cannot be compared with a row of " + right.size() + ".");
     }
-    List<RexNode> each = IntStream.range(0, left.size()).mapToObj(i -> compare(operator, left.get(i), right.get(i))).toList();
+    List<RexNode> each =
+        IntStream.range(0, left.size())
+            .mapToObj(i -> compare(operator, left.get(i), right.get(i)))
+            .toList();
     if (!isOrdering(operator)) {
-      return operator.equals("=") || operator.equals("is not distinct from") ? Rex.and(each) : Rex.or(each);
+      return operator.equals("=") || operator.equals("is not distinct from")
+          ? Rex.and(each)
+          : Rex.or(each);
     }
     RexNode result = each.get(each.size() - 1);
     for (int i = left.size() - 2; i >= 0; i--) {
       RexNode decided = compare(operator.substring(0, 1), left.get(i), right.get(i));
-      result = Rex.or(List.of(decided, Rex.and(List.of(compare("=", left.get(i), right.get(i)), result))));
+      result =
+          Rex.or(
+              List.of(decided, Rex.and(List.of(compare("=", left.get(i), right.get(i)), result))));
     }
     return result;
   }
@@ -79,13 +88,18 @@ final class Comparisons {
   /** {@code value IN (candidates)}. */
   RexNode among(RexNode value, List<RexNode> candidates) {
     // PostgreSQL gives a list one type, so a real meets the constants of a list as a real.
-    boolean asReals = Types.of(value).kind() == Kind.REAL && candidates.stream().filter(Rex::isConstant).count() > 1
-        && candidates.stream().noneMatch(candidate -> Types.of(candidate).kind() == Kind.DOUBLE);
+    boolean asReals =
+        Types.of(value).kind() == Kind.REAL
+            && candidates.stream().filter(Rex::isConstant).count() > 1
+            && candidates.stream()
+                .noneMatch(candidate -> Types.of(candidate).kind() == Kind.DOUBLE);
     Map<RexNode, List<RexNode>> lists = new LinkedHashMap<>();
     List<RexNode> alternatives = new ArrayList<>();
     for (RexNode candidate : candidates) {
-      boolean toReal = asReals && Rex.isConstant(candidate) && Types.of(candidate).kind().isNumber();
-      RexNode test = compare("=", value, toReal ? typing.convert(candidate, SqlType.REAL) : candidate);
+      boolean toReal =
+          asReals && Rex.isConstant(candidate) && Types.of(candidate).kind().isNumber();
+      RexNode test =
+          compare("=", value, toReal ? typing.convert(candidate, SqlType.REAL) : candidate);
       List<RexNode> sides = Rex.operands(test);
       if (Rex.text(sides.get(1)) != null) {
         lists.computeIfAbsent(sides.get(0), side -> new ArrayList<>()).add(sides.get(1));
@@ -93,7 +107,12 @@ final class Comparisons {
         alternatives.add(test);
       }
     }
-    lists.forEach((side, constants) -> alternatives.add(constants.size() == 1 ? Rex.equal(side, constants.get(0)) : Rex.inList(side, constants)));
+    lists.forEach(
+        (side, constants) ->
+            alternatives.add(
+                constants.size() == 1
+                    ? Rex.equal(side, constants.get(0))
+                    : Rex.inList(side, constants)));
     return Rex.or(alternatives);
   }
 
@@ -105,19 +124,28 @@ final class Comparisons {
     if (Coercion.commonFixed(List.of(one, other)).isPresent()) {
       return new Pair(left, right);
     }
-    if (!isOrdering(operator) && !one.equals(other) && isText(one) && isText(other) && (one.kind() == Kind.ENUM || other.kind() == Kind.ENUM)) {
+    if (!isOrdering(operator)
+        && !one.equals(other)
+        && isText(one)
+        && isText(other)
+        && (one.kind() == Kind.ENUM || other.kind() == Kind.ENUM)) {
       // Another source cannot have this enum, so it holds the labels as text.
       return new Pair(typing.convert(left, SqlType.TEXT), typing.convert(right, SqlType.TEXT));
     }
     SqlType type =
-        Coercion.comparison(one, other).filter(Coercion::comparable).orElseThrow(() -> Typing.noOverload(operator, List.of(one, other)));
+        Coercion.comparison(one, other)
+            .filter(Coercion::comparable)
+            .orElseThrow(() -> Typing.noOverload(operator, List.of(one, other)));
     if (type.kind() == Kind.CHAR) {
-      return Rex.isConstant(left) ? padded(operator, right, left).swapped() : padded(operator, left, right);
+      return Rex.isConstant(left)
+          ? padded(operator, right, left).swapped()
+          : padded(operator, left, right);
     } else if (type.kind() == Kind.TEXT && one.kind() == other.kind()) {
       return new Pair(left, right);
     } else if (type.kind() == Kind.NUMERIC) {
       type = SqlType.NUMERIC;
-    } else if (type.kind() == Kind.TIMESTAMPTZ && (isTimestampAndConstant(left, right) || isTimestampAndConstant(right, left))) {
+    } else if (type.kind() == Kind.TIMESTAMPTZ
+        && (isTimestampAndConstant(left, right) || isTimestampAndConstant(right, left))) {
       type = SqlType.TIMESTAMP;
     }
     return new Pair(typing.convert(left, type), typing.convert(right, type));
@@ -127,7 +155,11 @@ final class Comparisons {
     if (Types.of(value).kind() != Kind.UNKNOWN) {
       return value;
     }
-    return typing.cast(value, Types.of(other).kind() == Kind.UNKNOWN ? SqlType.TEXT : Coercion.withoutModifiers(Types.of(other)));
+    return typing.cast(
+        value,
+        Types.of(other).kind() == Kind.UNKNOWN
+            ? SqlType.TEXT
+            : Coercion.withoutModifiers(Types.of(other)));
   }
 
   /** Padding does not count, so values compare as they are only if both are padded to one width. */
@@ -135,7 +167,9 @@ final class Comparisons {
     SqlType type = Types.of(left);
     if (type.kind() == Kind.CHAR && type.precision() > 0 && !isOrdering(operator)) {
       String constant = Rex.text(trimmed(right));
-      if (type.equals(Types.of(right)) || (constant != null && constant.codePointCount(0, constant.length()) <= type.precision())) {
+      if (type.equals(Types.of(right))
+          || (constant != null
+              && constant.codePointCount(0, constant.length()) <= type.precision())) {
         return new Pair(left, typing.convert(right, type));
       }
     }
@@ -143,20 +177,26 @@ final class Comparisons {
   }
 
   private RexNode trimmed(RexNode value) {
-    return typing.convert(Types.of(value).kind() == Kind.CHAR ? value : typing.convert(value, SqlType.of(Kind.CHAR)), SqlType.TEXT);
+    return typing.convert(
+        Types.of(value).kind() == Kind.CHAR ? value : typing.convert(value, SqlType.of(Kind.CHAR)),
+        SqlType.TEXT);
   }
 
   /** A date against a constant timestamp, as a comparison of dates. */
   private Optional<RexNode> byDay(String operator, RexNode date, RexNode moment) {
     Kind kind = Types.of(moment).kind();
-    if (Types.of(date).kind() != Kind.DATE || Rex.text(moment) == null || (kind != Kind.TIMESTAMP && kind != Kind.TIMESTAMPTZ)) {
+    if (Types.of(date).kind() != Kind.DATE
+        || Rex.text(moment) == null
+        || (kind != Kind.TIMESTAMP && kind != Kind.TIMESTAMPTZ)) {
       return Optional.empty();
     }
     RexNode day = typing.convert(moment, SqlType.DATE);
     if (typing.convert(day, Types.of(moment)).equals(moment)) {
       return Optional.of(compare(operator, date, day));
     }
-    return isOrdering(operator) ? Optional.of(compare(operator.startsWith("<") ? "<=" : ">", date, day)) : Optional.empty();
+    return isOrdering(operator)
+        ? Optional.of(compare(operator.startsWith("<") ? "<=" : ">", date, day))
+        : Optional.empty();
   }
 
   private static boolean isTimestampAndConstant(RexNode timestamp, RexNode constant) {

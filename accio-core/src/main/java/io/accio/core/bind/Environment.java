@@ -27,7 +27,10 @@ record Environment(List<Row> rows, List<WithQuery> withQueries) {
 
   Environment lateral(boolean lateral) {
     return new Environment(
-        rows.stream().filter(row -> lateral || !row.lateralOnly).map(row -> new Row(row.level, row.correlation, false)).toList(),
+        rows.stream()
+            .filter(row -> lateral || !row.lateralOnly)
+            .map(row -> new Row(row.level, row.correlation, false))
+            .toList(),
         withQueries);
   }
 

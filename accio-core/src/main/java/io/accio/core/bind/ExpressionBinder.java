@@ -59,7 +59,9 @@ final class ExpressionBinder {
   }
 
   RexNode bind(Expression expression) {
-    return level.provided(expression).orElseGet(() -> binder.text.at(expression.at(), () -> translate(expression)));
+    return level
+        .provided(expression)
+        .orElseGet(() -> binder.text.at(expression.at(), () -> translate(expression)));
   }
 
   List<RexNode> bind(List<Expression> expressions) {
@@ -137,8 +139,12 @@ final class ExpressionBinder {
       case "or" -> Rex.or(operands.stream().map(this::condition).toList());
       case "not" -> Rex.not(condition(operands.get(0)));
       case "is null", "is not null" -> {
-        SqlOperator test = name.equals("is null") ? SqlStdOperatorTable.IS_NULL : SqlStdOperatorTable.IS_NOT_NULL;
-        yield Rex.and(row(operands.get(0)).stream().map(value -> Rex.test(test, typing.settle(value))).toList());
+        SqlOperator test =
+            name.equals("is null") ? SqlStdOperatorTable.IS_NULL : SqlStdOperatorTable.IS_NOT_NULL;
+        yield Rex.and(
+            row(operands.get(0)).stream()
+                .map(value -> Rex.test(test, typing.settle(value)))
+                .toList());
       }
       case "is true" -> Rex.coalesce(List.of(condition(operands.get(0)), Rex.FALSE));
       case "is not false" -> Rex.coalesce(List.of(condition(operands.get(0)), Rex.TRUE));
@@ -146,14 +152,16 @@ final class ExpressionBinder {
       case "is not true" -> Rex.coalesce(List.of(Rex.not(condition(operands.get(0))), Rex.TRUE));
       case "between" -> {
         List<RexNode> value = row(operands.get(0));
-        yield Rex.and(List.of(
-            binder.comparisons.compareRows(">=", value, row(operands.get(1))),
-            binder.comparisons.compareRows("<=", value, row(operands.get(2)))));
+        yield Rex.and(
+            List.of(
+                binder.comparisons.compareRows(">=", value, row(operands.get(1))),
+                binder.comparisons.compareRows("<=", value, row(operands.get(2)))));
       }
       case "row" -> throw binder.unsupported(operation.at(), "A row as a value");
       case "array" -> {
         if (operands.isEmpty()) {
-          throw new AccioException(ErrorCode.TYPE_MISMATCH, "An empty array needs a type, as in ARRAY[]::integer[].");
+          throw new AccioException(
+              ErrorCode.TYPE_MISMATCH, "An empty array needs a type, as in ARRAY[]::integer[].");
         }
         yield typing.call(name, typing.unify(bind(operands), "ARRAY"));
       }
@@ -170,7 +178,9 @@ final class ExpressionBinder {
   private RexNode function(FunctionCall call) {
     String name = call.name();
     if (Calls.isAggregate(call) || Calls.isWindow(call)) {
-      throw new AccioException(ErrorCode.GROUPING, (Calls.isWindow(call) ? "A window" : "An aggregate") + " function is not allowed here.");
+      throw new AccioException(
+          ErrorCode.GROUPING,
+          (Calls.isWindow(call) ? "A window" : "An aggregate") + " function is not allowed here.");
     }
     List<RexNode> arguments = bind(call.arguments());
     SqlType clock = CLOCKS.get(name);
@@ -199,17 +209,27 @@ final class ExpressionBinder {
   }
 
   private RexNode now(SqlType type) {
-    return typing.convert(Rex.constant(SqlType.TIMESTAMPTZ, TextForm.format(SqlType.TIMESTAMPTZ, binder.now)), type);
+    return typing.convert(
+        Rex.constant(SqlType.TIMESTAMPTZ, TextForm.format(SqlType.TIMESTAMPTZ, binder.now)), type);
   }
 
   private RexNode cast(Cast cast) {
     SqlType type = cast.type().type();
     if (cast.type().secondDigits() != TypeName.ALL_SECOND_DIGITS) {
-      throw new AccioException(ErrorCode.UNSUPPORTED, "A cast that rounds seconds is not supported. Use date_trunc to cut them.");
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED,
+          "A cast that rounds seconds is not supported. Use date_trunc to cut them.");
     }
     if (type.kind() == Kind.ARRAY && isOperation(cast.value(), "array")) {
-      List<RexNode> elements = bind(cast.value().children()).stream().map(element -> typing.convert(typing.cast(element, type.elementType()), type.elementType())).toList();
-      return elements.isEmpty() ? Rex.constant(type, "{}") : typing.convert(typing.call("array", elements), type);
+      List<RexNode> elements =
+          bind(cast.value().children()).stream()
+              .map(
+                  element ->
+                      typing.convert(typing.cast(element, type.elementType()), type.elementType()))
+              .toList();
+      return elements.isEmpty()
+          ? Rex.constant(type, "{}")
+          : typing.convert(typing.call("array", elements), type);
     }
     return typing.cast(bind(cast.value()), type);
   }
@@ -235,7 +255,8 @@ final class ExpressionBinder {
   private RexNode quantified(Quantified quantified) {
     List<RexNode> value = row(quantified.value());
     Expression set = quantified.set();
-    Function<List<RexNode>, RexNode> test = candidate -> test(quantified.operator(), value, candidate);
+    Function<List<RexNode>, RexNode> test =
+        candidate -> test(quantified.operator(), value, candidate);
     if (set instanceof Subquery subquery && subquery.use() == Subquery.Use.VALUE) {
       return subqueries.quantified(quantified, value, subquery.query());
     }
@@ -250,10 +271,17 @@ final class ExpressionBinder {
       } else if (text == null) {
         return subqueries.overArray(quantified, value, array);
       }
-      candidates = elements(Types.of(array).elementType(), TextForm.parse(Types.of(array), text)).map(List::of).toList();
+      candidates =
+          elements(Types.of(array).elementType(), TextForm.parse(Types.of(array), text))
+              .map(List::of)
+              .toList();
     }
-    if (quantified.operator().equals(quantified.all() ? "<>" : "=") && value.size() == 1 && candidates.stream().allMatch(row -> row.size() == 1)) {
-      RexNode found = binder.comparisons.among(value.get(0), candidates.stream().map(row -> row.get(0)).toList());
+    if (quantified.operator().equals(quantified.all() ? "<>" : "=")
+        && value.size() == 1
+        && candidates.stream().allMatch(row -> row.size() == 1)) {
+      RexNode found =
+          binder.comparisons.among(
+              value.get(0), candidates.stream().map(row -> row.get(0)).toList());
       return quantified.all() ? Rex.not(found) : found;
     }
     List<RexNode> tests = candidates.stream().map(test).toList();
@@ -264,15 +292,20 @@ final class ExpressionBinder {
   RexNode test(String operator, List<RexNode> value, List<RexNode> candidate) {
     return Comparisons.isComparison(operator)
         ? binder.comparisons.compareRows(operator, value, candidate)
-        : typing.condition(operator(operator, Stream.concat(value.stream(), candidate.stream()).toList()));
+        : typing.condition(
+            operator(operator, Stream.concat(value.stream(), candidate.stream()).toList()));
   }
 
   private RexNode array(RexNode set, SqlType element) {
     Kind kind = Types.of(set).kind();
     if (kind != Kind.UNKNOWN && kind != Kind.ARRAY) {
-      throw new AccioException(ErrorCode.TYPE_MISMATCH, "ANY and ALL need an array or a sub-query, but this is " + Types.of(set) + ".");
+      throw new AccioException(
+          ErrorCode.TYPE_MISMATCH,
+          "ANY and ALL need an array or a sub-query, but this is " + Types.of(set) + ".");
     }
-    return kind == Kind.ARRAY ? set : typing.convert(set, SqlType.arrayOf(Coercion.withoutModifiers(element)));
+    return kind == Kind.ARRAY
+        ? set
+        : typing.convert(set, SqlType.arrayOf(Coercion.withoutModifiers(element)));
   }
 
   private static Stream<RexNode> elements(SqlType type, @Nullable Object value) {

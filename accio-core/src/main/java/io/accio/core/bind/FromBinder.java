@@ -31,7 +31,9 @@ final class FromBinder {
 
   Input list(List<From> entries, Environment environment) {
     return entries.stream()
-        .reduce((left, right) -> new From.Joined(left, right, JoinRelType.INNER, null, List.of(), false, 0))
+        .reduce(
+            (left, right) ->
+                new From.Joined(left, right, JoinRelType.INNER, null, List.of(), false, 0))
         .map(all -> bind(all, environment))
         .orElseGet(() -> new Input(Leaf.Rows.single(binder.cluster), Scope.EMPTY, List.of()));
   }
@@ -40,7 +42,8 @@ final class FromBinder {
     if (from instanceof From.TableName table) {
       return table(table.parts(), environment);
     } else if (from instanceof From.Derived derived) {
-      return of(new QueryBinder(binder).query(derived.query(), environment.lateral(derived.lateral())));
+      return of(
+          new QueryBinder(binder).query(derived.query(), environment.lateral(derived.lateral())));
     } else if (from instanceof From.Rows rows) {
       return function(rows, environment);
     } else if (from instanceof From.Aliased aliased) {
@@ -51,18 +54,23 @@ final class FromBinder {
 
   private Input table(List<Name> parts, Environment environment) {
     List<Environment.WithQuery> defined = environment.withQueries();
-    List<Environment.WithQuery> matches = parts.size() == 1 ? parts.get(0).among(defined, Environment.WithQuery::name) : List.of();
+    List<Environment.WithQuery> matches =
+        parts.size() == 1 ? parts.get(0).among(defined, Environment.WithQuery::name) : List.of();
     if (!matches.isEmpty()) {
       return named(of(matches.get(0).relation()), matches.get(0).name());
     }
-    return scan(binder.tables.find(parts, defined.stream().map(Environment.WithQuery::name).toList()));
+    return scan(
+        binder.tables.find(parts, defined.stream().map(Environment.WithQuery::name).toList()));
   }
 
   private Input scan(Table table) {
     RelNode scan = new Leaf.Scan(binder.cluster, table);
     List<String> names = table.columns().stream().map(Column::name).toList();
     List<List<String>> paths =
-        List.of(List.of(table.name()), List.of(table.source(), table.name()), List.of(table.source(), table.schema(), table.name()));
+        List.of(
+            List.of(table.name()),
+            List.of(table.source(), table.name()),
+            List.of(table.source(), table.schema(), table.name()));
     List<Integer> key = table.primaryKey().stream().map(names::indexOf).toList();
     return new Input(scan, Scope.of(scan, names).as(paths, key), List.of());
   }
@@ -72,14 +80,17 @@ final class FromBinder {
     if (rows.ordinality()) {
       throw binder.unsupported(call.at(), "WITH ORDINALITY");
     }
-    Level level = new Level(environment.lateral(true), Scope.EMPTY, Leaf.Rows.single(binder.cluster));
+    Level level =
+        new Level(environment.lateral(true), Scope.EMPTY, Leaf.Rows.single(binder.cluster));
     ExpressionBinder expressions = new ExpressionBinder(binder, level);
     if (call.name().equals("native_query")) {
       return named(nativeQuery(call, expressions.bind(call.arguments())), call.name());
     }
     RexNode bound = expressions.setCall(call);
     RelNode values =
-        Rel.width(level.rows()) == 0 ? new Leaf.Series(binder.cluster, bound) : expanded(level, bound);
+        Rel.width(level.rows()) == 0
+            ? new Leaf.Series(binder.cluster, bound)
+            : expanded(level, bound);
     String column = call.name().contains("_array_elements") ? "value" : call.name();
     return named(of(new Relation(values, List.of(column))), call.name());
   }
@@ -93,7 +104,10 @@ final class FromBinder {
   private Input nativeQuery(FunctionCall call, List<RexNode> arguments) {
     List<String> texts = arguments.stream().map(Rex::text).filter(Objects::nonNull).toList();
     if (arguments.size() != 2 || texts.size() != 2) {
-      throw binder.error(ErrorCode.SYNTAX, call.at(), "native_query takes two strings: a source's name and a query in its own SQL.");
+      throw binder.error(
+          ErrorCode.SYNTAX,
+          call.at(),
+          "native_query takes two strings: a source's name and a query in its own SQL.");
     }
     Source source = binder.tables.source(new Name(texts.get(0), false, call.at()));
     return scan(binder.text.at(call.at(), () -> source.nativeQuery(texts.get(1))));
@@ -102,13 +116,24 @@ final class FromBinder {
   private Input alias(From.Aliased aliased, Input input) {
     List<Scope.Field> fields = input.scope.fields();
     List<String> names = fields.stream().map(Scope.Field::name).toList();
-    if (aliased.from() instanceof From.Rows rows && Calls.returnsSet(rows.call()) && names.get(0).equals(rows.call().name())) {
+    if (aliased.from() instanceof From.Rows rows
+        && Calls.returnsSet(rows.call())
+        && names.get(0).equals(rows.call().name())) {
       names = List.of(aliased.alias().text());
     }
     List<String> renamed = QueryBinder.renamed(binder, aliased.alias(), names, aliased.columns());
-    Scope scope = new Scope(IntStream.range(0, fields.size()).mapToObj(i -> new Scope.Field(renamed.get(i), fields.get(i).value())).toList(), List.of());
-    List<Integer> key = aliased.from() instanceof From.TableName ? input.scope.ranges().get(0).primaryKey() : List.of();
-    return new Input(input.rows, scope.as(List.of(List.of(aliased.alias().text())), key), input.order);
+    Scope scope =
+        new Scope(
+            IntStream.range(0, fields.size())
+                .mapToObj(i -> new Scope.Field(renamed.get(i), fields.get(i).value()))
+                .toList(),
+            List.of());
+    List<Integer> key =
+        aliased.from() instanceof From.TableName
+            ? input.scope.ranges().get(0).primaryKey()
+            : List.of();
+    return new Input(
+        input.rows, scope.as(List.of(List.of(aliased.alias().text())), key), input.order);
   }
 
   private static Input of(Relation relation) {

@@ -39,14 +39,20 @@ final class GroupBinder {
     this.expressions = new ExpressionBinder(binder, level);
   }
 
-  Level bind(List<List<Expression>> groupingSets, List<FunctionCall> aggregates, List<SortKey> arrival) {
-    List<ImmutableBitSet> sets = groupingSets.stream().map(set -> ImmutableBitSet.of(set.stream().map(this::key).toList())).toList();
+  Level bind(
+      List<List<Expression>> groupingSets, List<FunctionCall> aggregates, List<SortKey> arrival) {
+    List<ImmutableBitSet> sets =
+        groupingSets.stream()
+            .map(set -> ImmutableBitSet.of(set.stream().map(this::key).toList()))
+            .toList();
     keys = inputs.list();
     MeasureBinder calls = new MeasureBinder(binder, level, inputs);
-    Supplier<List<SortKey>> order = () -> SortKey.renumber(arrival, column -> inputs.place(Rex.column(level.rows(), column)));
+    Supplier<List<SortKey>> order =
+        () -> SortKey.renumber(arrival, column -> inputs.place(Rex.column(level.rows(), column)));
     Map<Expression, RexNode> constants = new IdentityHashMap<>();
     for (FunctionCall call : aggregates) {
-      Measure measure = call.name().equals(Measure.GROUPING) ? grouping(call) : calls.bind(call, order);
+      Measure measure =
+          call.name().equals(Measure.GROUPING) ? grouping(call) : calls.bind(call, order);
       if (call.name().equals(Measure.GROUPING) && sets.stream().distinct().count() == 1) {
         constants.put(call, Rex.constant(SqlType.INTEGER, "0"));
       } else {
@@ -55,13 +61,15 @@ final class GroupBinder {
     }
     Map<RexNode, Integer> known = new HashMap<>();
     IntStream.range(0, keys.size()).forEach(key -> known.put(keys.get(key), key));
-    determinedColumns(sets).forEach(column -> known.computeIfAbsent(column, value -> output(anyValue(value))));
+    determinedColumns(sets)
+        .forEach(column -> known.computeIfAbsent(column, value -> output(anyValue(value))));
 
     RelNode aggregate = aggregate(Rel.project(level.rows(), inputs.list()), sets);
     Map<RexNode, RexNode> values = new HashMap<>();
     known.forEach((value, column) -> values.put(value, Rex.column(aggregate, column)));
     Level grouped = level.grouped(aggregate, values);
-    outputs.forEach((expression, column) -> grouped.provide(expression, Rex.column(aggregate, column)));
+    outputs.forEach(
+        (expression, column) -> grouped.provide(expression, Rex.column(aggregate, column)));
     constants.forEach(grouped::provide);
     return grouped;
   }
@@ -80,10 +88,15 @@ final class GroupBinder {
   private Measure grouping(FunctionCall call) {
     List<RexNode> arguments = call.arguments().stream().map(expressions::key).toList();
     if (arguments.isEmpty() || arguments.size() > 31 || !keys.containsAll(arguments)) {
-      throw binder.error(ErrorCode.GROUPING, call.at(), "GROUPING takes from 1 to 31 of the expressions in GROUP BY.");
+      throw binder.error(
+          ErrorCode.GROUPING,
+          call.at(),
+          "GROUPING takes from 1 to 31 of the expressions in GROUP BY.");
     }
-    Call signature = new Call(Measure.GROUPING, arguments.stream().map(Rex::argument).toList(), SqlType.INTEGER);
-    return new Measure(signature, arguments.stream().map(keys::indexOf).toList(), false, null, List.of());
+    Call signature =
+        new Call(Measure.GROUPING, arguments.stream().map(Rex::argument).toList(), SqlType.INTEGER);
+    return new Measure(
+        signature, arguments.stream().map(keys::indexOf).toList(), false, null, List.of());
   }
 
   /** Grouping by a table's primary key settles its other columns too. */
@@ -91,15 +104,22 @@ final class GroupBinder {
     ImmutableBitSet always = sets.stream().reduce(ImmutableBitSet::intersect).orElseThrow();
     return level.scope().ranges().stream()
         .filter(range -> !range.primaryKey().isEmpty())
-        .filter(range -> range.primaryKey().stream()
-            .map(field -> keys.indexOf(range.fields().get(field).value()))
-            .allMatch(key -> key >= 0 && always.get(key)))
+        .filter(
+            range ->
+                range.primaryKey().stream()
+                    .map(field -> keys.indexOf(range.fields().get(field).value()))
+                    .allMatch(key -> key >= 0 && always.get(key)))
         .flatMap(range -> range.fields().stream().map(Scope.Field::value))
         .toList();
   }
 
   private Measure anyValue(RexNode value) {
-    return new Measure(new Call("any_value", List.of(Rex.argument(value)), Types.of(value)), List.of(inputs.place(value)), false, null, List.of());
+    return new Measure(
+        new Call("any_value", List.of(Rex.argument(value)), Types.of(value)),
+        List.of(inputs.place(value)),
+        false,
+        null,
+        List.of());
   }
 
   /** A set that is listed twice gives its rows twice, which one aggregate cannot say. */
@@ -111,18 +131,38 @@ final class GroupBinder {
     }
     int width = keys.size() + measures.size();
     List<Measure> withSet = new ArrayList<>(measures);
-    List<List<RexNode>> copies = sets.stream().map(set -> List.of(Rex.constant(SqlType.INTEGER, Integer.toString(rolledUp(set))))).toList();
+    List<List<RexNode>> copies =
+        sets.stream()
+            .map(set -> List.of(Rex.constant(SqlType.INTEGER, Integer.toString(rolledUp(set)))))
+            .toList();
     RelNode listed = new Leaf.Rows(binder.cluster, copies);
     if (distinct.size() == 1) {
-      return Rel.prefix(Rel.join(Rel.aggregate(input, all, distinct, measures), listed, JoinRelType.INNER, List.of()), width);
+      return Rel.prefix(
+          Rel.join(
+              Rel.aggregate(input, all, distinct, measures), listed, JoinRelType.INNER, List.of()),
+          width);
     }
-    withSet.add(new Measure(new Call(Measure.GROUPING, keys.stream().map(Rex::argument).toList(), SqlType.INTEGER), all.asList(), false, null, List.of()));
-    RexNode sameSet = Rex.equal(Rex.column(width, SqlType.INTEGER), Rex.column(width + 1, SqlType.INTEGER));
-    return Rel.prefix(Rel.join(Rel.aggregate(input, all, distinct, withSet), listed, JoinRelType.INNER, List.of(sameSet)), width);
+    withSet.add(
+        new Measure(
+            new Call(Measure.GROUPING, keys.stream().map(Rex::argument).toList(), SqlType.INTEGER),
+            all.asList(),
+            false,
+            null,
+            List.of()));
+    RexNode sameSet =
+        Rex.equal(Rex.column(width, SqlType.INTEGER), Rex.column(width + 1, SqlType.INTEGER));
+    return Rel.prefix(
+        Rel.join(
+            Rel.aggregate(input, all, distinct, withSet),
+            listed,
+            JoinRelType.INNER,
+            List.of(sameSet)),
+        width);
   }
 
   /** What GROUPING of all the keys gives in a set's rows. */
   private int rolledUp(ImmutableBitSet set) {
-    return IntStream.range(0, keys.size()).reduce(0, (bits, key) -> bits * 2 + (set.get(key) ? 0 : 1));
+    return IntStream.range(0, keys.size())
+        .reduce(0, (bits, key) -> bits * 2 + (set.get(key) ? 0 : 1));
   }
 }

@@ -43,10 +43,14 @@ final class JoinBinder {
   Input bind() {
     FromBinder from = new FromBinder(binder);
     Input left = from.bind(join.left(), environment);
-    Input right = from.bind(join.right(), environment.rightOf(new Level(environment, left.scope(), left.rows()), correlation));
+    Input right =
+        from.bind(
+            join.right(),
+            environment.rightOf(new Level(environment, left.scope(), left.rows()), correlation));
     boolean lateral = Correlations.uses(right.rows(), correlation);
     if (lateral && join.type().generatesNullsOnLeft()) {
-      throw binder.error(ErrorCode.SYNTAX, join.at(), "A LATERAL reference needs an inner or a left join.");
+      throw binder.error(
+          ErrorCode.SYNTAX, join.at(), "A LATERAL reference needs an inner or a left join.");
     }
     RelNode first = exchanged ? right.rows() : left.rows();
     RelNode second = exchanged ? left.rows() : right.rows();
@@ -79,15 +83,22 @@ final class JoinBinder {
     }
     int width = Rel.width(first);
     UnaryOperator<RexNode> inside =
-        expression -> Rex.replace(
-            expression,
-            part -> part instanceof RexInputRef column
-                ? Optional.of(column.getIndex() < width
-                    ? Rex.outer(correlation, column.getIndex(), Types.of(part))
-                    : Rex.column(column.getIndex() - width, Types.of(part)))
-                : Optional.empty());
+        expression ->
+            Rex.replace(
+                expression,
+                part ->
+                    part instanceof RexInputRef column
+                        ? Optional.of(
+                            column.getIndex() < width
+                                ? Rex.outer(correlation, column.getIndex(), Types.of(part))
+                                : Rex.column(column.getIndex() - width, Types.of(part)))
+                        : Optional.empty());
     RelNode matches = Rel.filter(second, conditions.stream().map(inside).toList());
-    return Rel.lateral(first, join.on() == null ? matches : filtered(matches, scope.map(inside), join.on()), correlation, type);
+    return Rel.lateral(
+        first,
+        join.on() == null ? matches : filtered(matches, scope.map(inside), join.on()),
+        correlation,
+        type);
   }
 
   private RelNode filtered(RelNode rows, Scope scope, Expression condition) {
@@ -106,7 +117,10 @@ final class JoinBinder {
       Field other = field(right, name, "right");
       conditions.add(binder.comparisons.compare("=", one.value(), other.value()));
       List<RexNode> values = binder.typing.unify(List.of(one.value(), other.value()), "USING");
-      merged.add(new Field(one.name(), type == JoinRelType.FULL ? Rex.coalesce(values) : values.get(exchanged ? 1 : 0)));
+      merged.add(
+          new Field(
+              one.name(),
+              type == JoinRelType.FULL ? Rex.coalesce(values) : values.get(exchanged ? 1 : 0)));
       rest.removeAll(List.of(one, other));
     }
     merged.addAll(rest);
@@ -122,16 +136,26 @@ final class JoinBinder {
 
   private Field field(Scope side, Name name, String which) {
     return Scope.find(side.fields(), name)
-        .orElseThrow(() -> binder.error(
-            ErrorCode.UNKNOWN_COLUMN, name.at(),
-            "There is no column " + name + " on the " + which + " of this join."
-                + Suggestions.didYouMean(name.text(), side.fields().stream().map(Field::name).toList())));
+        .orElseThrow(
+            () ->
+                binder.error(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    name.at(),
+                    "There is no column "
+                        + name
+                        + " on the "
+                        + which
+                        + " of this join."
+                        + Suggestions.didYouMean(
+                            name.text(), side.fields().stream().map(Field::name).toList())));
   }
 
   private void checkNames(Scope left, Scope right) {
     for (Scope.Range range : right.ranges()) {
       if (left.ranges().stream().anyMatch(other -> other.paths().equals(range.paths()))) {
-        throw new AccioException(ErrorCode.AMBIGUOUS_NAME, "More than one table is called " + range.name() + ". Give each an alias of its own.");
+        throw new AccioException(
+            ErrorCode.AMBIGUOUS_NAME,
+            "More than one table is called " + range.name() + ". Give each an alias of its own.");
       }
     }
   }

@@ -90,7 +90,9 @@ final class Level {
         return Correlations.fromInside(outer.get(), row.correlation());
       }
     }
-    throw parts.size() > 1 ? unknownTable(parts.subList(0, parts.size() - 1)) : unknownColumn(parts.get(0), "", scope.fields());
+    throw parts.size() > 1
+        ? unknownTable(parts.subList(0, parts.size() - 1))
+        : unknownColumn(parts.get(0), "", scope.fields());
   }
 
   /** An expression over the ungrouped rows as one over this level's. */
@@ -105,7 +107,10 @@ final class Level {
           RexNode value = Rex.isConstant(part) ? null : values.get(part);
           if (value == null && part instanceof RexInputRef) {
             throw new AccioException(
-                ErrorCode.GROUPING, "The column " + nameOf(part) + " must be in GROUP BY or inside an aggregate function.");
+                ErrorCode.GROUPING,
+                "The column "
+                    + nameOf(part)
+                    + " must be in GROUP BY or inside an aggregate function.");
           }
           return Optional.ofNullable(value);
         });
@@ -117,8 +122,12 @@ final class Level {
     String suggestion = Suggestions.didYouMean(name, tables);
     return new AccioException(
         ErrorCode.UNKNOWN_TABLE,
-        "There is no table " + name + " in this FROM clause."
-            + (suggestion.isEmpty() && !tables.isEmpty() ? " It has: " + String.join(", ", tables) + "." : suggestion));
+        "There is no table "
+            + name
+            + " in this FROM clause."
+            + (suggestion.isEmpty() && !tables.isEmpty()
+                ? " It has: " + String.join(", ", tables) + "."
+                : suggestion));
   }
 
   private Optional<RexNode> own(List<Name> parts) {
@@ -133,18 +142,27 @@ final class Level {
 
   private String nameOf(RexNode column) {
     return scope.ranges().stream()
-        .flatMap(range -> range.fields().stream().filter(field -> field.value().equals(column)).map(field -> range.name() + "." + field.name()))
+        .flatMap(
+            range ->
+                range.fields().stream()
+                    .filter(field -> field.value().equals(column))
+                    .map(field -> range.name() + "." + field.name()))
         .findFirst()
         .orElse("here");
   }
 
   private static AccioException unknownColumn(Name name, String place, List<Field> fields) {
-    String suggestion = Suggestions.didYouMean(name.text(), fields.stream().map(Field::name).toList());
+    String suggestion =
+        Suggestions.didYouMean(name.text(), fields.stream().map(Field::name).toList());
     if (suggestion.isEmpty() && name.quoted()) {
       suggestion = " Strings take 'single quotes'.";
     } else if (suggestion.isEmpty() && !fields.isEmpty()) {
-      suggestion = " The columns are: " + fields.stream().limit(20).map(Field::name).collect(Collectors.joining(", ")) + (fields.size() > 20 ? ", …" : ".");
+      suggestion =
+          " The columns are: "
+              + fields.stream().limit(20).map(Field::name).collect(Collectors.joining(", "))
+              + (fields.size() > 20 ? ", …" : ".");
     }
-    return new AccioException(ErrorCode.UNKNOWN_COLUMN, "There is no column " + name + place + "." + suggestion);
+    return new AccioException(
+        ErrorCode.UNKNOWN_COLUMN, "There is no column " + name + place + "." + suggestion);
   }
 }

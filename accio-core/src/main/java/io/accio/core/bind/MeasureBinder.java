@@ -38,7 +38,12 @@ final class MeasureBinder {
 
   List<SortKey> order(List<Query.Order> order) {
     return order.stream()
-        .map(key -> new SortKey(inputs.place(expressions.key(key.expression())), key.descending(), key.nullsFirst()))
+        .map(
+            key ->
+                new SortKey(
+                    inputs.place(expressions.key(key.expression())),
+                    key.descending(),
+                    key.nullsFirst()))
         .toList();
   }
 
@@ -54,31 +59,56 @@ final class MeasureBinder {
     check(call, signature, arguments);
     List<RexNode> converted = binder.typing.convert(arguments, signature);
     List<Integer> columns =
-        converted.stream().map(argument -> inputs.place(call.distinct() ? binder.typing.comparable(argument) : binder.typing.settle(argument))).toList();
-    Integer filter = call.filter() == null ? null : inputs.place(expressions.condition(call.filter()));
+        converted.stream()
+            .map(
+                argument ->
+                    inputs.place(
+                        call.distinct()
+                            ? binder.typing.comparable(argument)
+                            : binder.typing.settle(argument)))
+            .toList();
+    Integer filter =
+        call.filter() == null ? null : inputs.place(expressions.condition(call.filter()));
     List<SortKey> order = List.of();
     if (signature.name().endsWith("_agg")) {
       // Only these show the order of their input. PostgreSQL finds distinct values by sorting them.
       order =
           !call.order().isEmpty()
               ? order(call.order())
-              : call.distinct() ? List.of(new SortKey(columns.get(0), false, false)) : arrival.get();
+              : call.distinct()
+                  ? List.of(new SortKey(columns.get(0), false, false))
+                  : arrival.get();
     }
-    return new Measure(new Call(signature.name(), converted.stream().map(Rex::argument).toList(), signature.result()), columns, call.distinct(), filter, order);
+    return new Measure(
+        new Call(
+            signature.name(), converted.stream().map(Rex::argument).toList(), signature.result()),
+        columns,
+        call.distinct(),
+        filter,
+        order);
   }
 
   private void check(FunctionCall call, Signature signature, List<RexNode> arguments) {
     Role role = signature.role();
     if (role == Role.SCALAR || role == Role.TABLE) {
-      throw new AccioException(ErrorCode.SYNTAX, call.name() + " is neither a window nor an aggregate function.");
+      throw new AccioException(
+          ErrorCode.SYNTAX, call.name() + " is neither a window nor an aggregate function.");
     } else if ((role == Role.ORDERED_SET) != call.withinGroup()) {
-      throw new AccioException(ErrorCode.SYNTAX, call.name() + (call.withinGroup() ? " takes no" : " needs") + " WITHIN GROUP.");
-    } else if (call.over() != null && (call.distinct() || !call.order().isEmpty() || (role == Role.WINDOW && call.filter() != null))) {
+      throw new AccioException(
+          ErrorCode.SYNTAX,
+          call.name() + (call.withinGroup() ? " takes no" : " needs") + " WITHIN GROUP.");
+    } else if (call.over() != null
+        && (call.distinct()
+            || !call.order().isEmpty()
+            || (role == Role.WINDOW && call.filter() != null))) {
       throw binder.unsupported(call.at(), "DISTINCT, ORDER BY or FILTER in this window function");
     } else if (call.withinGroup() && call.order().stream().anyMatch(Query.Order::descending)) {
       throw binder.unsupported(call.at(), "WITHIN GROUP in descending order");
-    } else if (call.over() == null && Rex.columnsUsed(arguments).isEmpty() && arguments.stream().anyMatch(Correlations::isCorrelated)) {
-      throw binder.unsupported(call.at(), "An aggregate of an outer query's columns inside a sub-query");
+    } else if (call.over() == null
+        && Rex.columnsUsed(arguments).isEmpty()
+        && arguments.stream().anyMatch(Correlations::isCorrelated)) {
+      throw binder.unsupported(
+          call.at(), "An aggregate of an outer query's columns inside a sub-query");
     }
   }
 }

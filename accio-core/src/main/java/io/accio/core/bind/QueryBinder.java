@@ -42,9 +42,11 @@ final class QueryBinder {
     Set<String> defined = new HashSet<>();
     for (Query.With with : query.with()) {
       if (!defined.add(with.name().text())) {
-        throw binder.error(ErrorCode.AMBIGUOUS_NAME, with.name().at(), "WITH defines " + with.name() + " twice.");
+        throw binder.error(
+            ErrorCode.AMBIGUOUS_NAME, with.name().at(), "WITH defines " + with.name() + " twice.");
       }
-      environment = environment.define(with.name().text(), with(with, query.recursive(), environment));
+      environment =
+          environment.define(with.name().text(), with(with, query.recursive(), environment));
     }
     Relation ordered =
         query.body() instanceof Query.Select select
@@ -56,16 +58,24 @@ final class QueryBinder {
   /** The names with the first of them replaced. */
   static List<String> renamed(Binder binder, Name table, List<String> names, List<Name> aliases) {
     if (aliases.size() > names.size()) {
-      throw binder.error(ErrorCode.SYNTAX, table.at(), table + " has " + names.size() + " columns, but " + aliases.size() + " are named.");
+      throw binder.error(
+          ErrorCode.SYNTAX,
+          table.at(),
+          table + " has " + names.size() + " columns, but " + aliases.size() + " are named.");
     }
-    return Stream.concat(aliases.stream().map(Name::text), names.stream().skip(aliases.size())).toList();
+    return Stream.concat(aliases.stream().map(Name::text), names.stream().skip(aliases.size()))
+        .toList();
   }
 
   private Relation body(Query.Body body, Environment environment) {
     if (body instanceof Query.SetOperation operation) {
-      return sets.combine(operation, operation.operands().stream().map(operand -> query(operand, environment)).toList());
+      return sets.combine(
+          operation,
+          operation.operands().stream().map(operand -> query(operand, environment)).toList());
     }
-    return body instanceof Query.Values values ? values(values, environment) : query(((Query.Nested) body).query(), environment);
+    return body instanceof Query.Values values
+        ? values(values, environment)
+        : query(((Query.Nested) body).query(), environment);
   }
 
   private Relation values(Query.Values values, Environment environment) {
@@ -81,15 +91,21 @@ final class QueryBinder {
     RelNode relation =
         rows.stream().flatMap(List::stream).allMatch(Rex::isConstant)
             ? new Leaf.Rows(binder.cluster, rows)
-            : Rel.unionAll(IntStream.range(0, rows.size()).mapToObj(i -> Rel.project(levels.get(i).rows(), rows.get(i))).toList());
-    return new Relation(relation, IntStream.rangeClosed(1, Rel.width(relation)).mapToObj(i -> "column" + i).toList());
+            : Rel.unionAll(
+                IntStream.range(0, rows.size())
+                    .mapToObj(i -> Rel.project(levels.get(i).rows(), rows.get(i)))
+                    .toList());
+    return new Relation(
+        relation,
+        IntStream.rangeClosed(1, Rel.width(relation)).mapToObj(i -> "column" + i).toList());
   }
 
   private Relation order(Relation relation, List<Query.Order> orderBy) {
     if (orderBy.isEmpty()) {
       return relation;
     }
-    Level level = new Level(Environment.EMPTY, Scope.of(relation.rel(), relation.names()), relation.rel());
+    Level level =
+        new Level(Environment.EMPTY, Scope.of(relation.rel(), relation.names()), relation.rel());
     ColumnList columns = new ColumnList(Rex.columns(relation.visible()));
     List<SortKey> order = new ArrayList<>();
     for (Query.Order key : orderBy) {
@@ -100,7 +116,8 @@ final class QueryBinder {
       binder.text.at(expression.at(), () -> binder.typing.comparable(columns.list().get(column)));
       order.add(new SortKey(column, key.descending(), key.nullsFirst()));
     }
-    return new Relation(Rel.project(level.rows(), columns.list()), relation.names(), order, Map.of());
+    return new Relation(
+        Rel.project(level.rows(), columns.list()), relation.names(), order, Map.of());
   }
 
   private Relation limit(Relation relation, Query query, Environment environment) {
@@ -111,47 +128,80 @@ final class QueryBinder {
     }
     if (query.withTies() && limit != null && limit > 0) {
       long last = LongMath.saturatedAdd(offset, limit);
-      return relation.with(Rel.sort(Ranks.upTo(relation.rel(), "rank", List.of(), relation.order(), last), relation.order(), offset, null));
+      return relation.with(
+          Rel.sort(
+              Ranks.upTo(relation.rel(), "rank", List.of(), relation.order(), last),
+              relation.order(),
+              offset,
+              null));
     }
     // DuckDB takes no more than this, and no table has as many rows.
     long most = 1L << 61;
-    return relation.with(Rel.sort(relation.rel(), relation.order(), Math.min(offset, most), limit == null ? null : Math.min(limit, most)));
+    return relation.with(
+        Rel.sort(
+            relation.rel(),
+            relation.order(),
+            Math.min(offset, most),
+            limit == null ? null : Math.min(limit, most)));
   }
 
   private @Nullable Long count(@Nullable Expression expression, Environment environment) {
     if (expression == null) {
       return null;
     }
-    RexNode value = new ExpressionBinder(binder, new Level(environment, Scope.EMPTY, Leaf.Rows.single(binder.cluster))).bind(expression);
-    RexNode count = binder.text.at(expression.at(), () -> binder.typing.cast(value, SqlType.BIGINT));
+    RexNode value =
+        new ExpressionBinder(
+                binder, new Level(environment, Scope.EMPTY, Leaf.Rows.single(binder.cluster)))
+            .bind(expression);
+    RexNode count =
+        binder.text.at(expression.at(), () -> binder.typing.cast(value, SqlType.BIGINT));
     if (!Rex.isConstant(count)) {
-      throw binder.unsupported(expression.at(), "A LIMIT or OFFSET that is not a constant or a parameter");
+      throw binder.unsupported(
+          expression.at(), "A LIMIT or OFFSET that is not a constant or a parameter");
     }
     String text = Rex.text(count);
     if (text != null && text.startsWith("-")) {
-      throw binder.error(ErrorCode.INVALID_VALUE, expression.at(), "LIMIT and OFFSET must not be negative.");
+      throw binder.error(
+          ErrorCode.INVALID_VALUE, expression.at(), "LIMIT and OFFSET must not be negative.");
     }
     return text == null ? null : Long.valueOf(text);
   }
 
   private Relation with(Query.With with, boolean recursive, Environment environment) {
     Relation relation =
-        (recursive ? recursion(with, environment) : Optional.<Relation>empty()).orElseGet(() -> query(with.query(), environment));
-    RelNode rows = with.inline() ? relation.rel() : binder.shared.share(with.name().text(), relation.rel());
-    return new Relation(rows, renamed(binder, with.name(), relation.names(), with.columns()), relation.order(), Map.of());
+        (recursive ? recursion(with, environment) : Optional.<Relation>empty())
+            .orElseGet(() -> query(with.query(), environment));
+    RelNode rows =
+        with.inline() ? relation.rel() : binder.shared.share(with.name().text(), relation.rel());
+    return new Relation(
+        rows,
+        renamed(binder, with.name(), relation.names(), with.columns()),
+        relation.order(),
+        Map.of());
   }
 
   /** Empty if the query turns out not to read itself. */
   private Optional<Relation> recursion(Query.With with, Environment environment) {
-    if (!with.query().isPlain() || !(with.query().body() instanceof Query.SetOperation union) || !union.name().equals("union")) {
+    if (!with.query().isPlain()
+        || !(with.query().body() instanceof Query.SetOperation union)
+        || !union.name().equals("union")) {
       return Optional.empty();
     }
     List<Query> parts = union.operands();
-    Relation seed = sets.combine(union, parts.subList(0, parts.size() - 1).stream().map(part -> query(part, environment)).toList());
+    Relation seed =
+        sets.combine(
+            union,
+            parts.subList(0, parts.size() - 1).stream()
+                .map(part -> query(part, environment))
+                .toList());
     List<String> names = renamed(binder, with.name(), seed.names(), with.columns());
     List<SqlType> types = Types.of(seed.rel()).stream().map(Coercion::withoutModifiers).toList();
-    Leaf.Named previous = new Leaf.Named(binder.cluster, binder.shared.freshName(with.name().text()), types);
-    Relation step = query(parts.get(parts.size() - 1), environment.define(with.name().text(), new Relation(previous, names)));
+    Leaf.Named previous =
+        new Leaf.Named(binder.cluster, binder.shared.freshName(with.name().text()), types);
+    Relation step =
+        query(
+            parts.get(parts.size() - 1),
+            environment.define(with.name().text(), new Relation(previous, names)));
     long reads = Rel.descendants(step.rel()).stream().filter(previous::equals).count();
     if (reads == 0) {
       return Optional.empty();
@@ -159,17 +209,30 @@ final class QueryBinder {
     if (reads > 1) {
       throw binder.unsupported(union.at(), "A recursive query that reads itself more than once");
     }
-    RelNode rows = binder.text.at(union.at(), () -> new Recursion(previous.name(), as(seed, types), as(step, types), union.all()));
+    RelNode rows =
+        binder.text.at(
+            union.at(),
+            () -> new Recursion(previous.name(), as(seed, types), as(step, types), union.all()));
     return Optional.of(new Relation(rows, seed.names()));
   }
 
   private RelNode as(Relation part, List<SqlType> types) {
     List<RexNode> columns = SetBinder.columns(part);
-    if (columns.size() != types.size() || IntStream.range(0, types.size()).anyMatch(i -> !Coercion.implicit(Types.of(columns.get(i)), types.get(i)))) {
+    if (columns.size() != types.size()
+        || IntStream.range(0, types.size())
+            .anyMatch(i -> !Coercion.implicit(Types.of(columns.get(i)), types.get(i)))) {
       throw new AccioException(
           ErrorCode.TYPE_MISMATCH,
-          "The first part of a recursive query gives " + types + ", but the next gives " + columns.stream().map(Types::of).toList() + ". Cast the first.");
+          "The first part of a recursive query gives "
+              + types
+              + ", but the next gives "
+              + columns.stream().map(Types::of).toList()
+              + ". Cast the first.");
     }
-    return Rel.project(part.rel(), IntStream.range(0, types.size()).mapToObj(i -> binder.typing.convert(columns.get(i), types.get(i))).toList());
+    return Rel.project(
+        part.rel(),
+        IntStream.range(0, types.size())
+            .mapToObj(i -> binder.typing.convert(columns.get(i), types.get(i)))
+            .toList());
   }
 }

@@ -15,14 +15,21 @@ final class Ranks {
   private Ranks() {}
 
   /** The rows followed by the value of {@code row_number} or {@code rank}. */
-  static RelNode append(RelNode rows, String function, List<Integer> partition, List<SortKey> order) {
-    return new Window(rows, List.of(new Window.Over(Measure.of(function, rows), partition, order, null)));
+  static RelNode append(
+      RelNode rows, String function, List<Integer> partition, List<SortKey> order) {
+    return new Window(
+        rows, List.of(new Window.Over(Measure.of(function, rows), partition, order, null)));
   }
 
   /** The rows whose number is at most {@code last}. */
-  static RelNode upTo(RelNode rows, String function, List<Integer> partition, List<SortKey> order, long last) {
+  static RelNode upTo(
+      RelNode rows, String function, List<Integer> partition, List<SortKey> order, long last) {
     RelNode numbered = append(rows, function, partition, order);
-    RexNode kept = Rex.test(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, Rex.column(numbered, Rel.width(rows)), Rex.bigint(last));
+    RexNode kept =
+        Rex.test(
+            SqlStdOperatorTable.LESS_THAN_OR_EQUAL,
+            Rex.column(numbered, Rel.width(rows)),
+            Rex.bigint(last));
     return Rel.prefix(Rel.filter(numbered, List.of(kept)), Rel.width(rows));
   }
 }

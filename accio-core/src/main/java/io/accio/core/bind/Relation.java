@@ -14,7 +14,8 @@ import org.apache.calcite.rex.RexNode;
  * @param rel the named columns, then any that only {@code order} needs
  * @param untyped the columns that are bare quoted constants or NULLs, which a UNION may still type
  */
-record Relation(RelNode rel, List<String> names, List<SortKey> order, Map<Integer, RexNode> untyped) {
+record Relation(
+    RelNode rel, List<String> names, List<SortKey> order, Map<Integer, RexNode> untyped) {
   Relation(RelNode rel, List<String> names) {
     this(rel, names, List.of(), Map.of());
   }

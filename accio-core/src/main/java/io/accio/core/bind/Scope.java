@@ -38,18 +38,26 @@ record Scope(List<Field> fields, List<Range> ranges) {
     boolean answersTo(List<Name> qualifier, boolean anyCase) {
       return paths.stream()
           .filter(path -> path.size() == qualifier.size())
-          .anyMatch(path -> IntStream.range(0, path.size()).allMatch(i -> matches(qualifier.get(i), path.get(i), anyCase)));
+          .anyMatch(
+              path ->
+                  IntStream.range(0, path.size())
+                      .allMatch(i -> matches(qualifier.get(i), path.get(i), anyCase)));
     }
 
     private static boolean matches(Name name, String candidate, boolean anyCase) {
-      return anyCase && !name.quoted() ? candidate.equalsIgnoreCase(name.text()) : candidate.equals(name.text());
+      return anyCase && !name.quoted()
+          ? candidate.equalsIgnoreCase(name.text())
+          : candidate.equals(name.text());
     }
   }
 
   /** The first columns of a relation under these names, in no range. */
   static Scope of(RelNode relation, List<String> names) {
     return new Scope(
-        IntStream.range(0, names.size()).mapToObj(i -> new Field(names.get(i), Rex.column(relation, i))).toList(), List.of());
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Field(names.get(i), Rex.column(relation, i)))
+            .toList(),
+        List.of());
   }
 
   /** These fields as the one table with these qualifiers. */
@@ -59,12 +67,16 @@ record Scope(List<Field> fields, List<Range> ranges) {
 
   Scope plus(Scope right) {
     return new Scope(
-        Stream.concat(fields.stream(), right.fields.stream()).toList(), Stream.concat(ranges.stream(), right.ranges.stream()).toList());
+        Stream.concat(fields.stream(), right.fields.stream()).toList(),
+        Stream.concat(ranges.stream(), right.ranges.stream()).toList());
   }
 
   Scope map(UnaryOperator<RexNode> change) {
     return new Scope(
-        map(fields, change), ranges.stream().map(range -> new Range(range.paths, map(range.fields, change), range.primaryKey)).toList());
+        map(fields, change),
+        ranges.stream()
+            .map(range -> new Range(range.paths, map(range.fields, change), range.primaryKey))
+            .toList());
   }
 
   Scope shifted(int columns) {
@@ -77,10 +89,14 @@ record Scope(List<Field> fields, List<Range> ranges) {
       return Optional.of(fields);
     }
     for (boolean anyCase : new boolean[] {false, true}) {
-      List<Range> matches = ranges.stream().filter(range -> range.answersTo(qualifier, anyCase)).toList();
+      List<Range> matches =
+          ranges.stream().filter(range -> range.answersTo(qualifier, anyCase)).toList();
       if (matches.size() > 1) {
         throw new AccioException(
-            ErrorCode.AMBIGUOUS_NAME, "More than one table is called " + matches.get(0).name() + ". Give each an alias of its own.");
+            ErrorCode.AMBIGUOUS_NAME,
+            "More than one table is called "
+                + matches.get(0).name()
+                + ". Give each an alias of its own.");
       } else if (matches.size() == 1) {
         return Optional.of(matches.get(0).fields);
       }
@@ -94,8 +110,12 @@ record Scope(List<Field> fields, List<Range> ranges) {
       boolean spelledAlike = matches.stream().map(Field::name).distinct().count() == 1;
       throw new AccioException(
           ErrorCode.AMBIGUOUS_NAME,
-          "The column " + name + " is ambiguous. "
-              + (spelledAlike ? "Put its table's name before it." : "Spell it exactly, in double quotes."));
+          "The column "
+              + name
+              + " is ambiguous. "
+              + (spelledAlike
+                  ? "Put its table's name before it."
+                  : "Spell it exactly, in double quotes."));
     }
     return matches.stream().findFirst();
   }

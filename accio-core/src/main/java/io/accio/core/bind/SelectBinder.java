@@ -29,7 +29,8 @@ final class SelectBinder {
   private Level level;
   private List<SortKey> arrival;
 
-  SelectBinder(Binder binder, Query.Select select, List<Query.Order> orderBy, Environment environment) {
+  SelectBinder(
+      Binder binder, Query.Select select, List<Query.Order> orderBy, Environment environment) {
     this.binder = binder;
     this.select = select;
     this.orderBy = orderBy;
@@ -41,12 +42,14 @@ final class SelectBinder {
 
   Relation bind() {
     filter(select.where());
-    List<Expression> results = new ArrayList<>(list.entries().stream().map(SelectList.Entry::expression).toList());
+    List<Expression> results =
+        new ArrayList<>(list.entries().stream().map(SelectList.Entry::expression).toList());
     results.addAll(select.distinctOn());
     orderBy.forEach(key -> results.add(key.expression()));
     group(results);
     filter(select.having());
-    new WindowBinder(binder, level, select.windows()).bind(Calls.find(results, Calls::isWindow), arrival);
+    new WindowBinder(binder, level, select.windows())
+        .bind(Calls.find(results, Calls::isWindow), arrival);
     expandSets(Calls.find(results, Calls::returnsSet));
     return project();
   }
@@ -68,14 +71,18 @@ final class SelectBinder {
     if (sets == null && select.having() == null && aggregates.isEmpty()) {
       return;
     }
-    List<List<Expression>> keys = sets == null ? List.of(List.of()) : sets.stream().map(set -> set.stream().map(this::groupKey).toList()).toList();
+    List<List<Expression>> keys =
+        sets == null
+            ? List.of(List.of())
+            : sets.stream().map(set -> set.stream().map(this::groupKey).toList()).toList();
     level = new GroupBinder(binder, level).bind(keys, aggregates, arrival);
     arrival = List.of();
   }
 
   /** In GROUP BY, unlike ORDER BY, a column of the FROM clause goes before a result column. */
   private Expression groupKey(Expression key) {
-    if (key instanceof ColumnName column && !column.parts().get(0).among(level.scope().fields(), Scope.Field::name).isEmpty()) {
+    if (key instanceof ColumnName column
+        && !column.parts().get(0).among(level.scope().fields(), Scope.Field::name).isEmpty()) {
       return key;
     }
     OptionalInt referent = list.referent(key, Integer::valueOf);
@@ -86,7 +93,8 @@ final class SelectBinder {
     ExpressionBinder expressions = new ExpressionBinder(binder, level);
     List<RexNode> bound = calls.stream().map(expressions::setCall).distinct().toList();
     if (bound.size() > 1) {
-      throw binder.unsupported(calls.get(1).at(), "More than one function that gives rows in a select list");
+      throw binder.unsupported(
+          calls.get(1).at(), "More than one function that gives rows in a select list");
     }
     for (RexNode call : bound) {
       RexNode values = new SubqueryBinder(binder, level).expand(call);
@@ -96,7 +104,8 @@ final class SelectBinder {
 
   private Relation project() {
     ExpressionBinder expressions = new ExpressionBinder(binder, level);
-    List<RexNode> items = expressions.bind(list.entries().stream().map(SelectList.Entry::expression).toList());
+    List<RexNode> items =
+        expressions.bind(list.entries().stream().map(SelectList.Entry::expression).toList());
     Map<Integer, RexNode> untyped = new HashMap<>();
     for (int i = 0; i < items.size(); i++) {
       if (Types.of(items.get(i)).kind() == Kind.UNKNOWN) {
@@ -106,11 +115,18 @@ final class SelectBinder {
     ColumnList columns = new ColumnList(items.stream().map(binder.typing::settle).toList());
     Function<Expression, Integer> position =
         key -> {
-          int column = list.referent(key, items::get).orElseGet(() -> columns.place(expressions.key(key)));
+          int column =
+              list.referent(key, items::get).orElseGet(() -> columns.place(expressions.key(key)));
           binder.text.at(key.at(), () -> binder.typing.comparable(columns.list().get(column)));
           return column;
         };
-    List<SortKey> order = orderBy.stream().map(key -> new SortKey(position.apply(key.expression()), key.descending(), key.nullsFirst())).toList();
+    List<SortKey> order =
+        orderBy.stream()
+            .map(
+                key ->
+                    new SortKey(
+                        position.apply(key.expression()), key.descending(), key.nullsFirst()))
+            .toList();
     List<Integer> distinctOn = select.distinctOn().stream().map(position).distinct().toList();
     boolean wholeRows = select.distinct() && distinctOn.isEmpty();
     if (order.isEmpty() && !wholeRows) {
@@ -119,7 +135,10 @@ final class SelectBinder {
     RelNode rows = Rel.project(level.rows(), columns.list());
     if (wholeRows) {
       if (Rel.width(rows) > items.size()) {
-        throw binder.error(ErrorCode.GROUPING, orderBy.get(0).expression().at(), "With SELECT DISTINCT, what ORDER BY sorts by must be in the select list.");
+        throw binder.error(
+            ErrorCode.GROUPING,
+            orderBy.get(0).expression().at(),
+            "With SELECT DISTINCT, what ORDER BY sorts by must be in the select list.");
       }
       binder.text.at(select.at(), () -> items.stream().map(binder.typing::comparable).toList());
       rows = Rel.distinct(rows);
@@ -130,8 +149,16 @@ final class SelectBinder {
   }
 
   private RelNode firstOfEach(RelNode rows, List<Integer> keys, List<SortKey> order) {
-    if (!orderBy.isEmpty() && !order.stream().map(SortKey::column).distinct().limit(keys.size()).allMatch(keys::contains)) {
-      throw binder.error(ErrorCode.SYNTAX, select.at(), "ORDER BY must start with the expressions of DISTINCT ON.");
+    if (!orderBy.isEmpty()
+        && !order.stream()
+            .map(SortKey::column)
+            .distinct()
+            .limit(keys.size())
+            .allMatch(keys::contains)) {
+      throw binder.error(
+          ErrorCode.SYNTAX,
+          select.at(),
+          "ORDER BY must start with the expressions of DISTINCT ON.");
     }
     return Ranks.upTo(rows, "row_number", keys, order, 1);
   }

@@ -30,7 +30,10 @@ final class SelectList {
       if (item.expression() instanceof Star star) {
         entries.addAll(binder.text.at(star.at(), () -> expand(star, level)));
       } else {
-        String name = item.alias() != null ? item.alias().text() : ColumnNames.of(item.expression(), level.scope());
+        String name =
+            item.alias() != null
+                ? item.alias().text()
+                : ColumnNames.of(item.expression(), level.scope());
         entries.add(new Entry(name, item.expression()));
       }
     }
@@ -44,17 +47,26 @@ final class SelectList {
     return entries.stream().map(Entry::name).toList();
   }
 
-  /** The column that an item of ORDER BY or GROUP BY refers to by position or by name, if it does. */
+  /**
+   * The column that an item of ORDER BY or GROUP BY refers to by position or by name, if it does.
+   */
   OptionalInt referent(Expression item, IntFunction<Object> identity) {
     return referent(binder, names(), item, identity);
   }
 
   /** {@code identity} tells whether two columns of one name are the same thing. */
-  static OptionalInt referent(Binder binder, List<String> names, Expression item, IntFunction<Object> identity) {
+  static OptionalInt referent(
+      Binder binder, List<String> names, Expression item, IntFunction<Object> identity) {
     if (item instanceof Literal literal) {
-      int position = literal.type().kind() == Kind.INTEGER ? Integer.parseInt(String.valueOf(literal.text())) : 0;
+      int position =
+          literal.type().kind() == Kind.INTEGER
+              ? Integer.parseInt(String.valueOf(literal.text()))
+              : 0;
       if (position < 1 || position > names.size()) {
-        throw binder.error(ErrorCode.UNKNOWN_COLUMN, item.at(), "A constant here must be a column's position, from 1 to " + names.size() + ".");
+        throw binder.error(
+            ErrorCode.UNKNOWN_COLUMN,
+            item.at(),
+            "A constant here must be a column's position, from 1 to " + names.size() + ".");
       }
       return OptionalInt.of(position - 1);
     }
@@ -62,19 +74,26 @@ final class SelectList {
       return OptionalInt.empty();
     }
     Name name = column.parts().get(0);
-    List<Integer> matches = name.among(IntStream.range(0, names.size()).boxed().toList(), names::get);
+    List<Integer> matches =
+        name.among(IntStream.range(0, names.size()).boxed().toList(), names::get);
     if (matches.size() > 1 && matches.stream().map(identity::apply).distinct().count() > 1) {
-      throw binder.error(ErrorCode.AMBIGUOUS_NAME, item.at(), "More than one result column is called " + name + ".");
+      throw binder.error(
+          ErrorCode.AMBIGUOUS_NAME,
+          item.at(),
+          "More than one result column is called " + name + ".");
     }
     return matches.stream().mapToInt(Integer::intValue).findFirst();
   }
 
   private static List<Entry> expand(Star star, Level level) {
-    if (star.table().isEmpty() && level.rows() instanceof Leaf.Rows && level.scope().equals(Scope.EMPTY)) {
+    if (star.table().isEmpty()
+        && level.rows() instanceof Leaf.Rows
+        && level.scope().equals(Scope.EMPTY)) {
       throw new AccioException(ErrorCode.SYNTAX, "SELECT * needs a FROM clause.");
     }
     List<Entry> entries = new ArrayList<>();
-    for (Scope.Field field : level.scope().fields(star.table()).orElseThrow(() -> level.unknownTable(star.table()))) {
+    for (Scope.Field field :
+        level.scope().fields(star.table()).orElseThrow(() -> level.unknownTable(star.table()))) {
       Expression standIn = new Star(star.table(), star.at());
       level.provide(standIn, field.value());
       entries.add(new Entry(field.name(), standIn));

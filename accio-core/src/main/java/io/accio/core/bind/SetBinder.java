@@ -40,7 +40,8 @@ final class SetBinder {
   /** The operands' columns, with the ones that are still untyped as their constants. */
   static List<RexNode> columns(Relation operand) {
     return IntStream.range(0, operand.names().size())
-        .mapToObj(column -> operand.untyped().getOrDefault(column, Rex.column(operand.rel(), column)))
+        .mapToObj(
+            column -> operand.untyped().getOrDefault(column, Rex.column(operand.rel(), column)))
         .toList();
   }
 
@@ -48,16 +49,27 @@ final class SetBinder {
   List<List<RexNode>> unifyRows(String construct, List<List<RexNode>> rows) {
     int width = rows.get(0).size();
     if (rows.stream().anyMatch(row -> row.size() != width)) {
-      throw new AccioException(ErrorCode.SYNTAX, "Each part of " + construct + " must have the same number of columns.");
+      throw new AccioException(
+          ErrorCode.SYNTAX, "Each part of " + construct + " must have the same number of columns.");
     }
     List<List<RexNode>> columns =
-        IntStream.range(0, width).mapToObj(column -> binder.typing.unify(rows.stream().map(row -> row.get(column)).toList(), construct)).toList();
-    return IntStream.range(0, rows.size()).mapToObj(row -> columns.stream().map(column -> column.get(row)).toList()).toList();
+        IntStream.range(0, width)
+            .mapToObj(
+                column ->
+                    binder.typing.unify(
+                        rows.stream().map(row -> row.get(column)).toList(), construct))
+            .toList();
+    return IntStream.range(0, rows.size())
+        .mapToObj(row -> columns.stream().map(column -> column.get(row)).toList())
+        .toList();
   }
 
   private List<RelNode> unify(String construct, List<Relation> operands) {
-    List<List<RexNode>> typed = unifyRows(construct, operands.stream().map(SetBinder::columns).toList());
-    return IntStream.range(0, operands.size()).mapToObj(i -> Rel.project(operands.get(i).rel(), typed.get(i))).toList();
+    List<List<RexNode>> typed =
+        unifyRows(construct, operands.stream().map(SetBinder::columns).toList());
+    return IntStream.range(0, operands.size())
+        .mapToObj(i -> Rel.project(operands.get(i).rel(), typed.get(i)))
+        .toList();
   }
 
   /**
@@ -70,18 +82,26 @@ final class SetBinder {
     boolean intersect = operation.name().equals("intersect");
     RelNode result = branches.get(0);
     for (RelNode next : branches.subList(1, branches.size())) {
-      RelNode both = Rel.unionAll(List.of(tagged(result, 0, operation.all()), tagged(next, 1, operation.all())));
+      RelNode both =
+          Rel.unionAll(
+              List.of(tagged(result, 0, operation.all()), tagged(next, 1, operation.all())));
       int tag = Rel.width(both) - 1;
-      RelNode sides = Rel.aggregate(both, tag, List.of(Measure.of("min", both, tag), Measure.of("max", both, tag)));
+      RelNode sides =
+          Rel.aggregate(
+              both, tag, List.of(Measure.of("min", both, tag), Measure.of("max", both, tag)));
       RexNode inLeft = Rex.equal(Rex.column(sides, tag), Rex.bigint(0));
       RexNode wanted = Rex.equal(Rex.column(sides, tag + 1), Rex.bigint(intersect ? 1 : 0));
-      result = Rel.prefix(Rel.filter(sides, intersect ? List.of(inLeft, wanted) : List.of(wanted)), width);
+      result =
+          Rel.prefix(
+              Rel.filter(sides, intersect ? List.of(inLeft, wanted) : List.of(wanted)), width);
     }
     return result;
   }
 
   private static RelNode tagged(RelNode rows, int side, boolean numbered) {
     List<Integer> all = ImmutableBitSet.range(Rel.width(rows)).asList();
-    return Rel.append(numbered ? Ranks.append(rows, "row_number", all, List.of()) : rows, List.of(Rex.bigint(side)));
+    return Rel.append(
+        numbered ? Ranks.append(rows, "row_number", all, List.of()) : rows,
+        List.of(Rex.bigint(side)));
   }
 }

@@ -55,8 +55,13 @@ final class SubqueryBinder {
   /** Keeps the level's rows that pass a WHERE, HAVING or ON condition. */
   void filter(Expression condition) {
     ExpressionBinder expressions = new ExpressionBinder(binder, level);
-    Map<Boolean, List<Expression>> byPlainness = conjuncts(condition).collect(Collectors.partitioningBy(Calls::isPlain));
-    keep(Rex.and(byPlainness.getOrDefault(true, List.of()).stream().map(expressions::condition).toList()));
+    Map<Boolean, List<Expression>> byPlainness =
+        conjuncts(condition).collect(Collectors.partitioningBy(Calls::isPlain));
+    keep(
+        Rex.and(
+            byPlainness.getOrDefault(true, List.of()).stream()
+                .map(expressions::condition)
+                .toList()));
     for (Expression conjunct : byPlainness.getOrDefault(false, List.of())) {
       if (!binder.text.at(conjunct.at(), () -> filterByJoin(conjunct, false))) {
         keep(expressions.condition(conjunct));
@@ -66,13 +71,17 @@ final class SubqueryBinder {
 
   RexNode value(Subquery subquery) {
     CorrelationId correlation = binder.cluster.createCorrel();
-    Relation relation = new QueryBinder(binder).query(subquery.query(), level.environment().inside(level, correlation));
+    Relation relation =
+        new QueryBinder(binder)
+            .query(subquery.query(), level.environment().inside(level, correlation));
     Inner inner = new Inner(relation.visible(), correlation);
     if (subquery.use() == Subquery.Use.EXISTS) {
       return exists(inner);
     }
     if (relation.names().size() != 1) {
-      throw new AccioException(ErrorCode.SYNTAX, "This sub-query must give one column, but gives " + relation.names().size() + ".");
+      throw new AccioException(
+          ErrorCode.SYNTAX,
+          "This sub-query must give one column, but gives " + relation.names().size() + ".");
     }
     return subquery.use() == Subquery.Use.ARRAY ? array(relation, correlation) : scalar(inner);
   }
@@ -83,21 +92,34 @@ final class SubqueryBinder {
       return fold(quantified, value, inner);
     }
     RexNode found = exists(matching(inner, "=", value));
-    RexNode member = Rex.choice(List.of(found, Rex.TRUE, isUndecided(inner, value.get(0)), Rex.constant(SqlType.BOOLEAN, null), Rex.FALSE));
+    RexNode member =
+        Rex.choice(
+            List.of(
+                found,
+                Rex.TRUE,
+                isUndecided(inner, value.get(0)),
+                Rex.constant(SqlType.BOOLEAN, null),
+                Rex.FALSE));
     return quantified.all() ? Rex.not(member) : member;
   }
 
   RexNode overArray(Quantified quantified, List<RexNode> value, RexNode array) {
     CorrelationId correlation = binder.cluster.createCorrel();
-    RexNode elements = binder.typing.call("unnest", List.of(Correlations.fromInside(array, correlation)));
-    RexNode result = fold(quantified, value, new Inner(new Leaf.Series(binder.cluster, elements), correlation));
+    RexNode elements =
+        binder.typing.call("unnest", List.of(Correlations.fromInside(array, correlation)));
+    RexNode result =
+        fold(quantified, value, new Inner(new Leaf.Series(binder.cluster, elements), correlation));
     return Rex.choice(List.of(Rex.isNull(array), Rex.constant(SqlType.BOOLEAN, null), result));
   }
 
   /** Repeats each of the level's rows for each value of a function in the select list. */
   RexNode expand(RexNode call) {
     CorrelationId correlation = binder.cluster.createCorrel();
-    return attach(new Inner(new Leaf.Series(binder.cluster, Correlations.fromInside(call, correlation)), correlation)).get(0);
+    return attach(
+            new Inner(
+                new Leaf.Series(binder.cluster, Correlations.fromInside(call, correlation)),
+                correlation))
+        .get(0);
   }
 
   private boolean filterByJoin(Expression condition, boolean negated) {
@@ -108,7 +130,9 @@ final class SubqueryBinder {
       join(bind(subquery.query()), negated ? JoinRelType.ANTI : JoinRelType.SEMI);
       return true;
     }
-    if (!(condition instanceof Quantified quantified && quantified.set() instanceof Subquery set && set.use() == Subquery.Use.VALUE)) {
+    if (!(condition instanceof Quantified quantified
+        && quantified.set() instanceof Subquery set
+        && set.use() == Subquery.Use.VALUE)) {
       return false;
     }
     List<RexNode> value = new ExpressionBinder(binder, level).row(quantified.value());
@@ -120,10 +144,13 @@ final class SubqueryBinder {
       keep(Rex.not(isUndecided(inner, value.get(0))));
       return true;
     }
-    RexNode test = isMembership(quantified) ? test(inner, "=", value) : witness(quantified, inner, value);
+    RexNode test =
+        isMembership(quantified) ? test(inner, "=", value) : witness(quantified, inner, value);
     boolean needsWitness = quantified.all() == negated;
     RexNode counted = needsWitness ? test : Rex.coalesce(List.of(test, Rex.TRUE));
-    join(inner.with(Rel.filter(inner.rows, List.of(counted))), needsWitness ? JoinRelType.SEMI : JoinRelType.ANTI);
+    join(
+        inner.with(Rel.filter(inner.rows, List.of(counted))),
+        needsWitness ? JoinRelType.SEMI : JoinRelType.ANTI);
     return true;
   }
 
@@ -131,8 +158,21 @@ final class SubqueryBinder {
   private RexNode fold(Quantified quantified, List<RexNode> value, Inner inner) {
     RexNode witness = witness(quantified, inner, value);
     RelNode tests = Rel.project(inner.rows, List.of(witness, Rex.isNull(witness)));
-    List<RexNode> some = attach(inner.with(Rel.aggregate(tests, 0, List.of(Measure.of("bool_or", tests, 0), Measure.of("bool_or", tests, 1)))));
-    RexNode any = Rex.choice(List.of(some.get(0), Rex.TRUE, some.get(1), Rex.constant(SqlType.BOOLEAN, null), Rex.FALSE));
+    List<RexNode> some =
+        attach(
+            inner.with(
+                Rel.aggregate(
+                    tests,
+                    0,
+                    List.of(Measure.of("bool_or", tests, 0), Measure.of("bool_or", tests, 1)))));
+    RexNode any =
+        Rex.choice(
+            List.of(
+                some.get(0),
+                Rex.TRUE,
+                some.get(1),
+                Rex.constant(SqlType.BOOLEAN, null),
+                Rex.FALSE));
     return quantified.all() ? Rex.not(any) : any;
   }
 
@@ -146,51 +186,76 @@ final class SubqueryBinder {
   }
 
   private RexNode test(Inner inner, String operator, List<RexNode> value) {
-    List<RexNode> outer = value.stream().map(part -> Correlations.fromInside(part, inner.correlation)).toList();
+    List<RexNode> outer =
+        value.stream().map(part -> Correlations.fromInside(part, inner.correlation)).toList();
     return new ExpressionBinder(binder, level).test(operator, outer, Rex.columns(inner.rows));
   }
 
   /** Whether a NULL on either side keeps IN from being false. */
   private RexNode isUndecided(Inner inner, RexNode value) {
-    List<RexNode> counts = attach(inner.with(Rel.aggregate(inner.rows, 0, List.of(Measure.of("count", inner.rows), Measure.of("count", inner.rows, 0)))));
+    List<RexNode> counts =
+        attach(
+            inner.with(
+                Rel.aggregate(
+                    inner.rows,
+                    0,
+                    List.of(Measure.of("count", inner.rows), Measure.of("count", inner.rows, 0)))));
     RexNode hasNull = Rex.test(SqlStdOperatorTable.LESS_THAN, counts.get(1), counts.get(0));
-    return Rex.and(List.of(isPositive(counts.get(0)), Rex.or(List.of(Rex.isNull(binder.typing.settle(value)), hasNull))));
+    return Rex.and(
+        List.of(
+            isPositive(counts.get(0)),
+            Rex.or(List.of(Rex.isNull(binder.typing.settle(value)), hasNull))));
   }
 
   private RexNode exists(Inner inner) {
     RelNode rows = Rel.prefix(inner.rows, 0);
     RelNode enough = Correlations.isCorrelated(rows) ? rows : Rel.sort(rows, List.of(), 0, 1L);
-    return isPositive(attach(inner.with(Rel.aggregate(enough, 0, List.of(Measure.of("count", enough))))).get(0));
+    return isPositive(
+        attach(inner.with(Rel.aggregate(enough, 0, List.of(Measure.of("count", enough))))).get(0));
   }
 
   private RexNode scalar(Inner inner) {
     RelNode rows = inner.rows instanceof Project project ? project.getInput() : inner.rows;
-    RexNode value = inner.rows instanceof Project project ? project.getProjects().get(0) : Rex.column(rows, 0);
+    RexNode value =
+        inner.rows instanceof Project project ? project.getProjects().get(0) : Rex.column(rows, 0);
     RexNode none = Rex.constant(Types.of(value), null);
     if (isOneRow(rows)) {
       return outside(value, inner, Rel.width(rows) == 0 ? List.of() : attach(inner.with(rows)));
     }
     if (rows instanceof Filter having && isOneRow(having.getInput())) {
-      return outside(Rex.choice(List.of(having.getCondition(), value, none)), inner, attach(inner.with(having.getInput())));
+      return outside(
+          Rex.choice(List.of(having.getCondition(), value, none)),
+          inner,
+          attach(inner.with(having.getInput())));
     }
     List<Integer> used = Rex.columnsUsed(value).asList();
-    List<Measure> measures = new ArrayList<>(used.stream().map(column -> Measure.of("any_value", rows, column)).toList());
+    List<Measure> measures =
+        new ArrayList<>(
+            used.stream().map(column -> Measure.of("any_value", rows, column)).toList());
     measures.add(Measure.of("count", rows));
     List<RexNode> row = attach(inner.with(Rel.aggregate(rows, 0, measures)));
     RexNode count = row.get(used.size());
     RexNode found = outside(Rex.renumber(value, used::indexOf), inner, row);
     return binder.typing.call(
-        "single_value", List.of(count, value instanceof RexInputRef ? found : Rex.choice(List.of(Rex.equal(count, Rex.bigint(1)), found, none))));
+        "single_value",
+        List.of(
+            count,
+            value instanceof RexInputRef
+                ? found
+                : Rex.choice(List.of(Rex.equal(count, Rex.bigint(1)), found, none))));
   }
 
   private RexNode array(Relation relation, CorrelationId correlation) {
     Measure plain = Measure.of("array_agg", relation.rel(), 0);
     Measure ordered = new Measure(plain.call(), plain.columns(), false, null, relation.order());
-    RexNode array = attach(new Inner(Rel.aggregate(relation.rel(), 0, List.of(ordered)), correlation)).get(0);
+    RexNode array =
+        attach(new Inner(Rel.aggregate(relation.rel(), 0, List.of(ordered)), correlation)).get(0);
     return Rex.coalesce(List.of(array, Rex.constant(Types.of(array), "{}")));
   }
 
-  /** An expression of the sub-query as one of the level, given where the sub-query's columns are. */
+  /**
+   * An expression of the sub-query as one of the level, given where the sub-query's columns are.
+   */
   private static RexNode outside(RexNode expression, Inner inner, List<RexNode> columns) {
     return Correlations.fromJoin(Rex.substitute(expression, columns::get), inner.correlation, 0);
   }
@@ -198,14 +263,19 @@ final class SubqueryBinder {
   /** Rows that are read twice must be the same both times. */
   private Inner stable(Inner inner) {
     boolean mayVary =
-        Rel.descendants(inner.rows).stream().anyMatch(node -> node instanceof Sort || node instanceof Window)
+        Rel.descendants(inner.rows).stream()
+                .anyMatch(node -> node instanceof Sort || node instanceof Window)
             || Rel.anyExpression(inner.rows, part -> !RexUtil.isDeterministic(part));
     return mayVary ? inner.with(binder.shared.share("subquery", inner.rows)) : inner;
   }
 
   private Inner bind(Query query) {
     CorrelationId correlation = binder.cluster.createCorrel();
-    return new Inner(new QueryBinder(binder).query(query, level.environment().inside(level, correlation)).visible(), correlation);
+    return new Inner(
+        new QueryBinder(binder)
+            .query(query, level.environment().inside(level, correlation))
+            .visible(),
+        correlation);
   }
 
   /** Adds the sub-query's columns to the level's, and gives them. */

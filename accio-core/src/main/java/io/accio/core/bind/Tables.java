@@ -33,9 +33,15 @@ final class Tables {
       String example = sources.names().isEmpty() ? "source" : sources.names().get(0);
       throw unknown(
           parts.get(0),
-          "There is no table " + parts.stream().map(Name::toString).collect(Collectors.joining("."))
-              + ". Name one as source.table or source.schema.table, such as " + example + "." + name + ". "
-              + sourceList() + Suggestions.didYouMean(name.text(), withQueries));
+          "There is no table "
+              + parts.stream().map(Name::toString).collect(Collectors.joining("."))
+              + ". Name one as source.table or source.schema.table, such as "
+              + example
+              + "."
+              + name
+              + ". "
+              + sourceList()
+              + Suggestions.didYouMean(name.text(), withQueries));
     }
     Source source = source(parts.get(0));
     String schema = parts.size() == 2 ? source.defaultSchema() : parts.get(1).text();
@@ -47,7 +53,16 @@ final class Tables {
   Source source(Name name) {
     return sources.get(
         only(name, sources.names())
-            .orElseThrow(() -> unknown(name, "There is no source " + name + "." + Suggestions.didYouMean(name.text(), sources.names()) + " " + sourceList())));
+            .orElseThrow(
+                () ->
+                    unknown(
+                        name,
+                        "There is no source "
+                            + name
+                            + "."
+                            + Suggestions.didYouMean(name.text(), sources.names())
+                            + " "
+                            + sourceList())));
   }
 
   void forgetAll() {
@@ -62,27 +77,51 @@ final class Tables {
     String place = source.name() + (parts.size() == 2 ? "" : "." + schema);
     return only(name, tables)
         .flatMap(exact -> source.table(schema, exact))
-        .orElseThrow(() -> unknown(name, "There is no table " + name + " in " + place + "." + Suggestions.didYouMean(name.text(), tables)));
+        .orElseThrow(
+            () ->
+                unknown(
+                    name,
+                    "There is no table "
+                        + name
+                        + " in "
+                        + place
+                        + "."
+                        + Suggestions.didYouMean(name.text(), tables)));
   }
 
   private String schema(Source source, Name name) {
     List<String> schemas = source.schemas();
     return only(name, schemas)
-        .orElseThrow(() -> unknown(name, "There is no schema " + name + " in " + source.name() + "." + Suggestions.didYouMean(name.text(), schemas)));
+        .orElseThrow(
+            () ->
+                unknown(
+                    name,
+                    "There is no schema "
+                        + name
+                        + " in "
+                        + source.name()
+                        + "."
+                        + Suggestions.didYouMean(name.text(), schemas)));
   }
 
   private Optional<String> only(Name name, List<String> candidates) {
     List<String> matches = name.among(candidates, Function.identity());
     if (matches.size() > 1) {
       throw text.error(
-          ErrorCode.AMBIGUOUS_NAME, name.at(),
-          name + " could be " + String.join(" or ", matches) + ". Put the one that you mean in double quotes.");
+          ErrorCode.AMBIGUOUS_NAME,
+          name.at(),
+          name
+              + " could be "
+              + String.join(" or ", matches)
+              + ". Put the one that you mean in double quotes.");
     }
     return matches.stream().findFirst();
   }
 
   private String sourceList() {
-    return sources.names().isEmpty() ? "No source is configured." : "The sources are: " + String.join(", ", sources.names()) + ".";
+    return sources.names().isEmpty()
+        ? "No source is configured."
+        : "The sources are: " + String.join(", ", sources.names()) + ".";
   }
 
   private AccioException unknown(Name name, String message) {

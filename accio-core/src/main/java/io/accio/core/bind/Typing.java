@@ -49,7 +49,9 @@ final class Typing {
   }
 
   List<RexNode> convert(List<RexNode> arguments, Signature signature) {
-    return IntStream.range(0, arguments.size()).mapToObj(i -> convert(arguments.get(i), signature.parameters().get(i))).toList();
+    return IntStream.range(0, arguments.size())
+        .mapToObj(i -> convert(arguments.get(i), signature.parameters().get(i)))
+        .toList();
   }
 
   Signature resolve(String name, List<RexNode> arguments) {
@@ -61,7 +63,8 @@ final class Typing {
   RexNode cast(RexNode value, SqlType type) {
     SqlType from = Types.of(value);
     if (!Coercion.explicit(from, type)) {
-      throw new AccioException(ErrorCode.TYPE_MISMATCH, "There is no cast from " + from + " to " + type + ".");
+      throw new AccioException(
+          ErrorCode.TYPE_MISMATCH, "There is no cast from " + from + " to " + type + ".");
     }
     return narrowed(convert(value, Coercion.castResult(from, type)), type);
   }
@@ -77,7 +80,9 @@ final class Typing {
       parameters.usedAs(value, type);
       return Rex.constant(type, text == null ? null : TextForm.canonical(type, text));
     }
-    return Rex.isNullConstant(value) ? Rex.constant(type, null) : folded(Rex.cast(value, type), Call.CAST);
+    return Rex.isNullConstant(value)
+        ? Rex.constant(type, null)
+        : folded(Rex.cast(value, type), Call.CAST);
   }
 
   /** A value that nothing else gives a type is text. */
@@ -90,7 +95,10 @@ final class Typing {
     RexNode settled = settle(value);
     if (!Coercion.comparable(Types.of(settled))) {
       throw new AccioException(
-          ErrorCode.TYPE_MISMATCH, "Values of type " + Types.of(settled) + " cannot be compared. Cast them to jsonb or text.");
+          ErrorCode.TYPE_MISMATCH,
+          "Values of type "
+              + Types.of(settled)
+              + " cannot be compared. Cast them to jsonb or text.");
     }
     return settled;
   }
@@ -98,7 +106,9 @@ final class Typing {
   RexNode condition(RexNode value) {
     Kind kind = Types.of(value).kind();
     if (kind != Kind.BOOLEAN && kind != Kind.UNKNOWN) {
-      throw new AccioException(ErrorCode.TYPE_MISMATCH, "A condition must be boolean, but this is " + Types.of(value) + ".");
+      throw new AccioException(
+          ErrorCode.TYPE_MISMATCH,
+          "A condition must be boolean, but this is " + Types.of(value) + ".");
     }
     return convert(value, SqlType.BOOLEAN);
   }
@@ -108,10 +118,19 @@ final class Typing {
     List<RexNode> typed = values.stream().filter(value -> !isBareNull(value)).toList();
     SqlType rough =
         Coercion.common(typed.stream().map(Types::of).toList())
-            .orElseThrow(() -> new AccioException(
-                ErrorCode.TYPE_MISMATCH,
-                construct + " cannot mix " + typed.stream().map(Types::of).filter(type -> type.kind() != Kind.UNKNOWN).map(SqlType::toString).distinct().collect(Collectors.joining(" and "))
-                    + ". Cast them to one type."));
+            .orElseThrow(
+                () ->
+                    new AccioException(
+                        ErrorCode.TYPE_MISMATCH,
+                        construct
+                            + " cannot mix "
+                            + typed.stream()
+                                .map(Types::of)
+                                .filter(type -> type.kind() != Kind.UNKNOWN)
+                                .map(SqlType::toString)
+                                .distinct()
+                                .collect(Collectors.joining(" and "))
+                            + ". Cast them to one type."));
     return values.stream().map(value -> convert(value, rough)).toList();
   }
 
@@ -125,20 +144,32 @@ final class Typing {
     }
     List<RexNode> operands = new ArrayList<>(Rex.operands(value));
     if (Rex.isConstant(value)) {
-      return Rex.isNullConstant(value) ? Rex.constant(SqlType.numeric(1, 0), null) : narrowed(value, SqlType.NUMERIC);
+      return Rex.isNullConstant(value)
+          ? Rex.constant(SqlType.numeric(1, 0), null)
+          : narrowed(value, SqlType.NUMERIC);
     } else if (Rex.isCall(value, Call.CAST) && Types.of(value).equals(SqlType.NUMERIC)) {
       RexNode inner = byValue(operands.get(0));
-      return Coercion.commonFixed(List.of(Types.of(inner))).map(fixed -> convert(inner, fixed)).orElse(value);
+      return Coercion.commonFixed(List.of(Types.of(inner)))
+          .map(fixed -> convert(inner, fixed))
+          .orElse(value);
     } else if (value.isA(SqlKind.CASE) || value.isA(SqlKind.COALESCE)) {
       operands.replaceAll(this::byValue);
-      return Coercion.commonFixed(operands.stream().map(Types::of).filter(type -> type.kind() == Kind.NUMERIC).toList())
-          .map(fixed -> operands.stream().map(each -> Types.of(each).kind() == Kind.NUMERIC ? convert(each, fixed) : each).toList())
+      return Coercion.commonFixed(
+              operands.stream().map(Types::of).filter(type -> type.kind() == Kind.NUMERIC).toList())
+          .map(
+              fixed ->
+                  operands.stream()
+                      .map(
+                          each ->
+                              Types.of(each).kind() == Kind.NUMERIC ? convert(each, fixed) : each)
+                      .toList())
           .map(branches -> value.isA(SqlKind.CASE) ? Rex.choice(branches) : Rex.coalesce(branches))
           .orElse(value);
     } else if (Stream.of("+", "-", "*").anyMatch(name -> Rex.isCall(value, name))) {
       operands.replaceAll(this::byValue);
       if (operands.stream().allMatch(operand -> Types.of(operand).isFixedNumeric())) {
-        return call(Operator.of(value, Operator.Routine.class).orElseThrow().signature().name(), operands);
+        return call(
+            Operator.of(value, Operator.Routine.class).orElseThrow().signature().name(), operands);
       }
     }
     return value;
@@ -147,7 +178,9 @@ final class Typing {
   /** A constant that was asked to be a bare numeric, in the fixed type that shows it as it is. */
   private static RexNode narrowed(RexNode value, SqlType asked) {
     String text = Rex.text(value);
-    if (text == null || !asked.equals(SqlType.NUMERIC) || !Character.isDigit(text.charAt(text.length() - 1))) {
+    if (text == null
+        || !asked.equals(SqlType.NUMERIC)
+        || !Character.isDigit(text.charAt(text.length() - 1))) {
       return value;
     }
     return Rex.constant(Coercion.numericOf(new BigDecimal(text)), text);
@@ -173,13 +206,26 @@ final class Typing {
     if (!operator && !Functions.names().contains(name)) {
       return new AccioException(
           ErrorCode.UNKNOWN_FUNCTION,
-          "The function " + name + " is not supported."
-              + Suggestions.didYouMean(name, Functions.names().stream().filter(known -> Character.isLetter(known.charAt(0))).sorted().toList()));
+          "The function "
+              + name
+              + " is not supported."
+              + Suggestions.didYouMean(
+                  name,
+                  Functions.names().stream()
+                      .filter(known -> Character.isLetter(known.charAt(0)))
+                      .sorted()
+                      .toList()));
     }
     String shown =
         operator
-            ? "operator " + (types.size() > 1 ? types.get(0) + " " + name + " " + types.get(1) : name + " " + types.get(0))
-            : "function " + name + types.stream().map(SqlType::toString).collect(Collectors.joining(", ", "(", ")"));
-    return new AccioException(ErrorCode.UNKNOWN_FUNCTION, "There is no " + shown + ". You may need to add a cast.");
+            ? "operator "
+                + (types.size() > 1
+                    ? types.get(0) + " " + name + " " + types.get(1)
+                    : name + " " + types.get(0))
+            : "function "
+                + name
+                + types.stream().map(SqlType::toString).collect(Collectors.joining(", ", "(", ")"));
+    return new AccioException(
+        ErrorCode.UNKNOWN_FUNCTION, "There is no " + shown + ". You may need to add a cast.");
   }
 }

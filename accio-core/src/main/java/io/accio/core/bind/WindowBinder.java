@@ -26,7 +26,8 @@ import org.apache.calcite.rex.RexNode;
 /** Adds the values of a SELECT's window functions to its level's columns. */
 final class WindowBinder {
   private static final List<String> BOUNDS_IN_ORDER =
-      List.of("UNBOUNDED PRECEDING", "PRECEDING", "CURRENT ROW", "FOLLOWING", "UNBOUNDED FOLLOWING");
+      List.of(
+          "UNBOUNDED PRECEDING", "PRECEDING", "CURRENT ROW", "FOLLOWING", "UNBOUNDED FOLLOWING");
 
   private final Binder binder;
   private final Level level;
@@ -53,23 +54,35 @@ final class WindowBinder {
     List<Integer> positions = inputs.list().stream().map(columns::place).toList();
     List<Window.Over> distinct = bound.stream().distinct().toList();
     RelNode input = Rel.project(level.rows(), columns.list());
-    level.extend(new Window(input, distinct.stream().map(over -> over.renumber(positions::get)).toList()));
+    level.extend(
+        new Window(input, distinct.stream().map(over -> over.renumber(positions::get)).toList()));
     for (int i = 0; i < calls.size(); i++) {
-      level.provide(calls.get(i), Rex.column(level.rows(), Rel.width(input) + distinct.indexOf(bound.get(i))));
+      level.provide(
+          calls.get(i),
+          Rex.column(level.rows(), Rel.width(input) + distinct.indexOf(bound.get(i))));
     }
   }
 
   private Window.Over over(FunctionCall call, List<SortKey> arrival) {
     WindowSpec window = resolve(Objects.requireNonNull(call.over()));
     Measure measure = measures.bind(call, List::of);
-    List<Integer> partition = window.partition().stream().map(key -> inputs.place(expressions.key(key))).distinct().toList();
+    List<Integer> partition =
+        window.partition().stream()
+            .map(key -> inputs.place(expressions.key(key)))
+            .distinct()
+            .toList();
     List<SortKey> order = measures.order(window.order());
     if (order.isEmpty() && Set.of("row_number", "lag", "lead", "ntile").contains(measure.name())) {
       order = SortKey.renumber(arrival, column -> inputs.place(Rex.column(level.rows(), column)));
     }
     Query.Frame frame = window.frame();
-    List<SqlType> orderTypes = order.stream().map(key -> Types.of(inputs.list().get(key.column()))).toList();
-    return new Window.Over(measure, partition, order, frame == null ? null : binder.text.at(frame.at(), () -> frame(frame, orderTypes)));
+    List<SqlType> orderTypes =
+        order.stream().map(key -> Types.of(inputs.list().get(key.column()))).toList();
+    return new Window.Over(
+        measure,
+        partition,
+        order,
+        frame == null ? null : binder.text.at(frame.at(), () -> frame(frame, orderTypes)));
   }
 
   private WindowSpec resolve(WindowSpec window) {
@@ -79,14 +92,25 @@ final class WindowBinder {
     }
     WindowSpec base = named.get(name.text());
     if (base == null) {
-      throw binder.error(ErrorCode.SYNTAX, name.at(), "There is no window " + name + "." + Suggestions.didYouMean(name.text(), named.keySet()));
+      throw binder.error(
+          ErrorCode.SYNTAX,
+          name.at(),
+          "There is no window " + name + "." + Suggestions.didYouMean(name.text(), named.keySet()));
     }
     boolean reorders = !window.order().isEmpty() && !base.order().isEmpty();
-    if (!window.partition().isEmpty() || reorders || (window.frame() != null && base.frame() != null)) {
-      throw binder.error(ErrorCode.SYNTAX, name.at(), "A window cannot replace a clause of the window " + name + ".");
+    if (!window.partition().isEmpty()
+        || reorders
+        || (window.frame() != null && base.frame() != null)) {
+      throw binder.error(
+          ErrorCode.SYNTAX,
+          name.at(),
+          "A window cannot replace a clause of the window " + name + ".");
     }
     return new WindowSpec(
-        null, base.partition(), window.order().isEmpty() ? base.order() : window.order(), window.frame() == null ? base.frame() : window.frame());
+        null,
+        base.partition(),
+        window.order().isEmpty() ? base.order() : window.order(),
+        window.frame() == null ? base.frame() : window.frame());
   }
 
   private Window.Frame frame(Query.Frame frame, List<SqlType> orderTypes) {
@@ -98,7 +122,11 @@ final class WindowBinder {
     if (frame.unit().equals("GROUPS") && orderTypes.isEmpty()) {
       throw new AccioException(ErrorCode.SYNTAX, "GROUPS needs an ORDER BY in its window.");
     }
-    return new Window.Frame(frame.unit(), bound(frame, frame.start(), orderTypes), bound(frame, frame.end(), orderTypes), frame.exclusion());
+    return new Window.Frame(
+        frame.unit(),
+        bound(frame, frame.start(), orderTypes),
+        bound(frame, frame.end(), orderTypes),
+        frame.exclusion());
   }
 
   private Window.Bound bound(Query.Frame frame, Query.Bound bound, List<SqlType> orderTypes) {
@@ -106,18 +134,21 @@ final class WindowBinder {
       return new Window.Bound(null, bound.keywords());
     }
     RexNode offset = expressions.bind(bound.offset());
-    SqlType type = frame.unit().equals("RANGE") ? distanceType(orderTypes, Types.of(offset)) : SqlType.BIGINT;
+    SqlType type =
+        frame.unit().equals("RANGE") ? distanceType(orderTypes, Types.of(offset)) : SqlType.BIGINT;
     offset = binder.typing.cast(offset, type);
     String text = Rex.text(offset);
     if (!Rex.isConstant(offset) || (text != null && text.contains("-"))) {
-      throw new AccioException(ErrorCode.INVALID_VALUE, "A frame's offset must be a constant that is not negative.");
+      throw new AccioException(
+          ErrorCode.INVALID_VALUE, "A frame's offset must be a constant that is not negative.");
     }
     return new Window.Bound(offset, bound.keywords());
   }
 
   private static SqlType distanceType(List<SqlType> orderTypes, SqlType given) {
     if (orderTypes.size() != 1) {
-      throw new AccioException(ErrorCode.SYNTAX, "RANGE with an offset needs exactly one ORDER BY column.");
+      throw new AccioException(
+          ErrorCode.SYNTAX, "RANGE with an offset needs exactly one ORDER BY column.");
     }
     SqlType key = orderTypes.get(0);
     if (key.kind().isInteger() && (given.kind().isInteger() || given.kind() == Kind.UNKNOWN)) {
@@ -127,6 +158,8 @@ final class WindowBinder {
     } else if (Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ).contains(key.kind())) {
       return SqlType.INTERVAL;
     }
-    throw new AccioException(ErrorCode.UNSUPPORTED, "RANGE with an offset of " + given + " over " + key + " is not supported.");
+    throw new AccioException(
+        ErrorCode.UNSUPPORTED,
+        "RANGE with an offset of " + given + " over " + key + " is not supported.");
   }
 }

@@ -1,4 +1,6 @@
-/** Resolves names and types by PostgreSQL's rules, turning a syntax tree into relational algebra. */
+/**
+ * Resolves names and types by PostgreSQL's rules, turning a syntax tree into relational algebra.
+ */
 @NullMarked
 package io.accio.core.bind;
 

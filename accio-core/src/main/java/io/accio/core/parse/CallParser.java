@@ -26,7 +26,9 @@ final class CallParser {
       case "extract" -> FunctionCall.of(name, tokens.inParentheses(this::extract), at);
       case "position" -> FunctionCall.of(name, tokens.inParentheses(this::position), at);
       case "substring" -> FunctionCall.of(name, tokens.inParentheses(this::substring), at);
-      case "overlay" -> FunctionCall.of(name, tokens.inParentheses(() -> separated("placing", "from", "for")), at);
+      case "overlay" ->
+          FunctionCall.of(
+              name, tokens.inParentheses(() -> separated("placing", "from", "for")), at);
       case "trim" -> tokens.inParentheses(() -> trim(at));
       default -> plain(name, at);
     };
@@ -50,14 +52,18 @@ final class CallParser {
     }
     Query.WindowSpec over = null;
     if (tokens.accept("over")) {
-      over = tokens.sees("(") ? queries.window() : new Query.WindowSpec(tokens.name(), List.of(), List.of(), null);
+      over =
+          tokens.sees("(")
+              ? queries.window()
+              : new Query.WindowSpec(tokens.name(), List.of(), List.of(), null);
     }
     return new FunctionCall(name, arguments, distinct, order, withinGroup, filter, over, at);
   }
 
   private List<Expression> extract() {
     int at = tokens.at();
-    String field = tokens.peek().type() == Type.STRING ? tokens.take().text() : tokens.label().text();
+    String field =
+        tokens.peek().type() == Type.STRING ? tokens.take().text() : tokens.label().text();
     tokens.expect("from");
     return List.of(new Literal(SqlType.UNKNOWN, field.toLowerCase(Locale.ROOT), at), expression());
   }
@@ -74,7 +80,10 @@ final class CallParser {
     if (tokens.accept("for")) {
       Expression length = expression();
       if (arguments.size() == 1) {
-        arguments.add(tokens.accept("from") ? expression() : PrimaryParser.number(BigDecimal.ONE, length.at()));
+        arguments.add(
+            tokens.accept("from")
+                ? expression()
+                : PrimaryParser.number(BigDecimal.ONE, length.at()));
       }
       arguments.add(length);
     }
@@ -84,7 +93,9 @@ final class CallParser {
   /** Arguments between commas, or after these keywords in their order. */
   private List<Expression> separated(String... keywords) {
     List<Expression> arguments = queries.expressions().list();
-    for (int i = 0; i < keywords.length && arguments.size() == i + 1 && tokens.accept(keywords[i]); i++) {
+    for (int i = 0;
+        i < keywords.length && arguments.size() == i + 1 && tokens.accept(keywords[i]);
+        i++) {
       arguments.add(expression());
     }
     return arguments;
@@ -92,11 +103,13 @@ final class CallParser {
 
   private FunctionCall trim(int at) {
     String side = tokens.acceptAny("leading", "trailing", "both").orElse("both");
-    List<Expression> arguments = tokens.sees("from") ? new ArrayList<>() : queries.expressions().list();
+    List<Expression> arguments =
+        tokens.sees("from") ? new ArrayList<>() : queries.expressions().list();
     if (tokens.accept("from")) {
       arguments.addAll(0, queries.expressions().list());
     }
-    return FunctionCall.of(side.equals("both") ? "btrim" : side.equals("leading") ? "ltrim" : "rtrim", arguments, at);
+    return FunctionCall.of(
+        side.equals("both") ? "btrim" : side.equals("leading") ? "ltrim" : "rtrim", arguments, at);
   }
 
   private Expression expression() {

@@ -17,7 +17,8 @@ final class Escapes {
       Pattern.compile(
           "\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2})|U(\\p{XDigit}{8})|u(\\p{XDigit}{4})(?:\\\\u([dD][c-fC-F]\\p{XDigit}{2}))?|(.))",
           Pattern.DOTALL);
-  private static final Map<String, String> LETTERS = Map.of("b", "\b", "f", "\f", "n", "\n", "r", "\r", "t", "\t");
+  private static final Map<String, String> LETTERS =
+      Map.of("b", "\b", "f", "\f", "n", "\n", "r", "\r", "t", "\t");
 
   private Escapes() {}
 
@@ -56,13 +57,16 @@ final class Escapes {
     if (escape.group(5) != null && Character.isHighSurrogate((char) code)) {
       return "" + (char) code + (char) Integer.parseInt(escape.group(5), 16);
     }
-    if (escape.group(5) != null || code > Character.MAX_CODE_POINT || Character.getType((int) code) == Character.SURROGATE) {
+    if (escape.group(5) != null
+        || code > Character.MAX_CODE_POINT
+        || Character.getType((int) code) == Character.SURROGATE) {
       throw invalid();
     }
     return Character.toString((int) code);
   }
 
   private static AccioException invalid() {
-    return new AccioException(ErrorCode.SYNTAX, "The escapes in this string do not make valid Unicode.");
+    return new AccioException(
+        ErrorCode.SYNTAX, "The escapes in this string do not make valid Unicode.");
   }
 }

@@ -87,7 +87,8 @@ public sealed interface Expression {
   }
 
   /** {@code value operator ANY|ALL (set)}, where the set is a list, an array or a sub-query. */
-  record Quantified(Expression value, String operator, boolean all, Expression set, int at) implements Expression {
+  record Quantified(Expression value, String operator, boolean all, Expression set, int at)
+      implements Expression {
     @Override
     public List<Expression> children() {
       return List.of(value, set);

@@ -18,14 +18,28 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionParser {
   /** From the loosest to the tightest. */
   enum Level {
-    OR, AND, NOT, IS, COMPARISON, PATTERN, OTHER, SUM, PRODUCT, POWER, ZONE, COLLATE, SIGN, POSTFIX;
+    OR,
+    AND,
+    NOT,
+    IS,
+    COMPARISON,
+    PATTERN,
+    OTHER,
+    SUM,
+    PRODUCT,
+    POWER,
+    ZONE,
+    COLLATE,
+    SIGN,
+    POSTFIX;
 
     Level tighter() {
       return values()[ordinal() + 1];
     }
   }
 
-  private static final Set<String> PATTERN_WORDS = Set.of("between", "in", "like", "ilike", "similar");
+  private static final Set<String> PATTERN_WORDS =
+      Set.of("between", "in", "like", "ilike", "similar");
 
   private final Tokens tokens;
   private final TypeParser types;
@@ -55,7 +69,9 @@ final class ExpressionParser {
   Expression expression(Level loosest) {
     Expression left = prefixed();
     int chained = 0;
-    for (Level level = nextLevel(); level != null && level.compareTo(loosest) >= 0; level = nextLevel()) {
+    for (Level level = nextLevel();
+        level != null && level.compareTo(loosest) >= 0;
+        level = nextLevel()) {
       tokens.checkDepth(++chained);
       left = infix(left, level);
       if (level == Level.COMPARISON && nextLevel() == Level.COMPARISON) {
@@ -76,10 +92,16 @@ final class ExpressionParser {
     String operator = tokens.take().text();
     boolean sign = operator.equals("-") || operator.equals("+");
     Expression operand = tokens.nested(() -> expression(sign ? Level.SIGN : Level.SUM));
-    if (operator.equals("-") && operand instanceof Literal literal && literal.type().kind().isNumber() && literal.text() != null) {
+    if (operator.equals("-")
+        && operand instanceof Literal literal
+        && literal.type().kind().isNumber()
+        && literal.text() != null) {
       BigDecimal negative = new BigDecimal(literal.text()).negate();
-      boolean whole = literal.type().kind().isInteger() || negative.equals(BigDecimal.valueOf(Long.MIN_VALUE));
-      return whole ? PrimaryParser.number(negative, at) : new Literal(literal.type(), negative.toString(), at);
+      boolean whole =
+          literal.type().kind().isInteger() || negative.equals(BigDecimal.valueOf(Long.MIN_VALUE));
+      return whole
+          ? PrimaryParser.number(negative, at)
+          : new Literal(literal.type(), negative.toString(), at);
     }
     return Operation.of(operator, at, operand);
   }
@@ -142,7 +164,8 @@ final class ExpressionParser {
     if (quantifier.isEmpty()) {
       return Operation.of(operator, at, left, expression(level.tighter()));
     }
-    Expression set = tokens.seesParenthesizedQuery() ? subquery() : tokens.inParentheses(this::expression);
+    Expression set =
+        tokens.seesParenthesizedQuery() ? subquery() : tokens.inParentheses(this::expression);
     return new Quantified(left, operator, quantifier.get().equals("all"), set, at);
   }
 
@@ -155,15 +178,20 @@ final class ExpressionParser {
     if (tokens.accept("distinct", "from")) {
       return Operation.of(is + "distinct from", at, value, expression(Level.COMPARISON));
     }
-    String what = tokens.acceptAny("null", "true", "false", "unknown")
-        .orElseThrow(() -> tokens.unexpected("NULL, TRUE, FALSE or DISTINCT FROM"));
+    String what =
+        tokens
+            .acceptAny("null", "true", "false", "unknown")
+            .orElseThrow(() -> tokens.unexpected("NULL, TRUE, FALSE or DISTINCT FROM"));
     return Operation.of(is + (what.equals("unknown") ? "null" : what), at, value);
   }
 
   private Expression pattern(Expression value, boolean negated, int at) {
     String word = tokens.take().text();
     if (word.equals("in")) {
-      Expression set = tokens.seesParenthesizedQuery() ? subquery() : new Operation("list", tokens.inParentheses(this::list), at);
+      Expression set =
+          tokens.seesParenthesizedQuery()
+              ? subquery()
+              : new Operation("list", tokens.inParentheses(this::list), at);
       return new Quantified(value, negated ? "<>" : "=", negated, set, at);
     }
     if (word.equals("between")) {
@@ -173,21 +201,28 @@ final class ExpressionParser {
     if (word.equals("similar")) {
       tokens.expect("to");
     }
-    String operator = (negated ? "!" : "") + (word.equals("like") ? "~~" : word.equals("ilike") ? "~~*" : word);
+    String operator =
+        (negated ? "!" : "") + (word.equals("like") ? "~~" : word.equals("ilike") ? "~~*" : word);
     Expression match = binary(value, operator, Level.PATTERN, at);
     if (match instanceof Operation operation && tokens.accept("escape")) {
-      return Operation.of(operator, at, value, operation.operands().get(1), expression(Level.OTHER));
+      return Operation.of(
+          operator, at, value, operation.operands().get(1), expression(Level.OTHER));
     }
     return match;
   }
 
   private Expression between(Expression value, int at) {
-    boolean symmetric = tokens.acceptAny("symmetric", "asymmetric").equals(Optional.of("symmetric"));
+    boolean symmetric =
+        tokens.acceptAny("symmetric", "asymmetric").equals(Optional.of("symmetric"));
     Expression low = expression(Level.OTHER);
     tokens.expect("and");
     Expression high = expression(Level.OTHER);
     return symmetric
-        ? Operation.of("or", at, Operation.of("between", at, value, low, high), Operation.of("between", at, value, high, low))
+        ? Operation.of(
+            "or",
+            at,
+            Operation.of("between", at, value, low, high),
+            Operation.of("between", at, value, high, low))
         : Operation.of("between", at, value, low, high);
   }
 

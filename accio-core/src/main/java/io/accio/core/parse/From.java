@@ -20,6 +20,12 @@ public sealed interface From {
 
   /** A join on a condition, on the columns in {@code using}, on all common ones, or on nothing. */
   record Joined(
-      From left, From right, JoinRelType type, @Nullable Expression on, List<Name> using, boolean natural, int at)
+      From left,
+      From right,
+      JoinRelType type,
+      @Nullable Expression on,
+      List<Name> using,
+      boolean natural,
+      int at)
       implements From {}
 }

@@ -24,7 +24,8 @@ final class FromParser {
 
   From tableName() {
     // A source's name is a file's name, which may well be a reserved word.
-    List<Name> parts = new ArrayList<>(List.of(tokens.peek(1).is(".") ? tokens.label() : tokens.name()));
+    List<Name> parts =
+        new ArrayList<>(List.of(tokens.peek(1).is(".") ? tokens.label() : tokens.name()));
     while (tokens.accept(".")) {
       parts.add(tokens.label());
     }
@@ -40,7 +41,8 @@ final class FromParser {
   }
 
   private boolean seesJoin() {
-    return Stream.of("join", "inner", "left", "right", "full", "cross", "natural").anyMatch(tokens::sees);
+    return Stream.of("join", "inner", "left", "right", "full", "cross", "natural")
+        .anyMatch(tokens::sees);
   }
 
   private From join(From left) {
@@ -50,7 +52,11 @@ final class FromParser {
     }
     boolean natural = tokens.accept("natural");
     JoinRelType type =
-        JoinRelType.valueOf(tokens.acceptAny("inner", "left", "right", "full").orElse("inner").toUpperCase(Locale.ROOT));
+        JoinRelType.valueOf(
+            tokens
+                .acceptAny("inner", "left", "right", "full")
+                .orElse("inner")
+                .toUpperCase(Locale.ROOT));
     if (type != JoinRelType.INNER) {
       tokens.accept("outer");
     }
@@ -63,7 +69,8 @@ final class FromParser {
       return new From.Joined(left, right, type, null, queries.columnNames(), false, at);
     }
     tokens.expect("on");
-    return new From.Joined(left, right, type, queries.expressions().expression(), List.of(), false, at);
+    return new From.Joined(
+        left, right, type, queries.expressions().expression(), List.of(), false, at);
   }
 
   private From aliased() {

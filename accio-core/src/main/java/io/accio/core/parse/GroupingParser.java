@@ -27,7 +27,8 @@ final class GroupingParser {
 
   private List<List<Expression>> element() {
     if (tokens.accept("grouping", "sets")) {
-      return flatten(tokens.inParentheses(() -> tokens.commaList(() -> tokens.nested(this::element))));
+      return flatten(
+          tokens.inParentheses(() -> tokens.commaList(() -> tokens.nested(this::element))));
     } else if (!tokens.sees("rollup", "(") && !tokens.sees("cube", "(")) {
       return List.of(set());
     }
@@ -37,7 +38,9 @@ final class GroupingParser {
       return product(units.stream().map(unit -> List.of(unit, List.<Expression>of())).toList());
     }
     checkCount(units.size());
-    return IntStream.rangeClosed(0, units.size()).mapToObj(size -> flatten(units.subList(0, size))).toList();
+    return IntStream.rangeClosed(0, units.size())
+        .mapToObj(size -> flatten(units.subList(0, size)))
+        .toList();
   }
 
   private List<Expression> set() {
@@ -45,7 +48,9 @@ final class GroupingParser {
       return List.of();
     }
     Expression key = expressions.expression();
-    return key instanceof Expression.Operation row && row.name().equals("row") ? row.operands() : List.of(key);
+    return key instanceof Expression.Operation row && row.name().equals("row")
+        ? row.operands()
+        : List.of(key);
   }
 
   private List<List<Expression>> product(List<List<List<Expression>>> factors) {
@@ -59,7 +64,8 @@ final class GroupingParser {
 
   private void checkCount(long sets) {
     if (sets > MOST_SETS) {
-      throw tokens.error(ErrorCode.TOO_LARGE, "GROUP BY has more than " + MOST_SETS + " grouping sets.");
+      throw tokens.error(
+          ErrorCode.TOO_LARGE, "GROUP BY has more than " + MOST_SETS + " grouping sets.");
     }
   }
 

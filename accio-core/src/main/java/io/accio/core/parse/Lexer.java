@@ -12,11 +12,13 @@ import java.util.regex.Pattern;
 
 /** Cuts a query into tokens by PostgreSQL's rules, and JDBC's for {@code ?} and {@code ??}. */
 final class Lexer {
-  private static final Pattern NUMBER = Pattern.compile("(?:\\d++(?:\\.\\d*+)?|\\.\\d++)(?:[eE][-+]?\\d++)?");
+  private static final Pattern NUMBER =
+      Pattern.compile("(?:\\d++(?:\\.\\d*+)?|\\.\\d++)(?:[eE][-+]?\\d++)?");
   private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$");
   private static final Pattern NUMBERED_PARAMETER = Pattern.compile("\\$\\d{1,5}");
   private static final Pattern CONTINUATION = Pattern.compile("[ \\t]*+[\\r\\n]\\s*+'");
-  private static final Pattern QUESTION_OPERATOR = Pattern.compile("\\?\\??(?:&|\\|(?!\\|))|\\?\\?");
+  private static final Pattern QUESTION_OPERATOR =
+      Pattern.compile("\\?\\??(?:&|\\|(?!\\|))|\\?\\?");
   private static final String OPERATOR_SIGNS = "+-*/<>=~!@#%^&|";
 
   private final QueryText text;
@@ -60,7 +62,10 @@ final class Lexer {
     } else if (c == '?') {
       Optional<String> operator = match(QUESTION_OPERATOR);
       at += operator.isPresent() ? 0 : 1;
-      return token(operator.isPresent() ? Type.OPERATOR : Type.PARAMETER, operator.orElse("?").replace("??", "?"), start);
+      return token(
+          operator.isPresent() ? Type.OPERATOR : Type.PARAMETER,
+          operator.orElse("?").replace("??", "?"),
+          start);
     } else if (OPERATOR_SIGNS.indexOf(c) >= 0) {
       return operator();
     } else if (sql.startsWith("::", at) || "()[],;.:".indexOf(c) >= 0) {
@@ -68,18 +73,21 @@ final class Lexer {
       return token(Type.PUNCTUATION, sql.substring(start, at), start);
     }
     String hint = c == '`' ? " Names are quoted with \"double quotes\"." : "";
-    throw error(start, "Unexpected character " + (c < ' ' ? "U+%04X".formatted((int) c) : c) + "." + hint);
+    throw error(
+        start, "Unexpected character " + (c < ' ' ? "U+%04X".formatted((int) c) : c) + "." + hint);
   }
 
   private Token word() {
     int start = at;
-    while (at < sql.length() && (isLetter(sql.charAt(at)) || isDigit(at) || sql.charAt(at) == '$')) {
+    while (at < sql.length()
+        && (isLetter(sql.charAt(at)) || isDigit(at) || sql.charAt(at) == '$')) {
       at++;
     }
     String word = Ascii.toLowerCase(sql.substring(start, at));
     if (((word.equals("b") || word.equals("x")) && sql.startsWith("'", at))
         || (word.equals("u") && (sql.startsWith("&'", at) || sql.startsWith("&\"", at)))) {
-      throw text.error(ErrorCode.UNSUPPORTED, start, "Bit strings and U& escapes are not supported.");
+      throw text.error(
+          ErrorCode.UNSUPPORTED, start, "Bit strings and U& escapes are not supported.");
     }
     return token(Type.WORD, word, start);
   }
@@ -113,7 +121,8 @@ final class Lexer {
     int start = at;
     String name = quoted('"', false);
     if (name.isEmpty() || name.indexOf('\0') >= 0) {
-      throw error(start, "A quoted name cannot be empty or hold NUL. Strings take 'single quotes'.");
+      throw error(
+          start, "A quoted name cannot be empty or hold NUL. Strings take 'single quotes'.");
     }
     return token(Type.QUOTED_NAME, name, start);
   }
@@ -143,15 +152,18 @@ final class Lexer {
         body.append(sql.charAt(at++));
       }
     }
-    throw error(start, "This " + (quote == '"' ? "name" : "string") + " has no closing " + quote + ".");
+    throw error(
+        start, "This " + (quote == '"' ? "name" : "string") + " has no closing " + quote + ".");
   }
 
   private Token operator() {
     int start = at;
     int end = at;
-    while (end < sql.length() && end - start < 8
+    while (end < sql.length()
+        && end - start < 8
         && OPERATOR_SIGNS.indexOf(sql.charAt(end)) >= 0
-        && !sql.startsWith("--", end) && !sql.startsWith("/*", end)) {
+        && !sql.startsWith("--", end)
+        && !sql.startsWith("/*", end)) {
       end++;
     }
     // In a<-1 the minus belongs to the number, unless the operator has a sign that SQL's own lack.

@@ -8,10 +8,13 @@ import java.util.function.Function;
 public record Name(String text, boolean quoted, int at) {
   /** The candidates that it names: those spelled exactly so or else, if unquoted, in any case. */
   public <T> List<T> among(Collection<T> candidates, Function<T, String> nameOf) {
-    List<T> exact = candidates.stream().filter(candidate -> nameOf.apply(candidate).equals(text)).toList();
+    List<T> exact =
+        candidates.stream().filter(candidate -> nameOf.apply(candidate).equals(text)).toList();
     return !exact.isEmpty() || quoted
         ? exact
-        : candidates.stream().filter(candidate -> nameOf.apply(candidate).equalsIgnoreCase(text)).toList();
+        : candidates.stream()
+            .filter(candidate -> nameOf.apply(candidate).equalsIgnoreCase(text))
+            .toList();
   }
 
   @Override

@@ -23,7 +23,9 @@ import java.util.stream.Stream;
 /** Parses what operators work on: constants, names, calls, CASE and things in parentheses. */
 final class PrimaryParser {
   private static final int MOST_DIGITS = 16_383;
-  private static final String[] INTERVAL_FIELDS = {"year", "month", "day", "hour", "minute", "second"};
+  private static final String[] INTERVAL_FIELDS = {
+    "year", "month", "day", "hour", "minute", "second"
+  };
 
   private final Tokens tokens;
   private final QueryParser queries;
@@ -68,7 +70,8 @@ final class PrimaryParser {
   /** A whole number, in the narrowest of integer, bigint and numeric that holds it. */
   static Literal number(BigDecimal value, int at) {
     int bits = value.toBigInteger().bitLength();
-    SqlType type = bits < Integer.SIZE ? SqlType.INTEGER : bits < Long.SIZE ? SqlType.BIGINT : SqlType.NUMERIC;
+    SqlType type =
+        bits < Integer.SIZE ? SqlType.INTEGER : bits < Long.SIZE ? SqlType.BIGINT : SqlType.NUMERIC;
     return new Literal(type, value.toString(), at);
   }
 
@@ -79,7 +82,9 @@ final class PrimaryParser {
     }
     int at = tokens.take().start();
     BigDecimal value = new BigDecimal(text);
-    return text.chars().allMatch(Character::isDigit) ? number(value, at) : new Literal(SqlType.NUMERIC, value.toString(), at);
+    return text.chars().allMatch(Character::isDigit)
+        ? number(value, at)
+        : new Literal(SqlType.NUMERIC, value.toString(), at);
   }
 
   private Expression parameter() {
@@ -110,22 +115,39 @@ final class PrimaryParser {
       tokens.take();
       return Optional.of(new Subquery(Subquery.Use.EXISTS, queries.parenthesized(), at));
     } else if (tokens.accept("array")) {
-      return Optional.of(tokens.sees("(") ? new Subquery(Subquery.Use.ARRAY, queries.parenthesized(), at) : array(at));
+      return Optional.of(
+          tokens.sees("(")
+              ? new Subquery(Subquery.Use.ARRAY, queries.parenthesized(), at)
+              : array(at));
     } else if (tokens.sees("row", "(")) {
       tokens.take();
-      return Optional.of(new Operation("row", tokens.inParentheses(queries.expressions()::list), at));
+      return Optional.of(
+          new Operation("row", tokens.inParentheses(queries.expressions()::list), at));
     }
-    return tokens.acceptAny("current_date", "current_timestamp", "localtimestamp", "localtime")
-        .<Expression>map(clock -> FunctionCall.of(clock, tokens.sees("(") ? tokens.inParentheses(queries.expressions()::list) : List.of(), at))
+    return tokens
+        .acceptAny("current_date", "current_timestamp", "localtimestamp", "localtime")
+        .<Expression>map(
+            clock ->
+                FunctionCall.of(
+                    clock,
+                    tokens.sees("(")
+                        ? tokens.inParentheses(queries.expressions()::list)
+                        : List.of(),
+                    at))
         .or(() -> types.beforeString().map(type -> typedString(type, at)));
   }
 
   private Expression named() {
     int at = tokens.at();
-    if (Stream.of("current_time", "current_user", "current_schema", "current_catalog", "session_user").anyMatch(tokens::sees)) {
+    if (Stream.of(
+            "current_time", "current_user", "current_schema", "current_catalog", "session_user")
+        .anyMatch(tokens::sees)) {
       throw tokens.unsupported(tokens.peek().text().toUpperCase(Locale.ROOT));
     }
-    if (!tokens.seesName() && !tokens.sees("left", "(") && !tokens.sees("right", "(") && !tokens.peek(1).is(".")) {
+    if (!tokens.seesName()
+        && !tokens.sees("left", "(")
+        && !tokens.sees("right", "(")
+        && !tokens.peek(1).is(".")) {
       throw tokens.unexpected("an expression");
     }
     tokens.accept("pg_catalog", ".");
@@ -191,7 +213,8 @@ final class PrimaryParser {
       tokens.expect("then");
       operands.add(expressions.expression());
     } while (tokens.sees("when"));
-    operands.add(tokens.accept("else") ? expressions.expression() : new Literal(SqlType.UNKNOWN, null, at));
+    operands.add(
+        tokens.accept("else") ? expressions.expression() : new Literal(SqlType.UNKNOWN, null, at));
     tokens.expect("end");
     return new Case(operands, at);
   }

@@ -41,7 +41,8 @@ public record Query(
       implements Body {}
 
   /** UNION, INTERSECT or EXCEPT, named in lower case, of two or more queries from left to right. */
-  public record SetOperation(String name, boolean all, List<Query> operands, int at) implements Body {}
+  public record SetOperation(String name, boolean all, List<Query> operands, int at)
+      implements Body {}
 
   /** VALUES. */
   public record Values(List<List<Expression>> rows, int at) implements Body {}
@@ -59,7 +60,8 @@ public record Query(
   public record With(Name name, List<Name> columns, boolean inline, Query query) {}
 
   /** What follows OVER; {@code base} names an entry of the WINDOW clause that it builds on. */
-  public record WindowSpec(@Nullable Name base, List<Expression> partition, List<Order> order, @Nullable Frame frame) {
+  public record WindowSpec(
+      @Nullable Name base, List<Expression> partition, List<Order> order, @Nullable Frame frame) {
     public List<Expression> expressions() {
       return Stream.concat(partition.stream(), order.stream().map(Order::expression)).toList();
     }

@@ -29,9 +29,32 @@ public final class QueryParser {
   private static final int MAX_LENGTH = 4 << 20;
   private static final Set<String> OTHER_STATEMENTS =
       Set.of(
-          "insert", "update", "delete", "merge", "create", "alter", "drop", "truncate", "grant", "revoke",
-          "copy", "call", "do", "set", "show", "begin", "commit", "rollback", "vacuum", "analyze", "explain",
-          "attach", "install", "load", "pragma", "refresh");
+          "insert",
+          "update",
+          "delete",
+          "merge",
+          "create",
+          "alter",
+          "drop",
+          "truncate",
+          "grant",
+          "revoke",
+          "copy",
+          "call",
+          "do",
+          "set",
+          "show",
+          "begin",
+          "commit",
+          "rollback",
+          "vacuum",
+          "analyze",
+          "explain",
+          "attach",
+          "install",
+          "load",
+          "pragma",
+          "refresh");
 
   private final Tokens tokens;
   private @Nullable ExpressionParser expressions;
@@ -45,7 +68,8 @@ public final class QueryParser {
 
   public static Parsed parse(String sql) {
     if (sql.length() > MAX_LENGTH || sql.getBytes(StandardCharsets.UTF_8).length > MAX_LENGTH) {
-      throw new AccioException(ErrorCode.TOO_LARGE, "The query is longer than 4 MiB, the most that Accio takes.");
+      throw new AccioException(
+          ErrorCode.TOO_LARGE, "The query is longer than 4 MiB, the most that Accio takes.");
     }
     QueryText text = new QueryText(sql);
     Tokens tokens = new Tokens(text);
@@ -56,7 +80,9 @@ public final class QueryParser {
       tokens.take();
     }
     if (tokens.peek().type() != Type.END) {
-      throw ended ? tokens.unsupported("More than one statement at a time") : tokens.unexpected("the end of the query");
+      throw ended
+          ? tokens.unsupported("More than one statement at a time")
+          : tokens.unexpected("the end of the query");
     }
     return new Parsed(text, query, parser.expressions().parameterCount());
   }
@@ -77,14 +103,19 @@ public final class QueryParser {
   }
 
   List<Name> columnNames() {
-    return tokens.sees("(") ? tokens.inParentheses(() -> tokens.commaList(tokens::name)) : List.of();
+    return tokens.sees("(")
+        ? tokens.inParentheses(() -> tokens.commaList(tokens::name))
+        : List.of();
   }
 
   WindowSpec window() {
     tokens.expect("(");
-    boolean named = tokens.seesName() && Stream.of("partition", "rows", "range", "groups").noneMatch(tokens::sees);
+    boolean named =
+        tokens.seesName()
+            && Stream.of("partition", "rows", "range", "groups").noneMatch(tokens::sees);
     Name base = named ? tokens.name() : null;
-    List<Expression> partition = tokens.accept("partition", "by") ? expressions().list() : List.of();
+    List<Expression> partition =
+        tokens.accept("partition", "by") ? expressions().list() : List.of();
     WindowSpec window = new WindowSpec(base, partition, orderBy(), frame());
     tokens.expect(")");
     return window;
@@ -109,7 +140,10 @@ public final class QueryParser {
       }
     } else if (tokens.accept("fetch", "first") || tokens.accept("fetch", "next")) {
       boolean one = tokens.sees("row") || tokens.sees("rows");
-      limit = one ? new Literal(SqlType.INTEGER, "1", tokens.at()) : expressions().expression(Level.SIGN);
+      limit =
+          one
+              ? new Literal(SqlType.INTEGER, "1", tokens.at())
+              : expressions().expression(Level.SIGN);
       tokens.acceptAny("row", "rows").orElseThrow(() -> tokens.unexpected("ROWS"));
       withTies = !order.isEmpty() && tokens.accept("with", "ties");
       if (!withTies) {
@@ -172,14 +206,17 @@ public final class QueryParser {
     if (tokens.sees("(")) {
       return parenthesized();
     } else if (tokens.accept("values")) {
-      return Query.of(new Query.Values(tokens.commaList(() -> tokens.inParentheses(expressions()::list)), at));
+      return Query.of(
+          new Query.Values(tokens.commaList(() -> tokens.inParentheses(expressions()::list)), at));
     } else if (tokens.accept("table")) {
       List<Item> everything = List.of(new Item(new Star(List.of(), at), null));
       List<From> table = List.of(new FromParser(tokens, this).tableName());
-      return Query.of(new Query.Select(false, List.of(), everything, table, null, null, null, Map.of(), at));
+      return Query.of(
+          new Query.Select(false, List.of(), everything, table, null, null, null, Map.of(), at));
     } else if (OTHER_STATEMENTS.stream().anyMatch(tokens::sees)) {
       String statement = tokens.peek().text().toUpperCase(Locale.ROOT);
-      throw tokens.error(ErrorCode.UNSUPPORTED, statement + " is not supported: Accio runs queries only.");
+      throw tokens.error(
+          ErrorCode.UNSUPPORTED, statement + " is not supported: Accio runs queries only.");
     }
     tokens.expect("select");
     return Query.of(select(at));
@@ -187,14 +224,16 @@ public final class QueryParser {
 
   private Query.Select select(int at) {
     boolean distinct = tokens.acceptAny("distinct", "all").equals(Optional.of("distinct"));
-    List<Expression> on = distinct && tokens.accept("on") ? tokens.inParentheses(expressions()::list) : List.of();
+    List<Expression> on =
+        distinct && tokens.accept("on") ? tokens.inParentheses(expressions()::list) : List.of();
     List<Item> items = tokens.sees("from") ? List.of() : tokens.commaList(this::item);
     if (tokens.sees("into")) {
       throw tokens.unsupported("SELECT INTO");
     }
     List<From> from = tokens.accept("from") ? new FromParser(tokens, this).list() : List.of();
     Expression where = tokens.accept("where") ? expressions().expression() : null;
-    List<List<Expression>> groups = tokens.accept("group", "by") ? new GroupingParser(tokens, expressions()).sets() : null;
+    List<List<Expression>> groups =
+        tokens.accept("group", "by") ? new GroupingParser(tokens, expressions()).sets() : null;
     Expression having = tokens.accept("having") ? expressions().expression() : null;
     Map<String, WindowSpec> windows = new LinkedHashMap<>();
     if (tokens.accept("window")) {
@@ -211,7 +250,10 @@ public final class QueryParser {
   }
 
   private Item item() {
-    Expression expression = tokens.accept("*") ? new Star(List.of(), tokens.peek(-1).start()) : expressions().expression();
+    Expression expression =
+        tokens.accept("*")
+            ? new Star(List.of(), tokens.peek(-1).start())
+            : expressions().expression();
     return new Item(expression, tokens.accept("as") || tokens.seesName() ? tokens.label() : null);
   }
 
@@ -221,7 +263,8 @@ public final class QueryParser {
       throw tokens.unsupported("ORDER BY … USING");
     }
     boolean descending = tokens.acceptAny("asc", "desc").equals(Optional.of("desc"));
-    boolean nullsFirst = tokens.accept("nulls", "first") || (!tokens.accept("nulls", "last") && descending);
+    boolean nullsFirst =
+        tokens.accept("nulls", "first") || (!tokens.accept("nulls", "last") && descending);
     return new Order(expression, descending, nullsFirst);
   }
 
@@ -251,11 +294,14 @@ public final class QueryParser {
     } else if (tokens.accept("unbounded")) {
       return new Bound(null, "UNBOUNDED " + keyword("preceding", "following"));
     }
-    return new Bound(tokens.nested(() -> expressions().expression(Level.OTHER)), keyword("preceding", "following"));
+    return new Bound(
+        tokens.nested(() -> expressions().expression(Level.OTHER)),
+        keyword("preceding", "following"));
   }
 
   private String keyword(String... choices) {
-    return tokens.acceptAny(choices)
+    return tokens
+        .acceptAny(choices)
         .orElseThrow(() -> tokens.unexpected(String.join(" or ", choices)))
         .toUpperCase(Locale.ROOT);
   }

@@ -14,11 +14,20 @@ public record QueryText(String sql) {
     int end = sql.indexOf('\n', offset) < 0 ? sql.length() : sql.indexOf('\n', offset);
     long line = sql.substring(0, start).chars().filter(c -> c == '\n').count() + 1;
     int from = Math.max(start, offset - SHOWN_AROUND);
-    String shown = sql.substring(from, Math.min(end, offset + SHOWN_AROUND)).replaceAll("\\p{Cntrl}", " ");
+    String shown =
+        sql.substring(from, Math.min(end, offset + SHOWN_AROUND)).replaceAll("\\p{Cntrl}", " ");
     return new Placed(
         code,
-        message + "\nAt line " + line + ", column " + (offset - start + 1) + ":\n  "
-            + shown.stripTrailing() + "\n  " + " ".repeat(offset - from) + "^");
+        message
+            + "\nAt line "
+            + line
+            + ", column "
+            + (offset - start + 1)
+            + ":\n  "
+            + shown.stripTrailing()
+            + "\n  "
+            + " ".repeat(offset - from)
+            + "^");
   }
 
   /** Runs some work, and gives this place to any error that has none yet. */

@@ -20,6 +20,7 @@ record Token(Type type, String text, int start, int end) {
 
   /** Whether it is this keyword or sign. */
   boolean is(String keywordOrSign) {
-    return (type == Type.WORD || type == Type.OPERATOR || type == Type.PUNCTUATION) && text.equals(keywordOrSign);
+    return (type == Type.WORD || type == Type.OPERATOR || type == Type.PUNCTUATION)
+        && text.equals(keywordOrSign);
   }
 }

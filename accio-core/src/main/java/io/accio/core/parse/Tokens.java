@@ -30,7 +30,18 @@ final class Tokens {
                   + " union unique user using variadic verbose when where window with")
               .split(" ", -1));
   private static final List<String> OFTEN_MISTYPED =
-      List.of("SELECT", "FROM", "WHERE", "GROUP", "ORDER", "HAVING", "LIMIT", "JOIN", "UNION", "DISTINCT", "BETWEEN");
+      List.of(
+          "SELECT",
+          "FROM",
+          "WHERE",
+          "GROUP",
+          "ORDER",
+          "HAVING",
+          "LIMIT",
+          "JOIN",
+          "UNION",
+          "DISTINCT",
+          "BETWEEN");
 
   private final QueryText text;
   private final List<Token> tokens;
@@ -98,12 +109,16 @@ final class Tokens {
   }
 
   boolean seesName() {
-    return peek().type() == Type.QUOTED_NAME || (peek().type() == Type.WORD && !RESERVED.contains(peek().text()));
+    return peek().type() == Type.QUOTED_NAME
+        || (peek().type() == Type.WORD && !RESERVED.contains(peek().text()));
   }
 
   Name name() {
     if (!seesName()) {
-      throw unexpected(peek().type() == Type.WORD ? "a name; put a reserved word in double quotes to use it as one" : "a name");
+      throw unexpected(
+          peek().type() == Type.WORD
+              ? "a name; put a reserved word in double quotes to use it as one"
+              : "a name");
     }
     return label();
   }
@@ -142,7 +157,8 @@ final class Tokens {
 
   void checkDepth(int levels) {
     if (levels > MAX_DEPTH) {
-      throw error(ErrorCode.TOO_LARGE, "The query is nested more than " + MAX_DEPTH + " levels deep.");
+      throw error(
+          ErrorCode.TOO_LARGE, "The query is nested more than " + MAX_DEPTH + " levels deep.");
     }
   }
 
@@ -153,7 +169,10 @@ final class Tokens {
       ahead++;
     }
     Token first = peek(ahead);
-    return first.is("select") || first.is("with") || first.is("table") || (first.is("values") && peek(ahead + 1).is("("));
+    return first.is("select")
+        || first.is("with")
+        || first.is("table")
+        || (first.is("values") && peek(ahead + 1).is("("));
   }
 
   /** Whether the next parentheses hold a query, rather than something that only starts with one. */
@@ -164,7 +183,8 @@ final class Tokens {
     for (int open = 1; peek(open).is("("); open++) {
       Token after = peek(closing(open) + 1);
       if (!after.is(")")) {
-        return Stream.of("union", "intersect", "except", "order", "limit", "offset", "fetch").anyMatch(after::is);
+        return Stream.of("union", "intersect", "except", "order", "limit", "offset", "fetch")
+            .anyMatch(after::is);
       }
     }
     return true;
@@ -176,7 +196,9 @@ final class Tokens {
         token.type() == Type.END
             ? "the end of the query"
             : text.sql().substring(token.start(), Math.min(token.end(), token.start() + 30));
-    return error(ErrorCode.SYNTAX, "Syntax error at " + found + ": expected " + expected + "." + mistypedKeyword());
+    return error(
+        ErrorCode.SYNTAX,
+        "Syntax error at " + found + ": expected " + expected + "." + mistypedKeyword());
   }
 
   AccioException unsupported(String what) {
@@ -201,7 +223,9 @@ final class Tokens {
   private String mistypedKeyword() {
     for (int back = 0; back <= Math.min(2, next); back++) {
       Token token = peek(-back);
-      if (token.type() == Type.WORD && token.text().length() > 3 && !RESERVED.contains(token.text())) {
+      if (token.type() == Type.WORD
+          && token.text().length() > 3
+          && !RESERVED.contains(token.text())) {
         String suggestion = Suggestions.didYouMean(token.text(), OFTEN_MISTYPED);
         if (!suggestion.isEmpty()) {
           return suggestion.replace("?", " for " + token.text() + "?");

@@ -18,17 +18,52 @@ final class TypeParser {
   private static final int LONGEST_STRING = 10_485_760;
   private static final Map<String, String> ALIASES =
       Map.of(
-          "boolean", "bool", "smallint", "int2", "int", "int4", "integer", "int4", "bigint", "int8",
-          "real", "float4", "decimal", "numeric", "dec", "numeric", "char", "character", "nchar", "character");
+          "boolean",
+          "bool",
+          "smallint",
+          "int2",
+          "int",
+          "int4",
+          "integer",
+          "int4",
+          "bigint",
+          "int8",
+          "real",
+          "float4",
+          "decimal",
+          "numeric",
+          "dec",
+          "numeric",
+          "char",
+          "character",
+          "nchar",
+          "character");
   private static final Map<String, SqlType> PLAIN =
       Map.ofEntries(
-          entry("bool", SqlType.BOOLEAN), entry("int2", SqlType.SMALLINT), entry("int4", SqlType.INTEGER),
-          entry("int8", SqlType.BIGINT), entry("float4", SqlType.REAL), entry("float8", SqlType.DOUBLE),
-          entry("text", SqlType.TEXT), entry("bytea", SqlType.BYTEA), entry("uuid", SqlType.UUID),
-          entry("json", SqlType.JSON), entry("jsonb", SqlType.JSONB), entry("date", SqlType.DATE),
+          entry("bool", SqlType.BOOLEAN),
+          entry("int2", SqlType.SMALLINT),
+          entry("int4", SqlType.INTEGER),
+          entry("int8", SqlType.BIGINT),
+          entry("float4", SqlType.REAL),
+          entry("float8", SqlType.DOUBLE),
+          entry("text", SqlType.TEXT),
+          entry("bytea", SqlType.BYTEA),
+          entry("uuid", SqlType.UUID),
+          entry("json", SqlType.JSON),
+          entry("jsonb", SqlType.JSONB),
+          entry("date", SqlType.DATE),
           entry("interval", SqlType.INTERVAL));
   private static final Set<String> WITH_MODIFIERS =
-      Set.of("numeric", "float", "double", "character", "bpchar", "varchar", "time", "timestamp", "timestamptz");
+      Set.of(
+          "numeric",
+          "float",
+          "double",
+          "character",
+          "bpchar",
+          "varchar",
+          "time",
+          "timestamp",
+          "timestamptz");
 
   private final Tokens tokens;
 
@@ -46,13 +81,16 @@ final class TypeParser {
       tokens.expect("]");
       array = true;
     }
-    return array ? new TypeName(SqlType.arrayOf(type.type()), type.label(), type.secondDigits()) : type;
+    return array
+        ? new TypeName(SqlType.arrayOf(type.type()), type.label(), type.secondDigits())
+        : type;
   }
 
   /** The type in a constant such as {@code date '2020-01-01'}, if one comes next. */
   Optional<TypeName> beforeString() {
     String word = word();
-    if (tokens.peek().type() != Type.WORD || (!PLAIN.containsKey(word) && !WITH_MODIFIERS.contains(word))) {
+    if (tokens.peek().type() != Type.WORD
+        || (!PLAIN.containsKey(word) && !WITH_MODIFIERS.contains(word))) {
       return Optional.empty();
     }
     int mark = tokens.mark();
@@ -77,8 +115,14 @@ final class TypeParser {
       if (tokens.peek().type() != Type.WORD && tokens.peek().type() != Type.QUOTED_NAME) {
         throw tokens.unexpected("a type");
       }
-      List<String> known = Stream.of(PLAIN.keySet(), WITH_MODIFIERS, ALIASES.keySet()).flatMap(Set::stream).sorted().toList();
-      throw tokens.error(ErrorCode.UNSUPPORTED, "The type " + word + " is not supported." + Suggestions.didYouMean(word, known));
+      List<String> known =
+          Stream.of(PLAIN.keySet(), WITH_MODIFIERS, ALIASES.keySet())
+              .flatMap(Set::stream)
+              .sorted()
+              .toList();
+      throw tokens.error(
+          ErrorCode.UNSUPPORTED,
+          "The type " + word + " is not supported." + Suggestions.didYouMean(word, known));
     }
     tokens.take();
     return switch (word) {
@@ -87,7 +131,10 @@ final class TypeParser {
         tokens.expect("precision");
         yield new TypeName(SqlType.DOUBLE, "float8");
       }
-      case "float" -> modifier(53, 1, 53) <= 24 ? new TypeName(SqlType.REAL, "float4") : new TypeName(SqlType.DOUBLE, "float8");
+      case "float" ->
+          modifier(53, 1, 53) <= 24
+              ? new TypeName(SqlType.REAL, "float4")
+              : new TypeName(SqlType.DOUBLE, "float8");
       case "varchar" -> varchar();
       case "character" -> tokens.accept("varying") ? varchar() : character(defaultCharLength);
       case "bpchar" -> character(0);
@@ -124,7 +171,9 @@ final class TypeParser {
       }
       return new TypeName(SqlType.TIME, word, digits);
     }
-    return zoned ? new TypeName(SqlType.TIMESTAMPTZ, "timestamptz", digits) : new TypeName(SqlType.TIMESTAMP, word, digits);
+    return zoned
+        ? new TypeName(SqlType.TIMESTAMPTZ, "timestamptz", digits)
+        : new TypeName(SqlType.TIMESTAMP, word, digits);
   }
 
   private int modifier(int absent, int least, int most) {
@@ -133,7 +182,10 @@ final class TypeParser {
 
   private int number(int least, int most) {
     String text = tokens.peek().text();
-    if (tokens.peek().type() != Type.NUMBER || !text.matches("\\d{1,9}") || Integer.parseInt(text) < least || Integer.parseInt(text) > most) {
+    if (tokens.peek().type() != Type.NUMBER
+        || !text.matches("\\d{1,9}")
+        || Integer.parseInt(text) < least
+        || Integer.parseInt(text) > most) {
       throw tokens.unexpected("a whole number from " + least + " to " + most);
     }
     return Integer.parseInt(tokens.take().text());

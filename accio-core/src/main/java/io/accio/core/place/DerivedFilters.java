@@ -36,13 +36,20 @@ final class DerivedFilters {
   /** {@code (a1 AND b1) OR (a2 AND b2)} implies {@code a1 OR a2}. */
   private void fromAlternatives(RexNode condition) {
     long inputs = graph.inputsOf(condition);
-    if (!condition.isA(SqlKind.OR) || Sets.isSingle(inputs) || Correlations.isCorrelated(condition)) {
+    if (!condition.isA(SqlKind.OR)
+        || Sets.isSingle(inputs)
+        || Correlations.isCorrelated(condition)) {
       return;
     }
     for (int input : Sets.members(inputs)) {
       List<RexNode> alternatives = new ArrayList<>();
       for (RexNode alternative : Rex.operands(condition)) {
-        alternatives.add(Rex.and(Rex.conjuncts(alternative).stream().filter(part -> graph.inputsOf(part) == Sets.of(input) && !Hazards.canFail(part)).toList()));
+        alternatives.add(
+            Rex.and(
+                Rex.conjuncts(alternative).stream()
+                    .filter(
+                        part -> graph.inputsOf(part) == Sets.of(input) && !Hazards.canFail(part))
+                    .toList()));
       }
       if (graph.inputs.get(input).type() == JoinRelType.INNER && !alternatives.contains(Rex.TRUE)) {
         derived.add(Rex.or(alternatives.stream().distinct().toList()));
@@ -50,11 +57,18 @@ final class DerivedFilters {
     }
   }
 
-  /** {@code a = b AND a < 5} implies {@code b < 5}, also for the rows of {@code b} that can match. */
+  /**
+   * {@code a = b AND a < 5} implies {@code b < 5}, also for the rows of {@code b} that can match.
+   */
   private void acrossEqualities(RexNode condition) {
     List<RexNode> operands = Rex.operands(condition);
-    boolean compares = condition.isA(SqlKind.BINARY_COMPARISON) && !condition.isA(Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM));
-    boolean againstConstants = compares ? Rex.isConstant(operands.get(1)) : Operator.of(condition, Operator.InList.class).isPresent();
+    boolean compares =
+        condition.isA(SqlKind.BINARY_COMPARISON)
+            && !condition.isA(Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM));
+    boolean againstConstants =
+        compares
+            ? Rex.isConstant(operands.get(1))
+            : Operator.of(condition, Operator.InList.class).isPresent();
     if (!againstConstants || !(operands.get(0) instanceof RexInputRef column)) {
       return;
     }
@@ -65,7 +79,14 @@ final class DerivedFilters {
       for (RexNode on : input.on()) {
         Equalities.sides(on)
             .filter(sides -> sides.stream().anyMatch(equal::contains))
-            .ifPresent(sides -> sides.stream().filter(side -> !equal.contains(side) && graph.inputs.get(graph.owners.get(side.getIndex())) == input).forEach(targets::add));
+            .ifPresent(
+                sides ->
+                    sides.stream()
+                        .filter(
+                            side ->
+                                !equal.contains(side)
+                                    && graph.inputs.get(graph.owners.get(side.getIndex())) == input)
+                        .forEach(targets::add));
       }
     }
     targets.forEach(target -> derived.add(Rex.substitute(condition, index -> target)));

@@ -29,11 +29,20 @@ final class EarlyLimits {
       }
     } else if (relation instanceof Union) {
       relation.getInputs().forEach(branch -> apply(branch, order, rows));
-    } else if (relation instanceof Project || (relation instanceof Join join && join.getJoinType() == JoinRelType.LEFT)) {
+    } else if (relation instanceof Project
+        || (relation instanceof Join join && join.getJoinType() == JoinRelType.LEFT)) {
       // Each row of the first input gives at least one row, so its first rows are enough.
-      List<Origins.Step> steps = order.stream().flatMap(key -> Origins.step(relation, key.column()).stream()).filter(step -> step.input() == 0).toList();
+      List<Origins.Step> steps =
+          order.stream()
+              .flatMap(key -> Origins.step(relation, key.column()).stream())
+              .filter(step -> step.input() == 0)
+              .toList();
       if (steps.size() == order.size()) {
-        apply(relation.getInput(0), SortKey.renumber(order, column -> Origins.step(relation, column).orElseThrow().column()), rows);
+        apply(
+            relation.getInput(0),
+            SortKey.renumber(
+                order, column -> Origins.step(relation, column).orElseThrow().column()),
+            rows);
       }
     }
   }

@@ -19,12 +19,17 @@ final class Equalities {
   /** The two columns of an equality, if they are alike enough for it to be transitive. */
   static Optional<List<RexInputRef>> sides(RexNode condition) {
     List<RexNode> sides = Rex.operands(condition);
-    if (!condition.isA(SqlKind.EQUALS) || !(sides.get(0) instanceof RexInputRef left) || !(sides.get(1) instanceof RexInputRef right)) {
+    if (!condition.isA(SqlKind.EQUALS)
+        || !(sides.get(0) instanceof RexInputRef left)
+        || !(sides.get(1) instanceof RexInputRef right)) {
       return Optional.empty();
     }
     Kind one = Types.of(left).kind();
     Kind other = Types.of(right).kind();
-    boolean alike = Types.of(left).equals(Types.of(right)) || (one.isInteger() && other.isInteger()) || (one == Kind.TEXT && other == Kind.TEXT);
+    boolean alike =
+        Types.of(left).equals(Types.of(right))
+            || (one.isInteger() && other.isInteger())
+            || (one == Kind.TEXT && other == Kind.TEXT);
     return alike ? Optional.of(List.of(left, right)) : Optional.empty();
   }
 
@@ -33,7 +38,8 @@ final class Equalities {
     if (equalTo(one).contains(other)) {
       return false;
     }
-    List<RexInputRef> merged = Stream.concat(equalTo(one).stream(), equalTo(other).stream()).toList();
+    List<RexInputRef> merged =
+        Stream.concat(equalTo(one).stream(), equalTo(other).stream()).toList();
     merged.forEach(column -> classes.put(column.getIndex(), merged));
     return true;
   }

@@ -60,7 +60,11 @@ public final class Fetch extends AbstractRelNode {
 
   /** The estimate of its rows with the keys that it is likely to be sent. */
   public double expectedRows() {
-    return Math.max(1, StoredKeys.in(query).stream().mapToDouble(StoredKeys::expectedShare).reduce(rows, (a, b) -> a * b));
+    return Math.max(
+        1,
+        StoredKeys.in(query).stream()
+            .mapToDouble(StoredKeys::expectedShare)
+            .reduce(rows, (a, b) -> a * b));
   }
 
   /** Every table that it reads, also in a key filter's sub-query. */
@@ -68,7 +72,9 @@ public final class Fetch extends AbstractRelNode {
     List<RelNode> operators = new ArrayList<>(Rel.descendants(query));
     shared.values().forEach(each -> operators.addAll(Rel.descendants(each)));
     for (int i = 0; i < operators.size(); i++) {
-      KeyRouter.keysIn(operators.get(i)).filter(keys -> !(keys instanceof StoredKeys)).forEach(keys -> operators.addAll(Rel.descendants(keys)));
+      KeyRouter.keysIn(operators.get(i))
+          .filter(keys -> !(keys instanceof StoredKeys))
+          .forEach(keys -> operators.addAll(Rel.descendants(keys)));
     }
     return Sites.tables(operators);
   }

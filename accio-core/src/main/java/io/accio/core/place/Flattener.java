@@ -37,7 +37,10 @@ final class Flattener {
   }
 
   static boolean takesIn(RelNode operator) {
-    boolean kind = operator instanceof Project || operator instanceof Filter || (operator instanceof Join join && join.getJoinType() != JoinRelType.FULL);
+    boolean kind =
+        operator instanceof Project
+            || operator instanceof Filter
+            || (operator instanceof Join join && join.getJoinType() != JoinRelType.FULL);
     return kind && !Hazards.isVolatileItself(operator);
   }
 
@@ -58,10 +61,14 @@ final class Flattener {
       conditions.addAll(Rex.conjuncts(Rex.substitute(filter.getCondition(), columns::get)));
       return columns;
     } else if (relation instanceof Project project) {
-      int stacked = projections + (project.getProjects().stream().allMatch(RexInputRef.class::isInstance) ? 0 : 1);
+      int stacked =
+          projections
+              + (project.getProjects().stream().allMatch(RexInputRef.class::isInstance) ? 0 : 1);
       if (stacked <= MOST_STACKED_PROJECTIONS) {
         List<RexNode> columns = flatten(project.getInput(), stacked);
-        return project.getProjects().stream().map(column -> Rex.substitute(column, columns::get)).toList();
+        return project.getProjects().stream()
+            .map(column -> Rex.substitute(column, columns::get))
+            .toList();
       }
     } else if (++joins <= MOST_JOINS) {
       return join((Join) relation, projections);
@@ -74,7 +81,10 @@ final class Flattener {
     List<RexNode> left = flatten(join.getLeft(), projections);
     List<RexNode> on = type == JoinRelType.INNER ? conditions : new ArrayList<>();
     List<RexNode> both = new ArrayList<>(left);
-    both.addAll(type == JoinRelType.INNER ? flatten(join.getRight(), projections) : add(join.getRight(), type, on));
+    both.addAll(
+        type == JoinRelType.INNER
+            ? flatten(join.getRight(), projections)
+            : add(join.getRight(), type, on));
     on.addAll(Rex.conjuncts(Rex.substitute(join.getCondition(), both::get)));
     return type.projectsRight() ? both : left;
   }
@@ -83,6 +93,8 @@ final class Flattener {
     int offset = owners.size();
     owners.addAll(Collections.nCopies(Rel.width(relation), inputs.size()));
     inputs.add(new Input(relation, offset, type, on));
-    return Rex.columns(relation).stream().map(column -> Rex.renumber(column, index -> index + offset)).toList();
+    return Rex.columns(relation).stream()
+        .map(column -> Rex.renumber(column, index -> index + offset))
+        .toList();
   }
 }

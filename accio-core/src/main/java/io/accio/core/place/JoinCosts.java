@@ -43,30 +43,43 @@ final class JoinCosts {
   /** Whether a source can join two of its groups; {@code anyhow} admits a cross product. */
   boolean canMerge(long one, long other, boolean anyhow) {
     Site site = site(one);
-    if (site == null || !site.equals(site(other)) || !site.allows(Operation.JOIN) || !graph.canJoin(one, other)
+    if (site == null
+        || !site.equals(site(other))
+        || !site.allows(Operation.JOIN)
+        || !graph.canJoin(one, other)
         || Long.bitCount(one | other) > site.source().syntax().maxJoinedTables()) {
       return false;
     }
     long dependent = graph.isDependent(one) ? one : graph.isDependent(other) ? other : 0;
-    boolean filters = dependent != 0 && !graph.vertices.get(Sets.first(dependent)).type().projectsRight();
+    boolean filters =
+        dependent != 0 && !graph.vertices.get(Sets.first(dependent)).type().projectsRight();
     if (!site.source().syntax().supports(filters ? Syntax.Feature.EXISTS : Syntax.Feature.JOIN)) {
       return false;
     }
     List<RexNode> conditions = graph.between(one, other);
-    List<RexNode> usable = conditions.stream().filter(condition -> allows(site, condition)).toList();
-    if ((dependent != 0 && usable.size() < conditions.size()) || (usable.isEmpty() && dependent == 0 && !(anyhow && conditions.isEmpty()))) {
+    List<RexNode> usable =
+        conditions.stream().filter(condition -> allows(site, condition)).toList();
+    if ((dependent != 0 && usable.size() < conditions.size())
+        || (usable.isEmpty() && dependent == 0 && !(anyhow && conditions.isEmpty()))) {
       return false;
     }
-    // A condition that may fail must not see rows which a filter left to the local engine would drop.
+    // A condition that may fail must not see rows which a filter left to the local engine would
+    // drop.
     if (usable.stream().anyMatch(Hazards::canFail) && hasLocalCondition(site, one | other)) {
       return false;
     }
-    return site.source().syntax().joinsByHashing() || sizes.rows(one) * sizes.rows(other) <= MOST_NESTED_LOOP_PAIRS
+    return site.source().syntax().joinsByHashing()
+        || sizes.rows(one) * sizes.rows(other) <= MOST_NESTED_LOOP_PAIRS
         || usable.stream().anyMatch(condition -> usesPrimaryKey(condition, dependent));
   }
 
   boolean allows(Site site, RexNode condition) {
-    return allowed.computeIfAbsent(condition, key -> site.writer().allowsCondition(condition) && (Long.bitCount(graph.verticesOf(condition)) > 1 || site.allowsCondition(condition)));
+    return allowed.computeIfAbsent(
+        condition,
+        key ->
+            site.writer().allowsCondition(condition)
+                && (Long.bitCount(graph.verticesOf(condition)) > 1
+                    || site.allowsCondition(condition)));
   }
 
   /** The cost of fetching these groups, with keys where they pay, and joining them locally. */
@@ -75,7 +88,11 @@ final class JoinCosts {
     Map<Long, Double> shares = new HashMap<>();
     for (KeyFlow.Stage stage : keys.stages(groups, this::fetchCost)) {
       price += FETCH_OVERHEAD + fetchCost(stage.group()) * stage.share();
-      price += stage.keys().stream().filter(KeyFlow.Keys::likelyPay).mapToDouble(sent -> sent.expected() * KeyFlow.KEY_COST).sum();
+      price +=
+          stage.keys().stream()
+              .filter(KeyFlow.Keys::likelyPay)
+              .mapToDouble(sent -> sent.expected() * KeyFlow.KEY_COST)
+              .sum();
       shares.put(stage.group(), stage.share());
     }
     for (JoinOrder.Step step : JoinOrder.of(graph, sizes, groups)) {
@@ -86,7 +103,8 @@ final class JoinCosts {
 
   /** What fetching two groups and joining them here costs, over joining them there. */
   double benefit(long one, long other) {
-    return (FETCH_OVERHEAD + fetchCost(one) + fetchCost(other) + localJoinCost(one, other)) / Math.max(1, fetchCost(one | other));
+    return (FETCH_OVERHEAD + fetchCost(one) + fetchCost(other) + localJoinCost(one, other))
+        / Math.max(1, fetchCost(one | other));
   }
 
   double localJoinCost(long one, long other) {
@@ -96,7 +114,8 @@ final class JoinCosts {
   /** The cost of computing a group in its source and bringing all of it here. */
   double fetchCost(long group) {
     Site site = site(group);
-    return sourceCost(group) + (site == null ? 0 : site.transferCost(sizes.rows(group), sizes.width(group)));
+    return sourceCost(group)
+        + (site == null ? 0 : site.transferCost(sizes.rows(group), sizes.width(group)));
   }
 
   double sourceCost(long group) {
@@ -106,7 +125,11 @@ final class JoinCosts {
     }
     double cost = 0;
     for (int vertex : Sets.members(group)) {
-      cost += graph.vertices.get(vertex).placed().work() * keys.within(group, vertex).map(inline -> inline.expected() / inline.domain()).orElse(1.0);
+      cost +=
+          graph.vertices.get(vertex).placed().work()
+              * keys.within(group, vertex)
+                  .map(inline -> inline.expected() / inline.domain())
+                  .orElse(1.0);
     }
     Site site = site(group);
     if (site != null) {
@@ -114,7 +137,9 @@ final class JoinCosts {
         // Besides its output, a join hashes its smaller input and looks up the rows of the larger.
         double smaller = Math.min(sizes.rows(step.left()), sizes.rows(step.right()));
         double larger = Math.max(sizes.rows(step.left()), sizes.rows(step.right()));
-        cost += site.cost(Operation.JOIN, sizes.rows(step.left() | step.right()) + smaller + larger / 4);
+        cost +=
+            site.cost(
+                Operation.JOIN, sizes.rows(step.left() | step.right()) + smaller + larger / 4);
       }
     }
     sourceCosts.put(group, cost);
@@ -126,15 +151,24 @@ final class JoinCosts {
   }
 
   private boolean hasLocalCondition(Site site, long group) {
-    return graph.conditions.stream().anyMatch(condition -> Sets.contains(group, condition.vertices()) && (Sets.isSingle(condition.vertices()) || !allows(site, condition.rex())));
+    return graph.conditions.stream()
+        .anyMatch(
+            condition ->
+                Sets.contains(group, condition.vertices())
+                    && (Sets.isSingle(condition.vertices()) || !allows(site, condition.rex())));
   }
 
   private boolean usesPrimaryKey(RexNode condition, long dependent) {
     return Equalities.sides(condition).orElse(List.of()).stream()
-        .filter(side -> Types.of(side).stored().kind() != Kind.TEXT && (dependent == 0 || dependent == Sets.of(graph.owner(side.getIndex()))))
-        .anyMatch(side -> {
-          Vertex vertex = graph.vertexOf(side.getIndex());
-          return Origins.leadsPrimaryKey(vertex.placed().rel(), side.getIndex() - vertex.offset());
-        });
+        .filter(
+            side ->
+                Types.of(side).stored().kind() != Kind.TEXT
+                    && (dependent == 0 || dependent == Sets.of(graph.owner(side.getIndex()))))
+        .anyMatch(
+            side -> {
+              Vertex vertex = graph.vertexOf(side.getIndex());
+              return Origins.leadsPrimaryKey(
+                  vertex.placed().rel(), side.getIndex() - vertex.offset());
+            });
   }
 }

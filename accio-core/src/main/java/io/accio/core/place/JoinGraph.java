@@ -62,7 +62,8 @@ final class JoinGraph {
 
   RexInputRef column(int column) {
     Vertex vertex = vertexOf(column);
-    return (RexInputRef) Rex.column(column, Types.of(vertex.placed().rel(), column - vertex.offset()));
+    return (RexInputRef)
+        Rex.column(column, Types.of(vertex.placed().rel(), column - vertex.offset()));
   }
 
   int columnCount() {
@@ -71,7 +72,10 @@ final class JoinGraph {
 
   /** The columns of a set's vertices that these expressions read. */
   ImmutableBitSet columnsOf(long set, List<RexNode> readers) {
-    return ImmutableBitSet.of(Rex.columnsUsed(readers).asList().stream().filter(column -> Sets.contains(set, Sets.of(owner(column)))).toList());
+    return ImmutableBitSet.of(
+        Rex.columnsUsed(readers).asList().stream()
+            .filter(column -> Sets.contains(set, Sets.of(owner(column))))
+            .toList());
   }
 
   long verticesOf(RexNode expression) {
@@ -88,7 +92,9 @@ final class JoinGraph {
     if (isDependent(one) && isDependent(other)) {
       return false;
     }
-    return isDependent(one) ? canJoin(other, one) : !isDependent(other) || Sets.contains(one, vertices.get(Sets.first(other)).needs());
+    return isDependent(one)
+        ? canJoin(other, one)
+        : !isDependent(other) || Sets.contains(one, vertices.get(Sets.first(other)).needs());
   }
 
   /** The conditions that joining these two sets would newly apply. */
@@ -119,17 +125,23 @@ final class JoinGraph {
   }
 
   private static boolean spans(Condition condition, long one, long other) {
-    return (condition.vertices & one) != 0 && (condition.vertices & other) != 0 && Sets.contains(one | other, condition.vertices);
+    return (condition.vertices & one) != 0
+        && (condition.vertices & other) != 0
+        && Sets.contains(one | other, condition.vertices);
   }
 
   private void build(Placer placer) {
     Map<Integer, List<RexNode>> filters = new HashMap<>();
     for (RexNode condition : flat.conditions) {
       long set = flat.inputsOf(condition);
-      boolean inner = IntStream.of(Sets.members(set)).allMatch(input -> flat.inputs.get(input).type() == JoinRelType.INNER);
+      boolean inner =
+          IntStream.of(Sets.members(set))
+              .allMatch(input -> flat.inputs.get(input).type() == JoinRelType.INNER);
       Optional<List<RexInputRef>> sides = Equalities.sides(condition);
       if (inner && Long.bitCount(set) <= 1) {
-        filters.computeIfAbsent(set == 0 ? 0 : Sets.first(set), input -> new ArrayList<>()).add(condition);
+        filters
+            .computeIfAbsent(set == 0 ? 0 : Sets.first(set), input -> new ArrayList<>())
+            .add(condition);
       } else if (inner && sides.isPresent()) {
         equalities.add(sides.get().get(0), sides.get().get(1));
       } else {
@@ -138,33 +150,51 @@ final class JoinGraph {
     }
     // Equalities go first, as the cheapest and safest of a join's conditions.
     conditions.addAll(0, equalities.classes().stream().flatMap(this::pairs).toList());
-    List<RexNode> derived = placer.options.allows(Optimization.DERIVED_FILTERS) ? DerivedFilters.of(flat, equalities) : List.of();
+    List<RexNode> derived =
+        placer.options.allows(Optimization.DERIVED_FILTERS)
+            ? DerivedFilters.of(flat, equalities)
+            : List.of();
     for (Flattener.Input input : flat.inputs) {
       long self = Sets.of(vertices.size());
-      Placed placed = placeInput(placer, input, derived.stream().filter(filter -> flat.inputsOf(filter) == self).toList(), filters.getOrDefault(vertices.size(), List.of()));
+      Placed placed =
+          placeInput(
+              placer,
+              input,
+              derived.stream().filter(filter -> flat.inputsOf(filter) == self).toList(),
+              filters.getOrDefault(vertices.size(), List.of()));
       long needs = input.on().stream().mapToLong(flat::inputsOf).reduce(0, (a, b) -> a | b) & ~self;
       vertices.add(new Vertex(placed, input.offset(), input.type(), input.on(), needs));
     }
   }
 
   private Stream<Condition> pairs(List<RexInputRef> equal) {
-    return IntStream.range(0, equal.size()).boxed()
+    return IntStream.range(0, equal.size())
+        .boxed()
         .flatMap(i -> equal.subList(0, i).stream().map(earlier -> Rex.equal(earlier, equal.get(i))))
         .map(equality -> new Condition(equality, flat.inputsOf(equality)));
   }
 
-  /** Places an input with those of its filters that its source can apply; the rest wait for later. */
-  private Placed placeInput(Placer placer, Flattener.Input input, List<RexNode> derived, List<RexNode> filters) {
-    UnaryOperator<RexNode> own = condition -> Rex.renumber(condition, column -> column - input.offset());
+  /**
+   * Places an input with those of its filters that its source can apply; the rest wait for later.
+   */
+  private Placed placeInput(
+      Placer placer, Flattener.Input input, List<RexNode> derived, List<RexNode> filters) {
+    UnaryOperator<RexNode> own =
+        condition -> Rex.renumber(condition, column -> column - input.offset());
     boolean isScan = input.rel() instanceof Leaf.Scan;
     Placed placed =
-        placer.place(isScan || derived.isEmpty() ? input.rel() : FilterPusher.push(Rel.filter(input.rel(), derived.stream().map(own).toList())));
+        placer.place(
+            isScan || derived.isEmpty()
+                ? input.rel()
+                : FilterPusher.push(Rel.filter(input.rel(), derived.stream().map(own).toList())));
     Site site = placed.site();
     List<RexNode> pushed = new ArrayList<>();
     boolean guardLeftBehind = false;
     for (RexNode filter : filters) {
       // In "b <> 0 AND a / b > 1" the division must not run ahead of its guard.
-      if (site != null && site.allowsCondition(filter) && !(guardLeftBehind && Hazards.canFail(filter))) {
+      if (site != null
+          && site.allowsCondition(filter)
+          && !(guardLeftBehind && Hazards.canFail(filter))) {
         pushed.add(own.apply(filter));
       } else {
         guardLeftBehind = true;
@@ -177,15 +207,24 @@ final class JoinGraph {
     if (site == null) {
       return placed;
     }
-    derived.stream().filter(filter -> isScan && site.allowsCondition(filter)).map(own).forEach(pushed::add);
+    derived.stream()
+        .filter(filter -> isScan && site.allowsCondition(filter))
+        .map(own)
+        .forEach(pushed::add);
     return pushed.isEmpty() ? placed : filtered(placed, site, pushed);
   }
 
   private static Placed filtered(Placed input, Site site, List<RexNode> filters) {
     RelNode rel = Rel.filter(input.rel(), filters);
     Size size = input.size();
-    double guess = size.rows() * size.share(Rex.and(filters)) * (input.rel() instanceof Aggregate ? SHARE_OF_HAVING : 1);
-    double rows = input.rel() instanceof Leaf.Scan ? site.explain(rel, Map.of()).map(Estimate::rows).orElse(guess) : guess;
+    double guess =
+        size.rows()
+            * size.share(Rex.and(filters))
+            * (input.rel() instanceof Aggregate ? SHARE_OF_HAVING : 1);
+    double rows =
+        input.rel() instanceof Leaf.Scan
+            ? site.explain(rel, Map.of()).map(Estimate::rows).orElse(guess)
+            : guess;
     return new Placed(rel, site, size.withRows(rows).narrowedBy(filters), input.work());
   }
 }

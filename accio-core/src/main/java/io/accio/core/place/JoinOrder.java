@@ -8,7 +8,9 @@ import java.util.Objects;
 final class JoinOrder {
   private JoinOrder() {}
 
-  /** One join. A dependent vertex is always on the right, and so is a lone table where it can be. */
+  /**
+   * One join. A dependent vertex is always on the right, and so is a lone table where it can be.
+   */
   record Step(long left, long right) {}
 
   static List<Step> of(JoinGraph graph, JoinSizes sizes, List<Long> sets) {

@@ -44,7 +44,10 @@ final class JoinPlacer {
     this.costs = new JoinCosts(graph, placer);
     this.sizes = costs.sizes;
     this.partialAggregates = placer.options.allows(Optimization.PARTIAL_AGGREGATES);
-    this.groups = placer.whole ? new Strategies(costs).whole() : new Strategies(costs).groups(placer.options.strategy());
+    this.groups =
+        placer.whole
+            ? new Strategies(costs).whole()
+            : new Strategies(costs).groups(placer.options.strategy());
     this.pending = new ArrayList<>(graph.conditions);
     this.reasons = placer.reasons;
     reasons.joins(costs, groups);
@@ -53,9 +56,15 @@ final class JoinPlacer {
   Placed place() {
     Size size = sizes.size(graph.all()).project(graph.outputs);
     Site site = groups.size() == 1 ? costs.site(graph.all()) : null;
-    if (site != null && pending.stream().allMatch(condition -> isPushable(site, condition)) && graph.outputs.stream().allMatch(site::allowsValue)) {
+    if (site != null
+        && pending.stream().allMatch(condition -> isPushable(site, condition))
+        && graph.outputs.stream().allMatch(site::allowsValue)) {
       Part part = inSource(site, graph.all(), Map.of());
-      return new Placed(Rel.project(part.rel(), part.localize(graph.outputs)), site, size, costs.sourceCost(graph.all()));
+      return new Placed(
+          Rel.project(part.rel(), part.localize(graph.outputs)),
+          site,
+          size,
+          costs.sourceCost(graph.all()));
     }
     Part joined = joinLocally(null);
     RelNode outputs = Rel.project(joined.rel(), joined.localize(graph.outputs));
@@ -73,11 +82,19 @@ final class JoinPlacer {
     return costs.keys.stages(groups, costs::fetchCost).stream()
         .flatMap(stage -> PartialAggregate.of(aggregate, costs, stage).stream())
         .max(Comparator.comparingDouble(PartialAggregate::saving))
-        .map(partial -> {
-          Size size = sizes.size(graph.all()).project(graph.outputs)
-              .group(aggregate.getGroupSet().asList(), Measure.of(aggregate).stream().map(measure -> measure.call().result()).toList());
-          return new Placed(partial.finish(joinLocally(partial)), null, size, localWork());
-        });
+        .map(
+            partial -> {
+              Size size =
+                  sizes
+                      .size(graph.all())
+                      .project(graph.outputs)
+                      .group(
+                          aggregate.getGroupSet().asList(),
+                          Measure.of(aggregate).stream()
+                              .map(measure -> measure.call().result())
+                              .toList());
+              return new Placed(partial.finish(joinLocally(partial)), null, size, localWork());
+            });
   }
 
   private double localWork() {
@@ -99,10 +116,13 @@ final class JoinPlacer {
     return joinAll(parts, groups, condition -> true);
   }
 
-  private Part fetch(Site site, KeyFlow.Stage stage, Part joined, @Nullable PartialAggregate partial) {
+  private Part fetch(
+      Site site, KeyFlow.Stage stage, Part joined, @Nullable PartialAggregate partial) {
     long group = stage.group();
     ImmutableBitSet.Builder needed = sizes.exports(group).rebuild();
-    pending.stream().filter(condition -> Sets.contains(group, condition.vertices())).forEach(condition -> needed.addAll(Rex.columnsUsed(condition.rex())));
+    pending.stream()
+        .filter(condition -> Sets.contains(group, condition.vertices()))
+        .forEach(condition -> needed.addAll(Rex.columnsUsed(condition.rex())));
     List<Integer> wanted = needed.build().asList();
     List<Integer> standIns = wanted.stream().map(column -> firstEqual(column, wanted)).toList();
     Part part = joined.keep(standIns.stream().distinct().toList());
@@ -111,11 +131,16 @@ final class JoinPlacer {
       Part aggregated = partial.start(joined);
       return aggregated.with(new Fetch(site, aggregated.rel(), partial.rows()));
     }
-    if (partialAggregates && graph.isDependent(group) && !graph.vertices.get(Sets.first(group)).type().projectsRight() && !part.columns().isEmpty()) {
+    if (partialAggregates
+        && graph.isDependent(group)
+        && !graph.vertices.get(Sets.first(group)).type().projectsRight()
+        && !part.columns().isEmpty()) {
       // A semi- or anti-join asks only whether a row exists, so one of each will do.
       double distinct = sizes.size(group).group(part.columns(), List.of()).rows();
       RelNode once = Rel.distinct(part.rel());
-      if (site.transferCost(rows - distinct, sizes.width(group)) > site.cost(Operation.AGGREGATE, rows) && site.allowsOperator(once)) {
+      if (site.transferCost(rows - distinct, sizes.width(group))
+              > site.cost(Operation.AGGREGATE, rows)
+          && site.allowsOperator(once)) {
         part = part.with(once);
         rows = distinct;
       }
@@ -127,7 +152,11 @@ final class JoinPlacer {
   private int firstEqual(int column, List<Integer> among) {
     RexInputRef own = graph.column(column);
     return applied.equalTo(own).stream()
-        .filter(other -> among.contains(other.getIndex()) && Types.of(other).equals(Types.of(own)) && KeyRouter.isKeyType(Types.of(own)))
+        .filter(
+            other ->
+                among.contains(other.getIndex())
+                    && Types.of(other).equals(Types.of(own))
+                    && KeyRouter.isKeyType(Types.of(own)))
         .mapToInt(RexInputRef::getIndex)
         .min()
         .orElse(column);
@@ -138,19 +167,46 @@ final class JoinPlacer {
     Map<Integer, RelNode> restricted = new HashMap<>();
     for (KeyFlow.Keys keys : stage.keys()) {
       Part provider = Objects.requireNonNull(earlier.get(keys.provider()));
-      List<RexNode> filters = pending.stream()
-          .filter(condition -> condition.vertices() == keys.provider() && !graph.isDependent(keys.provider()))
-          .map(Condition::rex).filter(condition -> !Correlations.isCorrelated(condition)).toList();
+      List<RexNode> filters =
+          pending.stream()
+              .filter(
+                  condition ->
+                      condition.vertices() == keys.provider()
+                          && !graph.isDependent(keys.provider()))
+              .map(Condition::rex)
+              .filter(condition -> !Correlations.isCorrelated(condition))
+              .toList();
       RelNode values = provider.filter(filters).keep(List.of(keys.link().from().getIndex())).rel();
-      List<RexInputRef> targets = costs.keys.parallel(keys.link(), stage.group()).stream().map(KeyFlow.Link::to).toList();
+      List<RexInputRef> targets =
+          costs.keys.parallel(keys.link(), stage.group()).stream().map(KeyFlow.Link::to).toList();
       // The source carries the filter to its other tables by its joins, but not into a sub-query.
-      RexInputRef largest = Collections.max(targets, Comparator.comparingDouble(target -> graph.vertexOf(target.getIndex()).size().rows()));
-      KeyRouter router = new KeyRouter(new StoredKeys(values, describe(largest), keys.domain(), keys.expected(), keys.worthUpTo()));
-      boolean anyTable = targets.stream().anyMatch(target -> graph.vertexOf(target.getIndex()).placed().work() == 0);
-      RexInputRef table = !anyTable ? largest : Collections.max(
-          targets.stream().filter(target -> graph.vertexOf(target.getIndex()).placed().work() == 0).toList(),
-          Comparator.comparingDouble(target -> graph.vertexOf(target.getIndex()).size().rows()));
-      targets.stream().filter(target -> target.equals(table) || graph.vertexOf(target.getIndex()).placed().work() > 0).distinct().forEach(target -> route(router, target, restricted));
+      RexInputRef largest =
+          Collections.max(
+              targets,
+              Comparator.comparingDouble(
+                  target -> graph.vertexOf(target.getIndex()).size().rows()));
+      KeyRouter router =
+          new KeyRouter(
+              new StoredKeys(
+                  values, describe(largest), keys.domain(), keys.expected(), keys.worthUpTo()));
+      boolean anyTable =
+          targets.stream()
+              .anyMatch(target -> graph.vertexOf(target.getIndex()).placed().work() == 0);
+      RexInputRef table =
+          !anyTable
+              ? largest
+              : Collections.max(
+                  targets.stream()
+                      .filter(target -> graph.vertexOf(target.getIndex()).placed().work() == 0)
+                      .toList(),
+                  Comparator.comparingDouble(
+                      target -> graph.vertexOf(target.getIndex()).size().rows()));
+      targets.stream()
+          .filter(
+              target ->
+                  target.equals(table) || graph.vertexOf(target.getIndex()).placed().work() > 0)
+          .distinct()
+          .forEach(target -> route(router, target, restricted));
     }
     return restricted;
   }
@@ -158,24 +214,39 @@ final class JoinPlacer {
   private void route(KeyRouter router, RexInputRef target, Map<Integer, RelNode> restricted) {
     Vertex vertex = graph.vertexOf(target.getIndex());
     int number = graph.owner(target.getIndex());
-    restricted.put(number, router.restrict(restricted.getOrDefault(number, vertex.placed().rel()), target.getIndex() - vertex.offset(), vertex.placed().site()));
+    restricted.put(
+        number,
+        router.restrict(
+            restricted.getOrDefault(number, vertex.placed().rel()),
+            target.getIndex() - vertex.offset(),
+            vertex.placed().site()));
   }
 
   private Part inSource(Site site, long group, Map<Integer, RelNode> fromOutside) {
     Map<Integer, RelNode> restricted = new HashMap<>(fromOutside);
     for (int vertex : Sets.members(group)) {
-      if (!restricted.containsKey(vertex) && site.source().syntax().supports(Syntax.Feature.EXISTS)) {
-        costs.keys.within(group, vertex).ifPresent(keys -> {
-          int column = keys.link().from().getIndex();
-          RelNode values = ColumnPruner.prune(vertex(graph.owner(column), Map.of()).keep(List.of(column)).rel());
-          route(new KeyRouter(values), keys.link().to(), restricted);
-        });
+      if (!restricted.containsKey(vertex)
+          && site.source().syntax().supports(Syntax.Feature.EXISTS)) {
+        costs
+            .keys
+            .within(group, vertex)
+            .ifPresent(
+                keys -> {
+                  int column = keys.link().from().getIndex();
+                  RelNode values =
+                      ColumnPruner.prune(
+                          vertex(graph.owner(column), Map.of()).keep(List.of(column)).rel());
+                  route(new KeyRouter(values), keys.link().to(), restricted);
+                });
       }
     }
     List<Long> singles = JoinCosts.singles(group);
     Map<Long, Part> parts = new HashMap<>();
     Predicate<Condition> pushable = condition -> isPushable(site, condition);
-    singles.forEach(single -> parts.put(single, vertex(Sets.first(single), restricted).filter(take(single, pushable))));
+    singles.forEach(
+        single ->
+            parts.put(
+                single, vertex(Sets.first(single), restricted).filter(take(single, pushable))));
     return joinAll(parts, singles, pushable);
   }
 
@@ -185,21 +256,33 @@ final class JoinPlacer {
       Part left = Objects.requireNonNull(parts.get(step.left()));
       Part right = Objects.requireNonNull(parts.get(step.right()));
       List<RexNode> conditions = take(step.left() | step.right(), possible);
-      Vertex dependent = graph.isDependent(step.right()) ? graph.vertices.get(Sets.first(step.right())) : null;
-      joined = dependent == null ? left.join(right, JoinRelType.INNER, conditions) : left.join(right, dependent.type(), dependent.on()).filter(conditions);
+      Vertex dependent =
+          graph.isDependent(step.right()) ? graph.vertices.get(Sets.first(step.right())) : null;
+      joined =
+          dependent == null
+              ? left.join(right, JoinRelType.INNER, conditions)
+              : left.join(right, dependent.type(), dependent.on()).filter(conditions);
       parts.put(step.left() | step.right(), joined);
     }
     return joined;
   }
 
-  /** Takes the conditions that a joined set can now apply, less equalities that follow from others. */
+  /**
+   * Takes the conditions that a joined set can now apply, less equalities that follow from others.
+   */
   private List<RexNode> take(long set, Predicate<Condition> possible) {
     List<RexNode> taken = new ArrayList<>();
-    for (Iterator<Condition> conditions = pending.iterator(); conditions.hasNext() && !graph.isDependent(set); ) {
+    for (Iterator<Condition> conditions = pending.iterator();
+        conditions.hasNext() && !graph.isDependent(set); ) {
       Condition condition = conditions.next();
       if (Sets.contains(set, condition.vertices()) && possible.test(condition)) {
         conditions.remove();
-        Optional<List<RexInputRef>> sides = Equalities.sides(condition.rex()).filter(pair -> graph.equalities.equalTo(pair.get(0)).contains(pair.get(1)) && !pair.get(0).equals(pair.get(1)));
+        Optional<List<RexInputRef>> sides =
+            Equalities.sides(condition.rex())
+                .filter(
+                    pair ->
+                        graph.equalities.equalTo(pair.get(0)).contains(pair.get(1))
+                            && !pair.get(0).equals(pair.get(1)));
         if (sides.isEmpty() || applied.add(sides.get().get(0), sides.get().get(1))) {
           taken.add(condition.rex());
         }
@@ -210,7 +293,10 @@ final class JoinPlacer {
 
   /** A filter on one table that is still pending is one that its source has already declined. */
   private boolean isPushable(Site site, Condition condition) {
-    boolean declined = Sets.isSingle(condition.vertices()) && !graph.isDependent(condition.vertices()) && Equalities.sides(condition.rex()).isEmpty();
+    boolean declined =
+        Sets.isSingle(condition.vertices())
+            && !graph.isDependent(condition.vertices())
+            && Equalities.sides(condition.rex()).isEmpty();
     return !declined && costs.allows(site, condition.rex());
   }
 
@@ -221,6 +307,7 @@ final class JoinPlacer {
 
   private String describe(RexInputRef column) {
     Vertex vertex = graph.vertexOf(column.getIndex());
-    return Origins.of(vertex.placed().rel(), column.getIndex() - vertex.offset()).orElse("a computed column");
+    return Origins.of(vertex.placed().rel(), column.getIndex() - vertex.offset())
+        .orElse("a computed column");
   }
 }

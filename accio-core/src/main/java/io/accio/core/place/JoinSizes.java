@@ -26,13 +26,20 @@ final class JoinSizes {
   JoinSizes(JoinGraph graph) {
     this.graph = graph;
     this.classes = graph.equalities.classes();
-    this.columns = new Size(1, 1, graph.vertices.stream().flatMap(vertex -> vertex.size().columns().stream()).toList());
+    this.columns =
+        new Size(
+            1,
+            1,
+            graph.vertices.stream().flatMap(vertex -> vertex.size().columns().stream()).toList());
   }
 
   double rows(long set) {
     Double known = rows.get(set);
     if (known == null) {
-      known = graph.isDependent(set) ? graph.vertices.get(Sets.first(set)).size().rows() : Math.max(1, estimate(set));
+      known =
+          graph.isDependent(set)
+              ? graph.vertices.get(Sets.first(set)).size().rows()
+              : Math.max(1, estimate(set));
       rows.put(set, known);
     }
     return known;
@@ -40,25 +47,41 @@ final class JoinSizes {
 
   /** The size of the set's rows, by the graph's column numbers. */
   Size size(long set) {
-    double unfiltered = IntStream.of(Sets.members(set)).mapToDouble(vertex -> graph.vertices.get(vertex).size().unfiltered()).max().orElseThrow();
+    double unfiltered =
+        IntStream.of(Sets.members(set))
+            .mapToDouble(vertex -> graph.vertices.get(vertex).size().unfiltered())
+            .max()
+            .orElseThrow();
     return new Size(rows(set), unfiltered, columns.columns());
   }
 
-  /** The distinct values of a column before any filter. With no statistics, it is taken for a key. */
+  /**
+   * The distinct values of a column before any filter. With no statistics, it is taken for a key.
+   */
   double domain(RexInputRef column) {
     double known = columns.values(column).domain();
-    return !Double.isNaN(known) ? known : graph.equalities.equalTo(column).stream().mapToDouble(this::ownDomain).min().orElseThrow();
+    return !Double.isNaN(known)
+        ? known
+        : graph.equalities.equalTo(column).stream()
+            .mapToDouble(this::ownDomain)
+            .min()
+            .orElseThrow();
   }
 
   /** The columns of a set that the joins outside it read. */
   ImmutableBitSet joinColumns(long set) {
-    return joinColumns.computeIfAbsent(set, key -> {
-      boolean alone = graph.isDependent(set);
-      List<RexNode> readers = new ArrayList<>();
-      graph.conditions.stream().filter(condition -> alone || !Sets.contains(set, condition.vertices())).forEach(condition -> readers.add(condition.rex()));
-      IntStream.of(Sets.members(alone ? graph.all() : graph.all() & ~set)).forEach(vertex -> readers.addAll(graph.vertices.get(vertex).on()));
-      return graph.columnsOf(set, readers);
-    });
+    return joinColumns.computeIfAbsent(
+        set,
+        key -> {
+          boolean alone = graph.isDependent(set);
+          List<RexNode> readers = new ArrayList<>();
+          graph.conditions.stream()
+              .filter(condition -> alone || !Sets.contains(set, condition.vertices()))
+              .forEach(condition -> readers.add(condition.rex()));
+          IntStream.of(Sets.members(alone ? graph.all() : graph.all() & ~set))
+              .forEach(vertex -> readers.addAll(graph.vertices.get(vertex).on()));
+          return graph.columnsOf(set, readers);
+        });
   }
 
   /** The columns of a set that anything outside it reads. */
@@ -67,7 +90,12 @@ final class JoinSizes {
   }
 
   double width(long set) {
-    return widths.computeIfAbsent(set, key -> exports(set).asList().stream().mapToDouble(column -> columns.columns().get(column).width()).sum());
+    return widths.computeIfAbsent(
+        set,
+        key ->
+            exports(set).asList().stream()
+                .mapToDouble(column -> columns.columns().get(column).width())
+                .sum());
   }
 
   private double estimate(long set) {
@@ -90,7 +118,9 @@ final class JoinSizes {
     return estimate;
   }
 
-  /** One in how many pairs of a vertex's rows and a joined set's rows agree on their equal columns. */
+  /**
+   * One in how many pairs of a vertex's rows and a joined set's rows agree on their equal columns.
+   */
   private double fanIn(int vertex, long joined) {
     Map<Integer, Double> byPartner = new HashMap<>();
     Map<Integer, Integer> shared = new HashMap<>();
@@ -104,19 +134,28 @@ final class JoinSizes {
           own = column;
         } else if (Sets.contains(joined, Sets.of(owner))) {
           least = Math.min(least, domain(column));
-          partner = partner == null || unfiltered(owner) > unfiltered(graph.owner(partner.getIndex())) ? column : partner;
+          partner =
+              partner == null || unfiltered(owner) > unfiltered(graph.owner(partner.getIndex()))
+                  ? column
+                  : partner;
         }
       }
       if (own != null && partner != null) {
-        byPartner.merge(graph.owner(partner.getIndex()), Math.max(least, domain(own)), (a, b) -> a * b);
+        byPartner.merge(
+            graph.owner(partner.getIndex()), Math.max(least, domain(own)), (a, b) -> a * b);
         shared.merge(graph.owner(partner.getIndex()), 1, Integer::sum);
       }
     }
-    // The columns of a composite key are not independent: it has no more values than its table has rows.
+    // The columns of a composite key are not independent: it has no more values than its table has
+    // rows.
     return byPartner.entrySet().stream()
-        .mapToDouble(partner -> shared.getOrDefault(partner.getKey(), 0) == 1
-            ? partner.getValue()
-            : Math.min(partner.getValue(), Math.min(unfiltered(vertex), unfiltered(partner.getKey()))))
+        .mapToDouble(
+            partner ->
+                shared.getOrDefault(partner.getKey(), 0) == 1
+                    ? partner.getValue()
+                    : Math.min(
+                        partner.getValue(),
+                        Math.min(unfiltered(vertex), unfiltered(partner.getKey()))))
         .reduce(1, (a, b) -> a * b);
   }
 
@@ -127,9 +166,17 @@ final class JoinSizes {
     for (RexNode condition : vertex.on()) {
       Optional<List<RexInputRef>> sides = Equalities.sides(condition);
       keys *= sides.map(pair -> Math.max(domain(pair.get(0)), domain(pair.get(1)))).orElse(1.0);
-      others *= sides.isPresent() ? 1 : condition.isA(SqlKind.EQUALS) ? 1 / vertex.size().unfiltered() : columns.share(condition);
+      others *=
+          sides.isPresent()
+              ? 1
+              : condition.isA(SqlKind.EQUALS)
+                  ? 1 / vertex.size().unfiltered()
+                  : columns.share(condition);
     }
-    double matches = vertex.size().rows() * others / (vertex.on().size() > 1 ? Math.min(keys, vertex.size().unfiltered()) : keys);
+    double matches =
+        vertex.size().rows()
+            * others
+            / (vertex.on().size() > 1 ? Math.min(keys, vertex.size().unfiltered()) : keys);
     return switch (vertex.type()) {
       case SEMI -> Math.min(1, matches);
       case ANTI -> Math.max(LEAST_ANTI_SHARE, 1 - matches);
@@ -140,14 +187,23 @@ final class JoinSizes {
   private double share(RexNode condition, long set) {
     long vertices = graph.verticesOf(condition);
     if (Long.bitCount(vertices) > 1 && condition.isA(SqlKind.EQUALS)) {
-      return 1 / IntStream.of(Sets.members(vertices & set)).mapToDouble(this::unfiltered).filter(size -> size > 1).min().orElse(10);
+      return 1
+          / IntStream.of(Sets.members(vertices & set))
+              .mapToDouble(this::unfiltered)
+              .filter(size -> size > 1)
+              .min()
+              .orElse(10);
     }
     // The filters that were derived from an OR have already done most of its work.
-    return Long.bitCount(vertices) > 1 && condition.isA(SqlKind.OR) ? 0.5 : columns.share(condition);
+    return Long.bitCount(vertices) > 1 && condition.isA(SqlKind.OR)
+        ? 0.5
+        : columns.share(condition);
   }
 
   private boolean isInClass(RexNode condition) {
-    return Equalities.sides(condition).filter(sides -> graph.equalities.equalTo(sides.get(0)).contains(sides.get(1))).isPresent();
+    return Equalities.sides(condition)
+        .filter(sides -> graph.equalities.equalTo(sides.get(0)).contains(sides.get(1)))
+        .isPresent();
   }
 
   private double ownDomain(RexInputRef column) {

@@ -83,14 +83,22 @@ final class KeyFlow {
     return links.stream()
         .filter(link -> owner(link.to) == vertex && Sets.contains(group, Sets.of(owner(link.from))))
         .filter(link -> graph.vertexOf(link.from.getIndex()).placed().work() == 0)
-        .map(link -> keys(link, Sets.of(owner(link.from)), graph.vertexOf(link.from.getIndex()).size().rows(), target.work()))
+        .map(
+            link ->
+                keys(
+                    link,
+                    Sets.of(owner(link.from)),
+                    graph.vertexOf(link.from.getIndex()).size().rows(),
+                    target.work()))
         .filter(Keys::likelyPay)
         .min(Comparator.comparingDouble(keys -> keys.expected / keys.domain));
   }
 
   /** The links that bring the same keys to other columns of a group. */
   List<Link> parallel(Link link, long group) {
-    return links.stream().filter(other -> other.from.equals(link.from) && reaches(other, group)).toList();
+    return links.stream()
+        .filter(other -> other.from.equals(link.from) && reaches(other, group))
+        .toList();
   }
 
   private Stage stage(long group, List<Stage> done, double fullCost) {
@@ -101,16 +109,32 @@ final class KeyFlow {
       }
       for (Stage provider : done) {
         if (provides(provider.group, link)) {
-          Keys keys = keys(link, provider.group, sizes.rows(provider.group) * provider.share, fullCost);
-          best.merge(graph.equalities.equalTo(link.to), keys, (one, other) -> one.expected <= other.expected ? one : other);
+          Keys keys =
+              keys(link, provider.group, sizes.rows(provider.group) * provider.share, fullCost);
+          best.merge(
+              graph.equalities.equalTo(link.to),
+              keys,
+              (one, other) -> one.expected <= other.expected ? one : other);
         }
       }
     }
     // An estimate may be far too high, so a filter is kept if its keys come from a filtered group.
-    List<Keys> kept = best.values().stream().filter(keys -> keys.worthUpTo > 0 && (keys.likelyPay() || (keys.expected < 0.8 * keys.domain && keys.expected < 10 * keys.worthUpTo))).toList();
+    List<Keys> kept =
+        best.values().stream()
+            .filter(
+                keys ->
+                    keys.worthUpTo > 0
+                        && (keys.likelyPay()
+                            || (keys.expected < 0.8 * keys.domain
+                                && keys.expected < 10 * keys.worthUpTo)))
+            .toList();
     double share = 1;
     double weight = 1;
-    for (Keys keys : kept.stream().filter(Keys::likelyPay).sorted(Comparator.comparingDouble(each -> each.expected / each.domain)).toList()) {
+    for (Keys keys :
+        kept.stream()
+            .filter(Keys::likelyPay)
+            .sorted(Comparator.comparingDouble(each -> each.expected / each.domain))
+            .toList()) {
       // Keys from one provider are far from independent.
       share *= Math.pow(keys.expected / keys.domain, weight);
       weight /= 2;
@@ -119,15 +143,25 @@ final class KeyFlow {
   }
 
   private Keys keys(Link link, long provider, double providerRows, double fullCost) {
-    double domain = Math.max(sizes.domain(link.to), Math.min(sizes.domain(link.from), sizes.size(provider).unfiltered()));
+    double domain =
+        Math.max(
+            sizes.domain(link.to),
+            Math.min(sizes.domain(link.from), sizes.size(provider).unfiltered()));
     double own = graph.vertexOf(link.from.getIndex()).size().rows();
     double expected = Math.min(Math.min(providerRows, own), sizes.domain(link.from));
     double breakEven = (fullCost - WAIT_COST) / (KEY_COST + fullCost / domain);
-    return new Keys(link, provider, expected, domain, (long) Math.min(Math.min(breakEven, MOST_KEYS), LARGEST_SHARE * domain));
+    return new Keys(
+        link,
+        provider,
+        expected,
+        domain,
+        (long) Math.min(Math.min(breakEven, MOST_KEYS), LARGEST_SHARE * domain));
   }
 
   private boolean reaches(Link link, long group) {
-    return isVisible(link.to, group) && !Sets.contains(group, Sets.of(owner(link.from))) && (graph.vertexOf(link.to.getIndex()).isInner() || graph.isDependent(group));
+    return isVisible(link.to, group)
+        && !Sets.contains(group, Sets.of(owner(link.from)))
+        && (graph.vertexOf(link.to.getIndex()).isInner() || graph.isDependent(group));
   }
 
   private boolean provides(long group, Link link) {
@@ -135,19 +169,24 @@ final class KeyFlow {
   }
 
   private boolean isVisible(RexInputRef column, long group) {
-    return Sets.contains(group, Sets.of(owner(column))) && (graph.vertexOf(column.getIndex()).type().projectsRight() || graph.isDependent(group));
+    return Sets.contains(group, Sets.of(owner(column)))
+        && (graph.vertexOf(column.getIndex()).type().projectsRight() || graph.isDependent(group));
   }
 
   /** Keys go into the right side of any join, but out of it only for a semi-join. */
   private void linkDependent(Vertex vertex) {
     for (RexNode condition : vertex.on()) {
       List<RexInputRef> sides = Equalities.sides(condition).orElse(List.of());
-      List<RexInputRef> own = sides.stream().filter(side -> graph.vertexOf(side.getIndex()) == vertex).toList();
+      List<RexInputRef> own =
+          sides.stream().filter(side -> graph.vertexOf(side.getIndex()) == vertex).toList();
       if (own.size() == 1) {
-        List<RexInputRef> others = graph.equalities.equalTo(sides.get(1 - sides.indexOf(own.get(0))));
+        List<RexInputRef> others =
+            graph.equalities.equalTo(sides.get(1 - sides.indexOf(own.get(0))));
         link(others, own);
         if (vertex.type() == JoinRelType.SEMI) {
-          link(own, others.stream().filter(other -> graph.vertexOf(other.getIndex()).isInner()).toList());
+          link(
+              own,
+              others.stream().filter(other -> graph.vertexOf(other.getIndex()).isInner()).toList());
         }
       }
     }
@@ -157,11 +196,17 @@ final class KeyFlow {
     for (RexInputRef from : providers) {
       Placed provider = graph.vertexOf(from.getIndex()).placed();
       // The provider's local operators run once for the keys and once more for the answer.
-      boolean standsAlone = provider.site() != null
-          || (Hazards.isRepeatable(provider.rel()) && !Hazards.canFail(provider.rel()) && !Correlations.isCorrelated(provider.rel())
-              && Rel.descendants(provider.rel()).stream().noneMatch(Leaf.Named.class::isInstance));
+      boolean standsAlone =
+          provider.site() != null
+              || (Hazards.isRepeatable(provider.rel())
+                  && !Hazards.canFail(provider.rel())
+                  && !Correlations.isCorrelated(provider.rel())
+                  && Rel.descendants(provider.rel()).stream()
+                      .noneMatch(Leaf.Named.class::isInstance));
       if (standsAlone && KeyRouter.isKeyType(Types.of(from))) {
-        targets.stream().filter(to -> owner(to) != owner(from)).forEach(to -> links.add(new Link(from, to)));
+        targets.stream()
+            .filter(to -> owner(to) != owner(from))
+            .forEach(to -> links.add(new Link(from, to)));
       }
     }
   }

@@ -23,7 +23,16 @@ import org.jspecify.annotations.Nullable;
 /** Takes a key filter on one column of a relation as far down as it can safely go. */
 final class KeyRouter {
   private static final Set<Kind> KEY_KINDS =
-      Set.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT, Kind.TEXT, Kind.CHAR, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.UUID);
+      Set.of(
+          Kind.SMALLINT,
+          Kind.INTEGER,
+          Kind.BIGINT,
+          Kind.TEXT,
+          Kind.CHAR,
+          Kind.DATE,
+          Kind.TIMESTAMP,
+          Kind.TIMESTAMPTZ,
+          Kind.UUID);
 
   private final RelNode keys;
 
@@ -38,7 +47,9 @@ final class KeyRouter {
 
   static Stream<RelNode> keysIn(RelNode operator) {
     return operator instanceof Filter filter
-        ? Rex.conjuncts(filter.getCondition()).stream().flatMap(condition -> Operator.of(condition, Operator.KeyFilter.class).stream()).map(Operator.KeyFilter::keys)
+        ? Rex.conjuncts(filter.getCondition()).stream()
+            .flatMap(condition -> Operator.of(condition, Operator.KeyFilter.class).stream())
+            .map(Operator.KeyFilter::keys)
         : Stream.empty();
   }
 
@@ -52,10 +63,12 @@ final class KeyRouter {
     } else if (relation instanceof Union) {
       return Rel.mapInputs(relation, branch -> restrict(branch, column, site));
     }
-    Optional<Origins.Step> step = Origins.step(relation, column).filter(down -> passes(relation, down));
+    Optional<Origins.Step> step =
+        Origins.step(relation, column).filter(down -> passes(relation, down));
     if (step.isPresent()) {
       List<RelNode> inputs = new ArrayList<>(relation.getInputs());
-      inputs.set(step.get().input(), restrict(inputs.get(step.get().input()), step.get().column(), site));
+      inputs.set(
+          step.get().input(), restrict(inputs.get(step.get().input()), step.get().column(), site));
       return Rel.withInputs(relation, inputs);
     }
     RexNode value = Rex.column(relation, column);
@@ -65,10 +78,14 @@ final class KeyRouter {
 
   private static boolean passes(RelNode operator, Origins.Step step) {
     if (operator instanceof Join join) {
-      return step.input() == 0 ? !join.getJoinType().generatesNullsOnLeft() : join.getJoinType() == JoinRelType.INNER;
+      return step.input() == 0
+          ? !join.getJoinType().generatesNullsOnLeft()
+          : join.getJoinType() == JoinRelType.INNER;
     }
     // A key filter below a LIMIT or a window would change which rows those see.
-    return operator instanceof Project || operator instanceof Filter
-        || (operator instanceof Aggregate aggregate && aggregate.getGroupType() == Aggregate.Group.SIMPLE);
+    return operator instanceof Project
+        || operator instanceof Filter
+        || (operator instanceof Aggregate aggregate
+            && aggregate.getGroupType() == Aggregate.Group.SIMPLE);
   }
 }

@@ -35,16 +35,24 @@ public final class Origins {
       return scan.table().primaryKey().indexOf(scan.table().columns().get(column).name()) == 0;
     }
     return (relation instanceof Filter || relation instanceof Project)
-        && step(relation, column).filter(step -> leadsPrimaryKey(relation.getInput(0), step.column)).isPresent();
+        && step(relation, column)
+            .filter(step -> leadsPrimaryKey(relation.getInput(0), step.column))
+            .isPresent();
   }
 
   /** The input column that an operator passes on as this one. */
   static Optional<Step> step(RelNode operator, int column) {
     if (operator instanceof Project project) {
-      return project.getProjects().get(column) instanceof RexInputRef source ? Optional.of(new Step(0, source.getIndex())) : Optional.empty();
+      return project.getProjects().get(column) instanceof RexInputRef source
+          ? Optional.of(new Step(0, source.getIndex()))
+          : Optional.empty();
     } else if (operator instanceof Aggregate aggregate) {
-      return column < aggregate.getGroupCount() ? Optional.of(new Step(0, aggregate.getGroupSet().nth(column))) : Optional.empty();
-    } else if (operator.getInputs().isEmpty() || operator instanceof Union || operator instanceof Recursion) {
+      return column < aggregate.getGroupCount()
+          ? Optional.of(new Step(0, aggregate.getGroupSet().nth(column)))
+          : Optional.empty();
+    } else if (operator.getInputs().isEmpty()
+        || operator instanceof Union
+        || operator instanceof Recursion) {
       return Optional.empty();
     }
     int width = Rel.width(operator.getInput(0));

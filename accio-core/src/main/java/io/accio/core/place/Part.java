@@ -16,7 +16,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 record Part(RelNode rel, List<Integer> columns) {
   static Part of(Vertex vertex, RelNode rel) {
-    return new Part(rel, ImmutableBitSet.range(vertex.offset(), vertex.offset() + vertex.width()).asList());
+    return new Part(
+        rel, ImmutableBitSet.range(vertex.offset(), vertex.offset() + vertex.width()).asList());
   }
 
   /** An expression over the graph's columns as one over this relation's. */

@@ -44,29 +44,47 @@ final class PartialAggregate {
     this.aggregate = aggregate;
     this.graph = costs.graph;
     this.group = group;
-    List<RexNode> groupKeys = aggregate.getGroupSet().asList().stream().map(graph.outputs::get).toList();
+    List<RexNode> groupKeys =
+        aggregate.getGroupSet().asList().stream().map(graph.outputs::get).toList();
     this.keys = costs.sizes.joinColumns(group).union(graph.columnsOf(group, groupKeys)).asList();
   }
 
-  /** The split at this stage's group, if it is exact and shrinks the fetch by more than it costs. */
+  /**
+   * The split at this stage's group, if it is exact and shrinks the fetch by more than it costs.
+   */
   static Optional<PartialAggregate> of(Aggregate aggregate, JoinCosts costs, KeyFlow.Stage stage) {
     long group = stage.group();
     JoinGraph graph = costs.graph;
     Site site = costs.site(group);
-    if (site == null || (graph.isDependent(group) && graph.vertices.get(Sets.first(group)).type() != JoinRelType.LEFT)) {
+    if (site == null
+        || (graph.isDependent(group)
+            && graph.vertices.get(Sets.first(group)).type() != JoinRelType.LEFT)) {
       return Optional.empty();
     }
-    boolean allPushed = graph.isDependent(group) || graph.conditions.stream().filter(condition -> Sets.contains(group, condition.vertices()))
-        .allMatch(condition -> !Sets.isSingle(condition.vertices()) && costs.allows(site, condition.rex()));
+    boolean allPushed =
+        graph.isDependent(group)
+            || graph.conditions.stream()
+                .filter(condition -> Sets.contains(group, condition.vertices()))
+                .allMatch(
+                    condition ->
+                        !Sets.isSingle(condition.vertices())
+                            && costs.allows(site, condition.rex()));
     PartialAggregate partial = new PartialAggregate(aggregate, costs, group);
-    if (!allPushed || partial.keys.isEmpty() || !Measure.of(aggregate).stream().allMatch(measure -> partial.split(measure, site))) {
+    if (!allPushed
+        || partial.keys.isEmpty()
+        || !Measure.of(aggregate).stream().allMatch(measure -> partial.split(measure, site))) {
       return Optional.empty();
     }
     double fetched = costs.sizes.rows(group);
-    List<Integer> independent = partial.keys.stream().filter(key -> !partial.equalsEarlierKey(key)).toList();
+    List<Integer> independent =
+        partial.keys.stream().filter(key -> !partial.equalsEarlierKey(key)).toList();
     partial.rows = costs.sizes.size(group).group(independent, List.of()).rows();
-    partial.saving = stage.share() * (site.transferCost(fetched - partial.rows, costs.sizes.width(group)) - site.cost(Operation.AGGREGATE, fetched));
-    return Optional.of(partial).filter(each -> each.saving > 0 && site.allowsOperator(each.start(each.standIn()).rel()));
+    partial.saving =
+        stage.share()
+            * (site.transferCost(fetched - partial.rows, costs.sizes.width(group))
+                - site.cost(Operation.AGGREGATE, fetched));
+    return Optional.of(partial)
+        .filter(each -> each.saving > 0 && site.allowsOperator(each.start(each.standIn()).rel()));
   }
 
   long group() {
@@ -83,38 +101,67 @@ final class PartialAggregate {
 
   /** The group's rows, aggregated. The partial values get column numbers after the graph's own. */
   Part start(Part joined) {
-    List<RexNode> columns = new ArrayList<>(keys.stream().map(key -> Rex.column(joined.rel(), joined.columns().indexOf(key))).toList());
-    List<Integer> arguments = partials.stream().flatMap(measure -> measure.columnsUsed().stream()).distinct().toList();
+    List<RexNode> columns =
+        new ArrayList<>(
+            keys.stream()
+                .map(key -> Rex.column(joined.rel(), joined.columns().indexOf(key)))
+                .toList());
+    List<Integer> arguments =
+        partials.stream().flatMap(measure -> measure.columnsUsed().stream()).distinct().toList();
     arguments.forEach(output -> columns.add(joined.localize(graph.outputs.get(output))));
-    List<Measure> measures = partials.stream().map(measure -> measure.renumber(output -> keys.size() + arguments.indexOf(output))).toList();
+    List<Measure> measures =
+        partials.stream()
+            .map(measure -> measure.renumber(output -> keys.size() + arguments.indexOf(output)))
+            .toList();
     return new Part(
         Rel.aggregate(Rel.project(joined.rel(), columns), keys.size(), measures),
-        Stream.concat(keys.stream(), IntStream.range(0, partials.size()).mapToObj(i -> graph.columnCount() + i)).toList());
+        Stream.concat(
+                keys.stream(),
+                IntStream.range(0, partials.size()).mapToObj(i -> graph.columnCount() + i))
+            .toList());
   }
 
   /** The whole aggregate, from the joined rows that hold the partial values. */
   RelNode finish(Part joined) {
     int keyCount = aggregate.getGroupCount();
-    List<RexNode> columns = new ArrayList<>(joined.localize(aggregate.getGroupSet().asList().stream().map(graph.outputs::get).toList()));
+    List<RexNode> columns =
+        new ArrayList<>(
+            joined.localize(
+                aggregate.getGroupSet().asList().stream().map(graph.outputs::get).toList()));
     for (int i = 0; i < partials.size(); i++) {
       Measure partial = partials.get(i);
       RexNode value = joined.localize(Rex.column(graph.columnCount() + i, partial.call().result()));
       // A row that a left join pads with NULLs is one row to count(*).
-      boolean padded = graph.isDependent(group) && partial.name().equals("count") && partial.columns().isEmpty();
+      boolean padded =
+          graph.isDependent(group) && partial.name().equals("count") && partial.columns().isEmpty();
       columns.add(padded ? Rex.coalesce(List.of(value, Rex.bigint(1))) : value);
     }
     RelNode input = Rel.project(joined.rel(), columns);
-    List<Measure> totals = IntStream.range(0, partials.size())
-        .mapToObj(i -> Measure.of(partials.get(i).name().equals("count") ? "sum" : partials.get(i).name(), input, keyCount + i)).toList();
+    List<Measure> totals =
+        IntStream.range(0, partials.size())
+            .mapToObj(
+                i ->
+                    Measure.of(
+                        partials.get(i).name().equals("count") ? "sum" : partials.get(i).name(),
+                        input,
+                        keyCount + i))
+            .toList();
     RelNode combined = Rel.aggregate(input, keyCount, totals);
     List<RexNode> results = new ArrayList<>(Rex.columns(combined).subList(0, keyCount));
-    Function<Measure, RexNode> total = partial -> converted(Rex.column(combined, keyCount + partials.indexOf(partial)), partial.call().result());
+    Function<Measure, RexNode> total =
+        partial ->
+            converted(
+                Rex.column(combined, keyCount + partials.indexOf(partial)),
+                partial.call().result());
     for (Measure measure : Measure.of(aggregate)) {
-      results.add(switch (measure.name()) {
-        case "count" -> Rex.coalesce(List.of(total.apply(measure), Rex.bigint(0)));
-        case "avg" -> quotient(total.apply(renamed(measure, "sum")), total.apply(renamed(measure, "count")));
-        default -> total.apply(measure);
-      });
+      results.add(
+          switch (measure.name()) {
+            case "count" -> Rex.coalesce(List.of(total.apply(measure), Rex.bigint(0)));
+            case "avg" ->
+                quotient(
+                    total.apply(renamed(measure, "sum")), total.apply(renamed(measure, "count")));
+            default -> total.apply(measure);
+          });
     }
     return Rel.project(combined, results);
   }
@@ -122,17 +169,29 @@ final class PartialAggregate {
   private boolean split(Measure measure, Site site) {
     List<RexNode> arguments = measure.columnsUsed().stream().map(graph.outputs::get).toList();
     // The arguments are now computed for rows that the joins will drop, and not for padded ones.
-    boolean movable = arguments.stream().allMatch(argument -> Sets.contains(group, graph.verticesOf(argument)) && site.allowsValue(argument) && !Hazards.canFail(argument)
-        && (argument instanceof RexInputRef || !graph.isDependent(group)));
-    if (!movable || measure.distinct() || (measure.filter() != null && graph.isDependent(group)) || aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
+    boolean movable =
+        arguments.stream()
+            .allMatch(
+                argument ->
+                    Sets.contains(group, graph.verticesOf(argument))
+                        && site.allowsValue(argument)
+                        && !Hazards.canFail(argument)
+                        && (argument instanceof RexInputRef || !graph.isDependent(group)));
+    if (!movable
+        || measure.distinct()
+        || (measure.filter() != null && graph.isDependent(group))
+        || aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
       return false;
     }
-    boolean exact = !arguments.isEmpty() && Coercion.commonFixed(List.of(Types.of(arguments.get(0)))).isPresent();
+    boolean exact =
+        !arguments.isEmpty()
+            && Coercion.commonFixed(List.of(Types.of(arguments.get(0)))).isPresent();
     List<Measure> parts =
         switch (measure.name()) {
           case "count", "min", "max", "bool_and", "bool_or" -> List.of(measure);
           case "sum" -> exact ? List.of(measure) : List.of();
-          case "avg" -> exact ? List.of(renamed(measure, "sum"), renamed(measure, "count")) : List.of();
+          case "avg" ->
+              exact ? List.of(renamed(measure, "sum"), renamed(measure, "count")) : List.of();
           default -> List.of();
         };
     parts.stream().filter(part -> !partials.contains(part)).forEach(partials::add);
@@ -140,25 +199,41 @@ final class PartialAggregate {
   }
 
   private boolean equalsEarlierKey(int key) {
-    return graph.equalities.equalTo(graph.column(key)).stream().anyMatch(equal -> equal.getIndex() < key && keys.contains(equal.getIndex()));
+    return graph.equalities.equalTo(graph.column(key)).stream()
+        .anyMatch(equal -> equal.getIndex() < key && keys.contains(equal.getIndex()));
   }
 
   /** A relation with all of the graph's columns, to try {@link #start} on. */
   private Part standIn() {
-    List<SqlType> types = graph.vertices.stream().flatMap(vertex -> Types.of(vertex.placed().rel()).stream()).toList();
-    return new Part(new Leaf.Named(aggregate.getCluster(), "t", types), ImmutableBitSet.range(types.size()).asList());
+    List<SqlType> types =
+        graph.vertices.stream()
+            .flatMap(vertex -> Types.of(vertex.placed().rel()).stream())
+            .toList();
+    return new Part(
+        new Leaf.Named(aggregate.getCluster(), "t", types),
+        ImmutableBitSet.range(types.size()).asList());
   }
 
   private static Measure renamed(Measure measure, String name) {
     List<Argument> arguments = measure.call().arguments();
-    return new Measure(new Call(name, arguments, Functions.resolve(name, arguments).orElseThrow().result()), measure.columns(), false, measure.filter(), List.of());
+    return new Measure(
+        new Call(name, arguments, Functions.resolve(name, arguments).orElseThrow().result()),
+        measure.columns(),
+        false,
+        measure.filter(),
+        List.of());
   }
 
   /** Where the count is 0 the sum is NULL, so this never divides by zero. */
   private static RexNode quotient(RexNode sum, RexNode count) {
     RexNode dividend = converted(sum, Coercion.castResult(Types.of(sum), SqlType.NUMERIC));
-    Signature divide = Functions.resolve("/", List.of(Rex.argument(dividend), Rex.argument(count))).orElseThrow();
-    return Rex.call(divide, List.of(converted(dividend, divide.parameters().get(0)), converted(count, divide.parameters().get(1))));
+    Signature divide =
+        Functions.resolve("/", List.of(Rex.argument(dividend), Rex.argument(count))).orElseThrow();
+    return Rex.call(
+        divide,
+        List.of(
+            converted(dividend, divide.parameters().get(0)),
+            converted(count, divide.parameters().get(1))));
   }
 
   private static RexNode converted(RexNode value, SqlType type) {

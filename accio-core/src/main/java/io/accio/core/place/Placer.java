@@ -62,9 +62,13 @@ final class Placer {
       return new JoinPlacer(this, JoinGraph.of(relation, this)).place();
     } else if (relation instanceof Aggregate aggregate && Flattener.takesIn(aggregate.getInput())) {
       JoinPlacer joins = new JoinPlacer(this, JoinGraph.of(aggregate.getInput(), this));
-      return joins.placeWithPartial(aggregate).orElseGet(() -> over(aggregate, List.of(joins.place())));
+      return joins
+          .placeWithPartial(aggregate)
+          .orElseGet(() -> over(aggregate, List.of(joins.place())));
     } else if (relation instanceof Correlate correlate) {
-      return lateral(correlate).orElseGet(() -> local(relation, relation.getInputs().stream().map(this::place).toList()));
+      return lateral(correlate)
+          .orElseGet(
+              () -> local(relation, relation.getInputs().stream().map(this::place).toList()));
     }
     return over(relation, relation.getInputs().stream().map(this::place).toList());
   }
@@ -73,29 +77,48 @@ final class Placer {
     if (leaf instanceof Leaf.Scan scan) {
       Site site = sites.of(scan.table());
       if (Fetch.isNative(scan)) {
-        return new Placed(new Fetch(site, scan, UNKNOWN_ROWS), null, Size.unknown(scan, UNKNOWN_ROWS), 0);
+        return new Placed(
+            new Fetch(site, scan, UNKNOWN_ROWS), null, Size.unknown(scan, UNKNOWN_ROWS), 0);
       }
-      return new Placed(scan, site, Size.of(scan.table(), site.estimates().statistics(scan.table())), 0);
+      return new Placed(
+          scan, site, Size.of(scan.table(), site.estimates().statistics(scan.table())), 0);
     }
     Definition definition = leaf instanceof Leaf.Named named ? definitions.get(named.name()) : null;
     if (definition != null) {
       return new Placed(leaf, definition.site, definition.size, 0);
     }
-    return new Placed(leaf, null, Size.unknown(leaf, leaf instanceof Leaf.Rows rows ? rows.rows().size() : UNKNOWN_ROWS), 0);
+    return new Placed(
+        leaf,
+        null,
+        Size.unknown(leaf, leaf instanceof Leaf.Rows rows ? rows.rows().size() : UNKNOWN_ROWS),
+        0);
   }
 
   private Placed over(RelNode operator, List<Placed> inputs) {
     Site site = inputs.get(0).site();
     boolean together = site != null && inputs.stream().allMatch(input -> site.equals(input.site()));
-    if (site == null || !together || !site.allowsOperator(operator) || (operator instanceof Join && options.strategy() == Strategy.NOPUSH)) {
+    if (site == null
+        || !together
+        || !site.allowsOperator(operator)
+        || (operator instanceof Join && options.strategy() == Strategy.NOPUSH)) {
       if (site != null && together) {
         reasons.declined(site, operator);
       }
       return local(operator, inputs);
     }
-    Operation operation = operator instanceof Aggregate ? Operation.AGGREGATE : operator instanceof Window ? Operation.WINDOW : Operation.PROJECT;
-    double work = inputs.stream().mapToDouble(input -> input.work() + site.cost(operation, input.size().rows())).sum();
-    return new Placed(Rel.withInputs(operator, inputs.stream().map(Placed::rel).toList()), site, size(operator, inputs), work);
+    Operation operation =
+        operator instanceof Aggregate
+            ? Operation.AGGREGATE
+            : operator instanceof Window ? Operation.WINDOW : Operation.PROJECT;
+    double work =
+        inputs.stream()
+            .mapToDouble(input -> input.work() + site.cost(operation, input.size().rows()))
+            .sum();
+    return new Placed(
+        Rel.withInputs(operator, inputs.stream().map(Placed::rel).toList()),
+        site,
+        size(operator, inputs),
+        work);
   }
 
   private Placed local(RelNode operator, List<Placed> inputs) {
@@ -105,7 +128,11 @@ final class Placer {
     }
     double work = 0;
     for (Placed input : inputs) {
-      work += input.work() + (input.site() == null ? 0 : input.site().transferCost(input.size().rows(), input.size().width()));
+      work +=
+          input.work()
+              + (input.site() == null
+                  ? 0
+                  : input.site().transferCost(input.size().rows(), input.size().width()));
     }
     return new Placed(local, null, size(operator, inputs), work);
   }
@@ -114,12 +141,19 @@ final class Placer {
   private Optional<Placed> lateral(Correlate correlate) {
     List<RelNode> operators = Rel.descendants(correlate);
     Optional<Site> only = sites.only(operators);
-    if (only.isEmpty() || options.strategy() == Strategy.NOPUSH || operators.stream().anyMatch(Leaf.Named.class::isInstance)
+    if (only.isEmpty()
+        || options.strategy() == Strategy.NOPUSH
+        || operators.stream().anyMatch(Leaf.Named.class::isInstance)
         || only.get().sql(correlate, Map.of()).isEmpty()) {
       return Optional.empty();
     }
     Site site = only.get();
-    double scanning = operators.stream().filter(Leaf.Scan.class::isInstance).flatMap(scan -> site.explain(scan, Map.of()).stream()).mapToDouble(Estimate::cost).sum();
+    double scanning =
+        operators.stream()
+            .filter(Leaf.Scan.class::isInstance)
+            .flatMap(scan -> site.explain(scan, Map.of()).stream())
+            .mapToDouble(Estimate::cost)
+            .sum();
     return site.explain(correlate, Map.of())
         .filter(estimate -> estimate.cost() <= LATERAL_ALLOWANCE * scanning)
         .map(estimate -> new Placed(correlate, site, Size.unknown(correlate, estimate.rows()), 0));
@@ -128,7 +162,9 @@ final class Placer {
   private static Size size(RelNode operator, List<Placed> inputs) {
     Size first = inputs.get(0).size();
     if (operator instanceof Aggregate aggregate) {
-      return first.group(aggregate.getGroupSet().asList(), Measure.of(aggregate).stream().map(measure -> measure.call().result()).toList());
+      return first.group(
+          aggregate.getGroupSet().asList(),
+          Measure.of(aggregate).stream().map(measure -> measure.call().result()).toList());
     } else if (operator instanceof Sort sort) {
       Long limit = Rel.limit(sort);
       return limit == null ? first : first.withRows(Math.min(first.rows(), limit));
@@ -138,9 +174,13 @@ final class Placer {
       return first.withRows(first.rows() * first.share(filter.getCondition()));
     }
     boolean adds = operator instanceof Union || operator instanceof Join;
-    double rows = adds ? inputs.stream().mapToDouble(input -> input.size().rows()).sum() : first.rows();
+    double rows =
+        adds ? inputs.stream().mapToDouble(input -> input.size().rows()).sum() : first.rows();
     List<Size.Values> columns = new ArrayList<>(first.columns());
-    Types.of(operator).stream().skip(columns.size()).map(Size.Values::unknown).forEach(columns::add);
+    Types.of(operator).stream()
+        .skip(columns.size())
+        .map(Size.Values::unknown)
+        .forEach(columns::add);
     return new Size(rows, first.unfiltered(), columns);
   }
 }

@@ -36,7 +36,8 @@ public final class QueryPlacer {
    * @param written the same query with its sub-queries as the user wrote them
    */
   public BoundQuery place(BoundQuery query, BoundQuery written) {
-    Optional<Site> only = options.strategy() == Strategy.NOPUSH ? Optional.empty() : sites.only(query.operators());
+    Optional<Site> only =
+        options.strategy() == Strategy.NOPUSH ? Optional.empty() : sites.only(query.operators());
     if (!Ending.of(query.root()).order.isEmpty()) {
       reasons.finalOrder();
     }
@@ -51,11 +52,14 @@ public final class QueryPlacer {
   private BoundQuery divided(BoundQuery query) {
     Placer placer = new Placer(sites, options, false, reasons);
     Map<String, RelNode> shared = new LinkedHashMap<>();
-    query.shared().forEach((name, definition) -> {
-      Placed placed = placer.place(definition);
-      placer.define(name, null, placed.size());
-      shared.put(name, placed.local());
-    });
+    query
+        .shared()
+        .forEach(
+            (name, definition) -> {
+              Placed placed = placer.place(definition);
+              placer.define(name, null, placed.size());
+              shared.put(name, placed.local());
+            });
     Ending ending = Ending.of(query.root());
     return with(query, ending.finish(placer.place(ending.body).local()), shared);
   }
@@ -83,7 +87,12 @@ public final class QueryPlacer {
       Optional<Estimate> kept = site.explain(asWritten.body, written.shared());
       Optional<Estimate> rewritten = site.explain(fetch.query(), shared);
       if (kept.isPresent() && rewritten.isPresent() && kept.get().cost() < rewritten.get().cost()) {
-        return Optional.of(with(query, asWritten.finish(new Fetch(site, asWritten.body, kept.get().rows(), written.shared())), Map.of()));
+        return Optional.of(
+            with(
+                query,
+                asWritten.finish(
+                    new Fetch(site, asWritten.body, kept.get().rows(), written.shared())),
+                Map.of()));
       }
     }
     return Optional.of(with(query, ending.finish(fetch), Map.of()));
@@ -101,7 +110,11 @@ public final class QueryPlacer {
    */
   private record Ending(RelNode body, List<SortKey> order, List<RexNode> columns) {
     static Ending of(RelNode root) {
-      RelNode top = root instanceof Project project && project.getProjects().stream().allMatch(RexInputRef.class::isInstance) ? project.getInput() : root;
+      RelNode top =
+          root instanceof Project project
+                  && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)
+              ? project.getInput()
+              : root;
       if (!(top instanceof Sort sort) || sort.getCollation().getKeys().isEmpty()) {
         return new Ending(root, List.of(), Rex.columns(root));
       }
@@ -112,7 +125,9 @@ public final class QueryPlacer {
     }
 
     RelNode finish(RelNode rows) {
-      return Rel.project(rows instanceof Sort && !order.isEmpty() ? rows : Rel.sort(rows, order, 0, null), columns);
+      return Rel.project(
+          rows instanceof Sort && !order.isEmpty() ? rows : Rel.sort(rows, order, 0, null),
+          columns);
     }
   }
 }

@@ -28,10 +28,12 @@ final class Reasons {
     String cause =
         !site.isEnabled(operator)
             ? source + " is not sent this kind, or has it in disableOps"
-            : site.writer().obstacle(operator)
+            : site.writer()
+                .obstacle(operator)
                 .map(what -> source + " cannot compute " + what + " exactly as PostgreSQL does")
                 .orElse("it has to wait for other local work, or is too long for " + source);
-    sentences.add(kind(operator) + " on " + tables(List.of(operator)) + " is local: " + cause + ".");
+    sentences.add(
+        kind(operator) + " on " + tables(List.of(operator)) + " is local: " + cause + ".");
   }
 
   /** The joins between the groups of a graph. */
@@ -41,8 +43,18 @@ final class Reasons {
         long one = groups.get(i);
         Site site = costs.site(one);
         if (site != null && site.equals(costs.site(other)) && costs.graph.connects(one, other)) {
-          String cause = costs.canMerge(one, other, false) ? "the strategy found that better" : site.source().name() + " may not run it, or would run it inexactly or slowly";
-          sentences.add("The join of " + tables(costs, one) + " with " + tables(costs, other) + " is local: " + cause + ".");
+          String cause =
+              costs.canMerge(one, other, false)
+                  ? "the strategy found that better"
+                  : site.source().name() + " may not run it, or would run it inexactly or slowly";
+          sentences.add(
+              "The join of "
+                  + tables(costs, one)
+                  + " with "
+                  + tables(costs, other)
+                  + " is local: "
+                  + cause
+                  + ".");
         }
       }
     }
@@ -59,13 +71,19 @@ final class Reasons {
   }
 
   private static String tables(JoinCosts costs, long group) {
-    return tables(IntStream.of(Sets.members(group)).mapToObj(vertex -> costs.graph.vertices.get(vertex).placed().rel()).toList());
+    return tables(
+        IntStream.of(Sets.members(group))
+            .mapToObj(vertex -> costs.graph.vertices.get(vertex).placed().rel())
+            .toList());
   }
 
   private static String tables(List<RelNode> relations) {
     return relations.stream()
         .flatMap(relation -> Rel.descendants(relation).stream())
-        .flatMap(node -> (node instanceof Fetch fetch ? fetch.tables() : Sites.tables(List.of(node))).stream())
+        .flatMap(
+            node ->
+                (node instanceof Fetch fetch ? fetch.tables() : Sites.tables(List.of(node)))
+                    .stream())
         .map(Table::toString)
         .distinct()
         .collect(Collectors.joining(", "));

@@ -49,7 +49,10 @@ public record Site(Source source, SqlWriter writer, Partitioner partitioner, Est
 
   /** The SQL of a whole query, if it can run all of it. */
   Optional<String> sql(RelNode query, Map<String, RelNode> shared) {
-    boolean enabled = Stream.concat(Stream.of(query), shared.values().stream()).flatMap(each -> Rel.descendants(each).stream()).allMatch(this::isEnabled);
+    boolean enabled =
+        Stream.concat(Stream.of(query), shared.values().stream())
+            .flatMap(each -> Rel.descendants(each).stream())
+            .allMatch(this::isEnabled);
     try {
       return enabled ? Optional.of(writer.write(query, shared).sql()) : Optional.empty();
     } catch (Unwritable e) {
@@ -73,17 +76,24 @@ public record Site(Source source, SqlWriter writer, Partitioner partitioner, Est
   /** A long list of constants is better tested here than refused there. */
   private boolean fits(RexNode condition) {
     int room = source.syntax().maxStatementLength() / 4;
-    return !Rex.contains(condition, part -> part instanceof RexCall call && call.getOperator().getName().length() > room);
+    return !Rex.contains(
+        condition,
+        part -> part instanceof RexCall call && call.getOperator().getName().length() > room);
   }
 
   boolean isEnabled(RelNode operator) {
     if (operator instanceof Sort sort) {
-      return allows(Operation.LIMIT) && (sort.getCollation().getKeys().isEmpty() || allows(Operation.SORT));
+      return allows(Operation.LIMIT)
+          && (sort.getCollation().getKeys().isEmpty() || allows(Operation.SORT));
     } else if (operator instanceof Project project) {
-      return allows(Operation.PROJECT) || project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
+      return allows(Operation.PROJECT)
+          || project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
     } else if (operator instanceof Join join && join.getJoinType() == JoinRelType.FULL) {
       // PostgreSQL runs a full join only by hashing or merging.
-      return allows(Operation.JOIN) && !join.analyzeCondition().leftKeys.isEmpty() && Rex.conjuncts(join.getCondition()).stream().allMatch(condition -> condition.isA(SqlKind.EQUALS));
+      return allows(Operation.JOIN)
+          && !join.analyzeCondition().leftKeys.isEmpty()
+          && Rex.conjuncts(join.getCondition()).stream()
+              .allMatch(condition -> condition.isA(SqlKind.EQUALS));
     } else if (operator instanceof Join || operator instanceof Correlate) {
       return allows(Operation.JOIN);
     } else if (operator instanceof Filter) {

@@ -25,7 +25,9 @@ public final class Sites {
     this.estimates = new Estimates(sources, local);
     for (String name : sources.names()) {
       Source source = sources.get(name);
-      byName.put(name, new Site(source, new SqlWriter(source.syntax()), Partitioners.of(source), estimates));
+      byName.put(
+          name,
+          new Site(source, new SqlWriter(source.syntax()), Partitioners.of(source), estimates));
     }
   }
 
@@ -44,6 +46,10 @@ public final class Sites {
   }
 
   static List<Table> tables(List<RelNode> operators) {
-    return operators.stream().filter(Leaf.Scan.class::isInstance).map(scan -> ((Leaf.Scan) scan).table()).distinct().toList();
+    return operators.stream()
+        .filter(Leaf.Scan.class::isInstance)
+        .map(scan -> ((Leaf.Scan) scan).table())
+        .distinct()
+        .toList();
   }
 }

@@ -35,7 +35,8 @@ record Size(double rows, double unfiltered, List<Values> columns) {
    */
   record Values(double domain, double width) {
     static Values unknown(SqlType type) {
-      return new Values(Double.NaN, type.stored().kind() == Kind.TEXT ? USUAL_TEXT_WIDTH : USUAL_WIDTH);
+      return new Values(
+          Double.NaN, type.stored().kind() == Kind.TEXT ? USUAL_TEXT_WIDTH : USUAL_WIDTH);
     }
   }
 
@@ -52,8 +53,14 @@ record Size(double rows, double unfiltered, List<Values> columns) {
     List<Values> columns = new ArrayList<>();
     for (Column column : table.columns()) {
       ColumnStatistics known = statistics.columns().get(column.name());
-      Values values = known == null ? Values.unknown(column.type()) : new Values(Math.max(1, known.distinct()), known.width());
-      columns.add(table.primaryKey().equals(List.of(column.name())) ? new Values(Math.max(1, statistics.rows()), values.width) : values);
+      Values values =
+          known == null
+              ? Values.unknown(column.type())
+              : new Values(Math.max(1, known.distinct()), known.width());
+      columns.add(
+          table.primaryKey().equals(List.of(column.name()))
+              ? new Values(Math.max(1, statistics.rows()), values.width)
+              : values);
     }
     return new Size(statistics.rows(), statistics.rows(), columns);
   }
@@ -72,7 +79,10 @@ record Size(double rows, double unfiltered, List<Values> columns) {
     if (expression instanceof RexInputRef column) {
       return columns.get(column.getIndex());
     }
-    double domain = Rex.columnsUsed(expression).asList().stream().mapToDouble(column -> columns.get(column).domain).reduce(1, (a, b) -> a * b);
+    double domain =
+        Rex.columnsUsed(expression).asList().stream()
+            .mapToDouble(column -> columns.get(column).domain)
+            .reduce(1, (a, b) -> a * b);
     return new Values(domain, Values.unknown(Types.of(expression)).width);
   }
 
@@ -85,9 +95,16 @@ record Size(double rows, double unfiltered, List<Values> columns) {
     List<Values> narrowed = new ArrayList<>(columns);
     for (RexNode filter : filters) {
       List<RexNode> operands = Rex.operands(filter);
-      int constants = filter.isA(SqlKind.EQUALS) && Rex.isConstant(operands.get(1)) ? 1 : Operator.of(filter, Operator.InList.class).map(list -> list.constants().size()).orElse(0);
+      int constants =
+          filter.isA(SqlKind.EQUALS) && Rex.isConstant(operands.get(1))
+              ? 1
+              : Operator.of(filter, Operator.InList.class)
+                  .map(list -> list.constants().size())
+                  .orElse(0);
       if (constants > 0 && operands.get(0) instanceof RexInputRef column) {
-        narrowed.set(column.getIndex(), new Values(Math.min(constants, domain(column.getIndex())), values(column).width));
+        narrowed.set(
+            column.getIndex(),
+            new Values(Math.min(constants, domain(column.getIndex())), values(column).width));
       }
     }
     return new Size(rows, unfiltered, narrowed);
@@ -100,7 +117,8 @@ record Size(double rows, double unfiltered, List<Values> columns) {
   /** The size when grouped by these columns, which the others then follow. */
   Size group(List<Integer> keys, List<SqlType> measures) {
     double combinations = keys.stream().mapToDouble(this::domain).reduce(1, (a, b) -> a * b);
-    Stream<Values> all = Stream.concat(keys.stream().map(columns::get), measures.stream().map(Values::unknown));
+    Stream<Values> all =
+        Stream.concat(keys.stream().map(columns::get), measures.stream().map(Values::unknown));
     return new Size(Math.min(rows, combinations), Math.min(unfiltered, combinations), all.toList());
   }
 
@@ -109,8 +127,12 @@ record Size(double rows, double unfiltered, List<Values> columns) {
     List<RexNode> operands = Rex.operands(condition);
     Optional<Operator.InList> list = Operator.of(condition, Operator.InList.class);
     if (list.isPresent() || condition.isA(SqlKind.EQUALS)) {
-      double domain = operands.stream().mapToDouble(operand -> values(operand).domain).max().orElseThrow();
-      return Math.min(1, list.map(each -> each.constants().size()).orElse(1) / (Double.isNaN(domain) ? 20 : domain));
+      double domain =
+          operands.stream().mapToDouble(operand -> values(operand).domain).max().orElseThrow();
+      return Math.min(
+          1,
+          list.map(each -> each.constants().size()).orElse(1)
+              / (Double.isNaN(domain) ? 20 : domain));
     }
     return switch (condition.getKind()) {
       case AND -> operands.stream().mapToDouble(this::share).reduce(1, (a, b) -> a * b);

@@ -35,7 +35,9 @@ public final class Splitter {
 
   private Splitter() {}
 
-  /** An operator whose rows each make their own share of the result, and the inputs that lead to it. */
+  /**
+   * An operator whose rows each make their own share of the result, and the inputs that lead to it.
+   */
   private record Driver(RelNode operator, List<Integer> path) {}
 
   /** The parts of a query of about so many rows; none if it is small or cannot be divided. */
@@ -54,18 +56,37 @@ public final class Splitter {
     PartitionConfig limits = site.source().config().partition();
     int parts = Math.min(limits.maxParallelism(), limits.maxPartitions());
     for (Driver driver : drivers) {
-      List<RexNode> conditions = driver.operator instanceof Filter filter ? Rex.conjuncts(filter.getCondition()) : List.of();
+      List<RexNode> conditions =
+          driver.operator instanceof Filter filter
+              ? Rex.conjuncts(filter.getCondition())
+              : List.of();
       for (RexNode condition : conditions) {
         List<RexNode> keys = keys(condition);
-        if (parts > 1 && !keys.isEmpty() && keys.size() * LOOK_UP_TO_SEND >= limits.maxRowsPerPartition()
+        if (parts > 1
+            && !keys.isEmpty()
+            && keys.size() * LOOK_UP_TO_SEND >= limits.maxRowsPerPartition()
             && Rex.operands(condition).get(0) instanceof RexInputRef column
-            && Types.of(column).kind().isInteger() && keys.stream().allMatch(key -> Types.of(key).kind().isInteger())
+            && Types.of(column).kind().isInteger()
+            && keys.stream().allMatch(key -> Types.of(key).kind().isInteger())
             && Origins.leadsPrimaryKey(driver.operator, column.getIndex())
             && !site.partitioner().name().equals(Plugin.DEFAULT)) {
-          List<RexNode> distinct = List.copyOf(keys.stream().collect(Collectors.toMap(Rex::text, key -> key, (one, other) -> one, LinkedHashMap::new)).values());
+          List<RexNode> distinct =
+              List.copyOf(
+                  keys.stream()
+                      .collect(
+                          Collectors.toMap(
+                              Rex::text, key -> key, (one, other) -> one, LinkedHashMap::new))
+                      .values());
           return Lists.partition(distinct, (distinct.size() + parts - 1) / parts).stream()
-              .map(share -> conditions.stream().map(each -> each == condition ? Rex.inList(column, share) : each).toList())
-              .map(narrowed -> replace(query, driver.path, Rel.filter(driver.operator.getInput(0), narrowed)))
+              .map(
+                  share ->
+                      conditions.stream()
+                          .map(each -> each == condition ? Rex.inList(column, share) : each)
+                          .toList())
+              .map(
+                  narrowed ->
+                      replace(
+                          query, driver.path, Rel.filter(driver.operator.getInput(0), narrowed)))
               .toList();
         }
       }
@@ -73,27 +94,39 @@ public final class Splitter {
     return List.of();
   }
 
-  private static List<RelNode> byTable(Site site, RelNode query, double rows, List<Driver> drivers) {
+  private static List<RelNode> byTable(
+      Site site, RelNode query, double rows, List<Driver> drivers) {
     PartitionConfig limits = site.source().config().partition();
     Optional<Driver> largest =
         drivers.stream()
             .filter(driver -> driver.operator instanceof Leaf.Scan)
-            .max(Comparator.comparingDouble(driver -> site.estimates().statistics(((Leaf.Scan) driver.operator).table()).rows()));
-    // The source's own workers share a scan better than we can, unless its output is the bottleneck.
+            .max(
+                Comparator.comparingDouble(
+                    driver ->
+                        site.estimates().statistics(((Leaf.Scan) driver.operator).table()).rows()));
+    // The source's own workers share a scan better than we can, unless its output is the
+    // bottleneck.
     if (largest.isEmpty() || rows < limits.maxRowsPerPartition()) {
       return List.of();
     }
     Leaf.Scan scan = (Leaf.Scan) largest.get().operator;
     TableStatistics statistics = site.estimates().statistics(scan.table());
     // Each part repeats the other sides of a join, and is sent all of the keys.
-    boolean repeatsWork = Rel.descendants(query).stream().anyMatch(Join.class::isInstance) || Rel.anyExpression(query, part -> keys(part).size() > 1000);
-    boolean mostlyOutput = rows >= statistics.rows() / SEND_TO_SCAN || rows >= SEND_TO_SCAN * limits.maxRowsPerPartition();
+    boolean repeatsWork =
+        Rel.descendants(query).stream().anyMatch(Join.class::isInstance)
+            || Rel.anyExpression(query, part -> keys(part).size() > 1000);
+    boolean mostlyOutput =
+        rows >= statistics.rows() / SEND_TO_SCAN
+            || rows >= SEND_TO_SCAN * limits.maxRowsPerPartition();
     if (repeatsWork && !mostlyOutput) {
       return List.of();
     }
-    double rounds = repeatsWork ? 1 : Math.ceil(rows / limits.maxRowsPerPartition() / limits.maxParallelism());
+    double rounds =
+        repeatsWork ? 1 : Math.ceil(rows / limits.maxRowsPerPartition() / limits.maxParallelism());
     double parts = Math.max(2, rounds * limits.maxParallelism());
-    TableStatistics sized = new TableStatistics(parts * limits.maxRowsPerPartition(), statistics.pages(), statistics.columns());
+    TableStatistics sized =
+        new TableStatistics(
+            parts * limits.maxRowsPerPartition(), statistics.pages(), statistics.columns());
     return site.partitioner().split(site.source(), scan.table(), sized).stream()
         .flatMap(split -> split.predicates().stream())
         .map(predicate -> replace(query, largest.get().path, scan.restrictedTo(predicate)))
@@ -101,7 +134,9 @@ public final class Splitter {
   }
 
   private static List<RexNode> keys(RexNode condition) {
-    return Operator.of(condition, Operator.InList.class).map(Operator.InList::constants).orElse(List.of());
+    return Operator.of(condition, Operator.InList.class)
+        .map(Operator.InList::constants)
+        .orElse(List.of());
   }
 
   private static void collect(RelNode relation, List<Integer> path, List<Driver> drivers) {

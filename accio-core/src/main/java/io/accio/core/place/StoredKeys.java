@@ -12,7 +12,9 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rex.RexNode;
 
-/** The keys of a key filter that are known only at run time, from the stored rows of other fetches. */
+/**
+ * The keys of a key filter that are known only at run time, from the stored rows of other fetches.
+ */
 public final class StoredKeys extends SingleRel {
   private final String column;
   private final double domain;
@@ -34,12 +36,20 @@ public final class StoredKeys extends SingleRel {
 
   /** The keys of this very condition, if it is a key filter that waits for some. */
   public static Optional<StoredKeys> of(RexNode condition) {
-    return Operator.of(condition, Operator.KeyFilter.class).map(Operator.KeyFilter::keys).filter(StoredKeys.class::isInstance).map(StoredKeys.class::cast);
+    return Operator.of(condition, Operator.KeyFilter.class)
+        .map(Operator.KeyFilter::keys)
+        .filter(StoredKeys.class::isInstance)
+        .map(StoredKeys.class::cast);
   }
 
   /** All that a source's query waits for. */
   public static List<StoredKeys> in(RelNode query) {
-    return Rel.descendants(query).stream().flatMap(KeyRouter::keysIn).filter(StoredKeys.class::isInstance).map(StoredKeys.class::cast).distinct().toList();
+    return Rel.descendants(query).stream()
+        .flatMap(KeyRouter::keysIn)
+        .filter(StoredKeys.class::isInstance)
+        .map(StoredKeys.class::cast)
+        .distinct()
+        .toList();
   }
 
   public String column() {
@@ -65,9 +75,16 @@ public final class StoredKeys extends SingleRel {
       SqlType unbounded = type.kind() == Kind.TEXT ? SqlType.TEXT : Types.of(input, 0);
       return keys.stream().map(key -> Rex.constant(unbounded, key)).toList();
     }
-    long most = type.kind() == Kind.SMALLINT ? Short.MAX_VALUE : type.kind() == Kind.INTEGER ? Integer.MAX_VALUE : Long.MAX_VALUE;
+    long most =
+        type.kind() == Kind.SMALLINT
+            ? Short.MAX_VALUE
+            : type.kind() == Kind.INTEGER ? Integer.MAX_VALUE : Long.MAX_VALUE;
     // In order, an index is walked once from end to end.
-    return keys.stream().mapToLong(Long::parseLong).filter(key -> key <= most && key >= -most - 1).sorted()
-        .mapToObj(key -> Rex.constant(type, Long.toString(key))).toList();
+    return keys.stream()
+        .mapToLong(Long::parseLong)
+        .filter(key -> key <= most && key >= -most - 1)
+        .sorted()
+        .mapToObj(key -> Rex.constant(type, Long.toString(key)))
+        .toList();
   }
 }

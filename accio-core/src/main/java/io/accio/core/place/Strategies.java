@@ -54,7 +54,11 @@ final class Strategies {
     List<Long> best = groups;
     double least = costs.price(groups);
     while (!pairs.isEmpty()) {
-      groups = merged(groups, Collections.max(pairs, Comparator.comparingDouble(pair -> costs.benefit(pair.one, pair.other))));
+      groups =
+          merged(
+              groups,
+              Collections.max(
+                  pairs, Comparator.comparingDouble(pair -> costs.benefit(pair.one, pair.other))));
       // Key filters can make a merge pay whose own ratio is under 1, so every step is priced.
       double price = costs.price(groups);
       if (price <= least) {
@@ -70,7 +74,9 @@ final class Strategies {
     List<Long> groups = singles;
     for (JoinOrder.Step step : JoinOrder.of(graph, costs.sizes, singles)) {
       boolean stillThere = groups.contains(step.left()) && groups.contains(step.right());
-      if (stillThere && costs.canMerge(step.left(), step.right(), false) && costs.benefit(step.left(), step.right()) > 1) {
+      if (stillThere
+          && costs.canMerge(step.left(), step.right(), false)
+          && costs.benefit(step.left(), step.right()) > 1) {
         groups = merged(groups, new Pair(step.left(), step.right()));
       }
     }
@@ -89,8 +95,14 @@ final class Strategies {
         if (left == null || right == null || !graph.connects(one, other)) {
           continue;
         }
-        choices.add(new Choice(left.cost + right.cost + costs.localJoinCost(one, other), Stream.concat(left.groups.stream(), right.groups.stream()).toList()));
-        if (!pushable.contains(set) && pushable.contains(one) && pushable.contains(other) && costs.canMerge(one, other, false)) {
+        choices.add(
+            new Choice(
+                left.cost + right.cost + costs.localJoinCost(one, other),
+                Stream.concat(left.groups.stream(), right.groups.stream()).toList()));
+        if (!pushable.contains(set)
+            && pushable.contains(one)
+            && pushable.contains(other)
+            && costs.canMerge(one, other, false)) {
           pushable.add(set);
         }
       }
@@ -108,7 +120,9 @@ final class Strategies {
 
   private List<Long> mergeAll(List<Long> start, boolean anyhow) {
     List<Long> groups = start;
-    for (List<Pair> pairs = mergeable(groups, anyhow); !pairs.isEmpty(); pairs = mergeable(groups, anyhow)) {
+    for (List<Pair> pairs = mergeable(groups, anyhow);
+        !pairs.isEmpty();
+        pairs = mergeable(groups, anyhow)) {
       groups = merged(groups, pairs.get(0));
     }
     return groups;
@@ -118,7 +132,8 @@ final class Strategies {
     List<Pair> pairs = new ArrayList<>();
     for (int i = 0; i < groups.size(); i++) {
       for (long other : groups.subList(i + 1, groups.size())) {
-        if ((anyhow || graph.connects(groups.get(i), other)) && costs.canMerge(groups.get(i), other, anyhow)) {
+        if ((anyhow || graph.connects(groups.get(i), other))
+            && costs.canMerge(groups.get(i), other, anyhow)) {
           pairs.add(new Pair(groups.get(i), other));
         }
       }
@@ -127,6 +142,9 @@ final class Strategies {
   }
 
   private static List<Long> merged(List<Long> groups, Pair pair) {
-    return groups.stream().filter(group -> group != pair.other).map(group -> group == pair.one ? pair.one | pair.other : group).toList();
+    return groups.stream()
+        .filter(group -> group != pair.other)
+        .map(group -> group == pair.one ? pair.one | pair.other : group)
+        .toList();
   }
 }

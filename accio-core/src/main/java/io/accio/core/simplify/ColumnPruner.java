@@ -33,10 +33,17 @@ public final class ColumnPruner {
     if (relation instanceof Project project) {
       List<RexNode> columns = wanted.asList().stream().map(project.getProjects()::get).toList();
       ImmutableBitSet used = Rex.columnsUsed(columns);
-      return Rel.project(keep(project.getInput(), used), columns.stream().map(column -> Rex.renumber(column, used::indexOf)).toList());
+      return Rel.project(
+          keep(project.getInput(), used),
+          columns.stream().map(column -> Rex.renumber(column, used::indexOf)).toList());
     } else if (relation instanceof Filter filter) {
       ImmutableBitSet used = wanted.union(Rex.columnsUsed(filter.getCondition()));
-      return pick(Rel.filter(keep(filter.getInput(), used), List.of(Rex.renumber(filter.getCondition(), used::indexOf))), used, wanted);
+      return pick(
+          Rel.filter(
+              keep(filter.getInput(), used),
+              List.of(Rex.renumber(filter.getCondition(), used::indexOf))),
+          used,
+          wanted);
     } else if (relation instanceof Join join) {
       return join(join, wanted);
     } else if (relation instanceof Correlate correlate) {
@@ -47,8 +54,16 @@ public final class ColumnPruner {
       return window(window, wanted);
     } else if (relation instanceof Sort sort) {
       List<SortKey> keys = SortKey.of(sort.getCollation());
-      ImmutableBitSet used = wanted.union(ImmutableBitSet.of(keys.stream().map(SortKey::column).toList()));
-      return pick(Rel.sort(keep(sort.getInput(), used), SortKey.renumber(keys, used::indexOf), Rel.offset(sort), Rel.limit(sort)), used, wanted);
+      ImmutableBitSet used =
+          wanted.union(ImmutableBitSet.of(keys.stream().map(SortKey::column).toList()));
+      return pick(
+          Rel.sort(
+              keep(sort.getInput(), used),
+              SortKey.renumber(keys, used::indexOf),
+              Rel.offset(sort),
+              Rel.limit(sort)),
+          used,
+          wanted);
     } else if (relation instanceof Union union) {
       return Rel.unionAll(union.getInputs().stream().map(branch -> keep(branch, wanted)).toList());
     }
@@ -59,7 +74,14 @@ public final class ColumnPruner {
     int width = Rel.width(join.getLeft());
     ImmutableBitSet used = wanted.union(Rex.columnsUsed(join.getCondition()));
     List<RexNode> conditions = Rex.conjuncts(Rex.renumber(join.getCondition(), used::indexOf));
-    return pick(Rel.join(keep(join.getLeft(), below(used, width)), keep(join.getRight(), from(used, width)), join.getJoinType(), conditions), used, wanted);
+    return pick(
+        Rel.join(
+            keep(join.getLeft(), below(used, width)),
+            keep(join.getRight(), from(used, width)),
+            join.getJoinType(),
+            conditions),
+        used,
+        wanted);
   }
 
   private static RelNode correlate(Correlate correlate, ImmutableBitSet wanted) {
@@ -68,16 +90,25 @@ public final class ColumnPruner {
     RelNode right = keep(correlate.getRight(), from(wanted, width));
     ImmutableBitSet used = wanted.union(Correlations.columnsUsed(right, correlation));
     RelNode left = keep(correlate.getLeft(), below(used, width));
-    return pick(Rel.lateral(left, Correlations.renumber(right, correlation, used::indexOf), correlation, correlate.getJoinType()), used, wanted);
+    return pick(
+        Rel.lateral(
+            left,
+            Correlations.renumber(right, correlation, used::indexOf),
+            correlation,
+            correlate.getJoinType()),
+        used,
+        wanted);
   }
 
   private static RelNode aggregate(Aggregate aggregate, ImmutableBitSet wanted) {
     int keys = aggregate.getGroupCount();
-    List<Measure> measures = from(wanted, keys).asList().stream().map(Measure.of(aggregate)::get).toList();
+    List<Measure> measures =
+        from(wanted, keys).asList().stream().map(Measure.of(aggregate)::get).toList();
     ImmutableBitSet.Builder read = aggregate.getGroupSet().rebuild();
     measures.forEach(measure -> read.addAll(measure.columnsUsed()));
     ImmutableBitSet used = read.build();
-    UnaryOperator<ImmutableBitSet> moved = set -> ImmutableBitSet.of(set.asList().stream().map(used::indexOf).toList());
+    UnaryOperator<ImmutableBitSet> moved =
+        set -> ImmutableBitSet.of(set.asList().stream().map(used::indexOf).toList());
     RelNode pruned =
         Rel.aggregate(
             keep(aggregate.getInput(), used),
@@ -89,14 +120,20 @@ public final class ColumnPruner {
 
   private static RelNode window(Window window, ImmutableBitSet wanted) {
     int width = Rel.width(window.getInput());
-    List<Window.Over> functions = from(wanted, width).asList().stream().map(window.functions()::get).toList();
+    List<Window.Over> functions =
+        from(wanted, width).asList().stream().map(window.functions()::get).toList();
     if (functions.isEmpty()) {
       return keep(window.getInput(), wanted);
     }
     ImmutableBitSet.Builder read = wanted.rebuild();
     functions.forEach(function -> read.addAll(function.columnsUsed()));
     ImmutableBitSet used = read.build();
-    return pick(new Window(keep(window.getInput(), below(used, width)), functions.stream().map(over -> over.renumber(used::indexOf)).toList()), used, wanted);
+    return pick(
+        new Window(
+            keep(window.getInput(), below(used, width)),
+            functions.stream().map(over -> over.renumber(used::indexOf)).toList()),
+        used,
+        wanted);
   }
 
   /** Of a relation that has the columns in {@code present}, those in {@code wanted}. */

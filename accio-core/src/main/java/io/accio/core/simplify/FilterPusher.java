@@ -53,7 +53,9 @@ public final class FilterPusher {
       return aroundVolatile(relation);
     }
     RelNode factored = Rel.mapExpressions(relation, FilterPusher::factor);
-    if (Rel.descendants(factored).stream().allMatch(node -> node instanceof Project || node instanceof Filter || node instanceof Leaf)) {
+    if (Rel.descendants(factored).stream()
+        .allMatch(
+            node -> node instanceof Project || node instanceof Filter || node instanceof Leaf)) {
       return factored;
     }
     HepPlanner planner = new HepPlanner(PROGRAM, null, true, null, RelOptCostImpl.FACTORY);
@@ -61,25 +63,34 @@ public final class FilterPusher {
     return planner.findBestExp();
   }
 
-  /** Nothing passes an operator that calls {@code random}, but what is beneath it can still move. */
+  /**
+   * Nothing passes an operator that calls {@code random}, but what is beneath it can still move.
+   */
   private static RelNode aroundVolatile(RelNode relation) {
     if (relation instanceof Filter filter) {
-      Map<Boolean, List<RexNode>> steady = Rex.conjuncts(filter.getCondition()).stream().collect(Collectors.partitioningBy(RexUtil::isDeterministic));
+      Map<Boolean, List<RexNode>> steady =
+          Rex.conjuncts(filter.getCondition()).stream()
+              .collect(Collectors.partitioningBy(RexUtil::isDeterministic));
       if (!Hazards.isVolatile(filter.getInput())) {
-        return Rel.filter(push(Rel.filter(filter.getInput(), steady.getOrDefault(true, List.of()))), steady.getOrDefault(false, List.of()));
+        return Rel.filter(
+            push(Rel.filter(filter.getInput(), steady.getOrDefault(true, List.of()))),
+            steady.getOrDefault(false, List.of()));
       }
     }
     return Rel.mapInputs(relation, FilterPusher::push);
   }
 
-  /** {@code (a AND b) OR (a AND c)} as {@code a AND (b OR c)}, which may uncover a join's equality. */
+  /**
+   * {@code (a AND b) OR (a AND c)} as {@code a AND (b OR c)}, which may uncover a join's equality.
+   */
   private static RexNode factor(RexNode expression) {
     if (expression.isA(SqlKind.AND)) {
       return Rex.and(Rex.operands(expression).stream().map(FilterPusher::factor).toList());
     } else if (!expression.isA(SqlKind.OR)) {
       return expression;
     }
-    List<List<RexNode>> alternatives = Rex.operands(expression).stream().map(Rex::conjuncts).toList();
+    List<List<RexNode>> alternatives =
+        Rex.operands(expression).stream().map(Rex::conjuncts).toList();
     List<RexNode> common = new ArrayList<>(alternatives.get(0));
     alternatives.forEach(common::retainAll);
     common.removeIf(Hazards::canFail);

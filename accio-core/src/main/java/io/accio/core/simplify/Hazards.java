@@ -19,9 +19,28 @@ import org.apache.calcite.rex.RexUtil;
 /** Tells which expressions must not be tried on rows that the query as written would skip. */
 public final class Hazards {
   private static final Set<String> TOTAL =
-      Set.of("length", "upper", "lower", "btrim", "ltrim", "rtrim", "||", "concat", "replace", "strpos", "left", "right",
-          "starts_with", "greatest", "least", "nullif", "md5", "->", "->>");
-  private static final Set<String> TOTAL_WITH_CONSTANTS = Set.of("~~", "~~*", "substring", "substr", "extract", "date_trunc", "round", "/", "%");
+      Set.of(
+          "length",
+          "upper",
+          "lower",
+          "btrim",
+          "ltrim",
+          "rtrim",
+          "||",
+          "concat",
+          "replace",
+          "strpos",
+          "left",
+          "right",
+          "starts_with",
+          "greatest",
+          "least",
+          "nullif",
+          "md5",
+          "->",
+          "->>");
+  private static final Set<String> TOTAL_WITH_CONSTANTS =
+      Set.of("~~", "~~*", "substring", "substr", "extract", "date_trunc", "round", "/", "%");
   private static final Set<String> OVERFLOWING = Set.of("+", "-", "*", "abs");
 
   private Hazards() {}
@@ -45,7 +64,9 @@ public final class Hazards {
 
   /** Whether computing it twice gives the same rows, which a LIMIT or a window's ties need not. */
   public static boolean isRepeatable(RelNode relation) {
-    return Rel.descendants(relation).stream().noneMatch(node -> node instanceof Sort || node instanceof Window || isVolatileItself(node));
+    return Rel.descendants(relation).stream()
+        .noneMatch(
+            node -> node instanceof Sort || node instanceof Window || isVolatileItself(node));
   }
 
   private static boolean isPartial(RexNode expression) {
@@ -58,14 +79,18 @@ public final class Hazards {
     if (name.equals(Call.CAST)) {
       SqlType from = Types.of(operands.get(0));
       SqlType to = Types.of(expression);
-      boolean narrows = to.isFixedNumeric() && Coercion.commonFixed(List.of(from, to)).filter(to::equals).isEmpty();
+      boolean narrows =
+          to.isFixedNumeric()
+              && Coercion.commonFixed(List.of(from, to)).filter(to::equals).isEmpty();
       return narrows || !(to.kind().isString() || Coercion.implicit(from, to));
     } else if (OVERFLOWING.contains(name)) {
       return Types.of(expression).kind().isInteger();
     } else if (TOTAL_WITH_CONSTANTS.contains(name)) {
       boolean divides = name.equals("/") || name.equals("%");
       String divisor = divides ? Rex.text(operands.get(1)) : "1";
-      return operands.stream().filter(operand -> !Rex.isConstant(operand)).count() > 1 || divisor == null || divisor.matches("[-0.]*");
+      return operands.stream().filter(operand -> !Rex.isConstant(operand)).count() > 1
+          || divisor == null
+          || divisor.matches("[-0.]*");
     }
     return !TOTAL.contains(name);
   }

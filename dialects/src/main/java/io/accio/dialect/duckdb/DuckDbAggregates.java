@@ -19,8 +19,15 @@ final class DuckDbAggregates {
       List.of("any_value", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor");
   private static final List<String> UNCHANGED_WINDOWS =
       List.of(
-          "row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "lag", "lead",
-          "first_value", "last_value");
+          "row_number",
+          "rank",
+          "dense_rank",
+          "percent_rank",
+          "cume_dist",
+          "lag",
+          "lead",
+          "first_value",
+          "last_value");
 
   /** DuckDB wants a constant delimiter. Each row's own goes before its value, but for the first. */
   private static final String STRING_AGG_OF_ANY_DELIMITER =
@@ -52,9 +59,15 @@ final class DuckDbAggregates {
             .as(aggregate("string_agg", "{0}, {1}")),
         call("string_agg", TEXT, TEXT).as(STRING_AGG_OF_ANY_DELIMITER),
         anyCall("percentile_disc")
-            .as(call -> percentile(call, "s['v'][greatest(CAST(ceil(s['f'] * len(s['v'])) AS BIGINT), 1)]")),
+            .as(
+                call ->
+                    percentile(
+                        call, "s['v'][greatest(CAST(ceil(s['f'] * len(s['v'])) AS BIGINT), 1)]")),
         anyCall("percentile_cont")
-            .as(call -> percentile(call, let("r", "s['f'] * greatest(len(s['v']) - 1, 0)", interpolation()))),
+            .as(
+                call ->
+                    percentile(
+                        call, let("r", "s['f'] * greatest(len(s['v']) - 1, 0)", interpolation()))),
         anyCall("mode").as(DuckDbAggregates::mode),
         anyCall("ntile").as("CAST(ntile({0}){over} AS INTEGER)"),
         anyCall("nth_value")

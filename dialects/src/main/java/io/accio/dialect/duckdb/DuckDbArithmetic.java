@@ -35,7 +35,9 @@ final class DuckDbArithmetic {
     return List.of(
         call("+", NUMBER).as("{0}"),
         // Rather than fail, DuckDB widens a constant that it cannot negate.
-        call("-", INTEGRAL).when(call -> call.constant(0).isPresent()).as(call -> cast("-{0}", call.result())),
+        call("-", INTEGRAL)
+            .when(call -> call.constant(0).isPresent())
+            .as(call -> cast("-{0}", call.result())),
         call("-", EXACT).as("-{0}"),
         call("abs", EXACT).asItIs(),
         call("+", INTEGRAL, INTEGRAL).as("{0} + {1}"),

@@ -65,7 +65,11 @@ final class DuckDbDates {
                         + " ELSE CAST(d[1] - d[2] AS INTEGER) END")),
         anyCall("isfinite").when(call -> isDated(call.type(0))).asItIs(),
         anyCall("extract")
-            .asOptional(call -> field(call, NOT_FINITE).or(() -> fractionalField(call)).map(value -> cast(value, call.result()))),
+            .asOptional(
+                call ->
+                    field(call, NOT_FINITE)
+                        .or(() -> fractionalField(call))
+                        .map(value -> cast(value, call.result()))),
         anyCall("date_part")
             .asOptional(
                 call ->
@@ -110,7 +114,8 @@ final class DuckDbDates {
             part ->
                 switch (part) {
                   case SECOND -> "microsecond({1})";
-                  case EPOCH -> "CASE WHEN isinf({1}) THEN " + NOT_FINITE + " ELSE epoch_us({1}) END";
+                  case EPOCH ->
+                      "CASE WHEN isinf({1}) THEN " + NOT_FINITE + " ELSE epoch_us({1}) END";
                   default -> null;
                 })
         .map(micros -> "CAST(" + micros + " AS DECIMAL(19,0)) * 0.000001");

@@ -29,7 +29,8 @@ final class DuckDbKeys {
       case NUMERIC -> Optional.of(type.precision() > 0 ? ITSELF : WITHOUT_TRAILING_ZEROS);
       case CHAR -> Optional.of(type.precision() > 0 ? ITSELF : WITHOUT_PADDING);
       case ENUM -> Optional.of(ITSELF);
-      case ARRAY -> MANY_TEXTS.contains(type.elementType().kind()) ? order(type) : Optional.of(ITSELF);
+      case ARRAY ->
+          MANY_TEXTS.contains(type.elementType().kind()) ? order(type) : Optional.of(ITSELF);
       default -> order(type);
     };
   }

@@ -48,7 +48,9 @@ final class DuckDbMath {
                     "p",
                     "list_value({0}, {1})",
                     POWER.formatted(
-                        inRange("pow(p[1], p[2])", "isfinite(p[1]) AND isfinite(p[2]) AND p[1] <> 0")))));
+                        inRange(
+                            "pow(p[1], p[2])",
+                            "isfinite(p[1]) AND isfinite(p[2]) AND p[1] <> 0")))));
   }
 
   private static String upToOne(String value) {

@@ -41,9 +41,19 @@ final class DuckDbRows {
     if (DuckDbKeys.equality(type).filter(key -> !key.equals("{0}")).isPresent()) {
       // DuckDB keeps both 1.0 and 1.00, but a DISTINCT aggregate is always sorted, so they meet.
       String isNew =
-          DuckDbKeys.equalityOf(type, "x") + " IS DISTINCT FROM " + DuckDbKeys.equalityOf(type, "l[i - 1]");
-      list = let("l", list, "list_filter(l, lambda x, i: '{distinct}' = '' OR i = 1 OR " + isNew + ")");
+          DuckDbKeys.equalityOf(type, "x")
+              + " IS DISTINCT FROM "
+              + DuckDbKeys.equalityOf(type, "l[i - 1]");
+      list =
+          let(
+              "l",
+              list,
+              "list_filter(l, lambda x, i: '{distinct}' = '' OR i = 1 OR " + isNew + ")");
     }
-    return "CAST(to_json(list_transform(" + list + ", lambda x: " + toText(type, "x") + ")) AS VARCHAR)";
+    return "CAST(to_json(list_transform("
+        + list
+        + ", lambda x: "
+        + toText(type, "x")
+        + ")) AS VARCHAR)";
   }
 }

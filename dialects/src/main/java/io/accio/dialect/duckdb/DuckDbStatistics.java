@@ -46,7 +46,9 @@ final class DuckDbStatistics {
       all.add(call(name, NUMBER).as(DuckDbStatistics::exactSpread));
     }
     for (String name : List.of("covar_pop", "covar_samp")) {
-      all.add(call(name, DOUBLE, DOUBLE).as(aggregate(name, "{0}, {1}") + plusNanUnlessFinite("{0} - {0} + {1} - {1}")));
+      all.add(
+          call(name, DOUBLE, DOUBLE)
+              .as(aggregate(name, "{0}, {1}") + plusNanUnlessFinite("{0} - {0} + {1} - {1}")));
     }
     all.add(
         call("corr", DOUBLE, DOUBLE)
@@ -63,7 +65,8 @@ final class DuckDbStatistics {
 
   private static String varies(String value, String other) {
     return "regr_syy(%s, %s){over}".formatted(value, other)
-        + plusNanUnlessFinite("CASE WHEN %s IS NOT NULL THEN %2$s - %2$s END".formatted(other, value))
+        + plusNanUnlessFinite(
+            "CASE WHEN %s IS NOT NULL THEN %2$s - %2$s END".formatted(other, value))
         + " <> 0";
   }
 
@@ -101,8 +104,8 @@ final class DuckDbStatistics {
   }
 
   /**
-   * Nearly all values are added as whole numbers of a small unit, in integers of any size. The rest,
-   * with more decimals or none at all as NaN has, are handed over one by one.
+   * Nearly all values are added as whole numbers of a small unit, in integers of any size. The
+   * rest, with more decimals or none at all as NaN has, are handed over one by one.
    */
   private static String sumOfTexts(String text) {
     String decimals = "split_part({0}, '.', 2)";
@@ -113,7 +116,9 @@ final class DuckDbStatistics {
     String units = "split_part({0}, '.', 1) || rpad(" + decimals + ", " + UNIT_DECIMALS + ", '0')";
     return Templates.compose(
         AggregateBuiltins.SUM.sql(
-            asText(aggregate("sum", "CASE WHEN " + isWhole + " THEN CAST(" + units + " AS BIGNUM) END")),
+            asText(
+                aggregate(
+                    "sum", "CASE WHEN " + isWhole + " THEN CAST(" + units + " AS BIGNUM) END")),
             aggregate("string_agg", "CASE WHEN NOT " + isWhole + " THEN " + key + " END, ' '"),
             asText("max(length(" + decimals + ")){over}")),
         text);

@@ -34,7 +34,8 @@ final class DuckDbStrings {
           variadic(name, TEXT, INTEGER).when(call -> isConstant(call, 1, start -> start > 0));
       all.add(
           fromInside
-              .when(call -> call.arguments().size() == 2 || isConstant(call, 2, count -> count >= 0))
+              .when(
+                  call -> call.arguments().size() == 2 || isConstant(call, 2, count -> count >= 0))
               .as("substring({*})"));
     }
     for (String name : List.of("ltrim", "rtrim", "btrim")) {

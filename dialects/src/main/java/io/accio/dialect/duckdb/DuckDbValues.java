@@ -90,7 +90,13 @@ final class DuckDbValues {
    * template, for the name could hide a column.
    */
   static String let(String name, String value, String body) {
-    return "list_extract(list_transform(list_value(" + value + "), lambda " + name + ": " + body + "), 1)";
+    return "list_extract(list_transform(list_value("
+        + value
+        + "), lambda "
+        + name
+        + ": "
+        + body
+        + "), 1)";
   }
 
   private static String quote(String text) {

@@ -73,7 +73,8 @@ public final class PortableMacros {
       for (String written : script.replaceAll("(?m)^--.*", "").strip().split(";\\s*", 0)) {
         String statement = written.replaceAll("\\s+", " ");
         statements.put(
-            statement.substring(statement.indexOf(Builtin.PREFIX), statement.indexOf('(')), statement);
+            statement.substring(statement.indexOf(Builtin.PREFIX), statement.indexOf('(')),
+            statement);
       }
       return Collections.unmodifiableMap(statements);
     } catch (IOException unreadable) {

@@ -25,7 +25,8 @@ import java.util.stream.Stream;
  * Finds the types of columns that are read as text, from every one of their values. A column that
  * could be read in two ways fails the queries that use it, and no others.
  *
- * @param pointIsUsual whether 1.234 is a fraction in such a file, unless something speaks against it
+ * @param pointIsUsual whether 1.234 is a fraction in such a file, unless something speaks against
+ *     it
  */
 record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual) {
   /** A first look at so many rows spares the full scan most of its tests. */
@@ -154,12 +155,14 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
             name,
             ANY_NUMBER,
             word.get(),
-            "which is no number. Add ?null=%s if that means no value, or %s".formatted(word.get(), otherwise))
+            "which is no number. Add ?null=%s if that means no value, or %s"
+                .formatted(word.get(), otherwise))
         : unclear(
             name,
             ANY_NUMBER,
             example(name, "[^-\\d.]|-$").orElse(number.get()),
-            "but not all its numbers are plain and written alike. Save them so, or add " + otherwise);
+            "but not all its numbers are plain and written alike. Save them so, or add "
+                + otherwise);
   }
 
   /** The narrowest exact type for the column's numbers. */
@@ -174,7 +177,9 @@ record ColumnTypes(Scans scans, DataFile file, String from, boolean pointIsUsual
           FROM %s), (SELECT TRY_CAST(part.power AS INTEGER) AS power)"""
             .formatted(apply(value, name), from);
     Digits digits =
-        scans.query(sql,
+        scans
+            .query(
+                sql,
                 row ->
                     new Digits(
                         Math.max(1, row.getInt(1)), Math.max(0, row.getInt(2)), row.getBoolean(3)))

@@ -40,7 +40,8 @@ record CsvHead(char delimiter, List<List<String>> rows) {
     try (CSVParser parser = CSVParser.parse(text, format)) {
       parser.stream().limit(ROWS).map(CSVRecord::toList).forEachOrdered(rows::add);
     } catch (IOException | UncheckedIOException ignored) {
-      // With the wrong delimiter quotes make no sense, and the rows so far are all there is to judge.
+      // With the wrong delimiter quotes make no sense, and the rows so far are all there is to
+      // judge.
     }
     return new CsvHead(delimiter, rows);
   }

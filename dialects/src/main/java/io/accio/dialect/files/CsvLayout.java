@@ -51,7 +51,8 @@ record CsvLayout(
         first,
         cells,
         !stated.equals(Optional.of(0)),
-        cells.size() > 1 && line.split(Pattern.quote(head.delimiter() + " "), -1).length == cells.size());
+        cells.size() > 1
+            && line.split(Pattern.quote(head.delimiter() + " "), -1).length == cells.size());
   }
 
   /** The name of each column, made up from its position where the file gives none. */
@@ -70,7 +71,13 @@ record CsvLayout(
         file.url()
             .option("delimiter")
             .map(FileUrl.DELIMITERS::get)
-            .or(() -> DECLARED_DELIMITER.matcher(text).results().findFirst().map(found -> found.group(1).charAt(0)));
+            .or(
+                () ->
+                    DECLARED_DELIMITER
+                        .matcher(text)
+                        .results()
+                        .findFirst()
+                        .map(found -> found.group(1).charAt(0)));
     if (stated.isPresent()) {
       return CsvHead.parse(text, stated.get());
     }
@@ -126,10 +133,13 @@ record CsvLayout(
     List<String> cells = rows.get(header);
     List<List<String>> below = rows.subList(header + 1, rows.size());
     if (hasNumber(cells)) {
-      return Optional.of("it holds " + cells.stream().filter(NUMBER_OR_DATE).findFirst().orElseThrow());
+      return Optional.of(
+          "it holds " + cells.stream().filter(NUMBER_OR_DATE).findFirst().orElseThrow());
     } else if (cells.size() == 1 && below.size() > 1 && filled(below.get(0)) == 0) {
       return Optional.of("an empty row follows it");
-    } else if (header > 0 && isTitle(rows.get(header - 1)) && below.stream().noneMatch(CsvLayout::hasNumber)) {
+    } else if (header > 0
+        && isTitle(rows.get(header - 1))
+        && below.stream().noneMatch(CsvLayout::hasNumber)) {
       return Optional.of("the row above it could be");
     } else if (startsWithLabels(below)) {
       return Optional.of("the row below it has words where the rest have numbers");
@@ -143,11 +153,13 @@ record CsvLayout(
       return false;
     }
     List<String> first = rows.get(0);
-    List<List<String>> rest = rows.stream().skip(1).filter(row -> row.size() == first.size()).toList();
+    List<List<String>> rest =
+        rows.stream().skip(1).filter(row -> row.size() == first.size()).toList();
     return !rest.isEmpty()
         && IntStream.range(0, first.size())
             .filter(column -> !first.get(column).isEmpty())
-            .anyMatch(column -> rest.stream().allMatch(row -> NUMBER_OR_DATE.test(row.get(column))));
+            .anyMatch(
+                column -> rest.stream().allMatch(row -> NUMBER_OR_DATE.test(row.get(column))));
   }
 
   private static boolean hasNumber(List<String> row) {
@@ -166,7 +178,9 @@ record CsvLayout(
       // In a table of two columns, a row of just the second cell names that one.
       return row.size() != 2 || !row.get(0).isEmpty();
     }
-    return below.stream().takeWhile(next -> filled(next) < widestBelow).anyMatch(next -> filled(next) == 0)
+    return below.stream()
+            .takeWhile(next -> filled(next) < widestBelow)
+            .anyMatch(next -> filled(next) == 0)
         && filled(row) < widestBelow;
   }
 

@@ -14,7 +14,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Describes a CSV file: every cell is read as text, and its column's type is found from them all. */
+/**
+ * Describes a CSV file: every cell is read as text, and its column's type is found from them all.
+ */
 record CsvTable(Scans scans, DataFile file, CsvLayout layout) {
   /** A spreadsheet's cell has at most 32,767 characters; other programs know no such limit. */
   private static final int LONGEST_ROW_BYTES = 16 << 20;

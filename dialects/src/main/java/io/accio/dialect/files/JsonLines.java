@@ -77,12 +77,14 @@ final class JsonLines {
   static Table describe(Scans scans, DataFile file) throws SQLException {
     String lines = file.readBy("read_ndjson_objects", "");
     List<String> others =
-        scans.strings("SELECT left(json, 40) FROM " + lines + " WHERE json_type(json) <> 'OBJECT' LIMIT 1");
+        scans.strings(
+            "SELECT left(json, 40) FROM " + lines + " WHERE json_type(json) <> 'OBJECT' LIMIT 1");
     if (!others.isEmpty()) {
       throw file.unreadable("each line must be a JSON object, and one is " + others.get(0));
     }
     List<Field> fields =
-        scans.query(KEYS.formatted(lines),
+        scans.query(
+            KEYS.formatted(lines),
             row -> new Field(row.getString(1), content(String.valueOf(row.getString(2)))));
     if (fields.isEmpty()) {
       throw file.unreadable("no line has a key, so it has no columns.");

@@ -14,15 +14,12 @@ import org.jspecify.annotations.Nullable;
 enum Spelling {
   BOOLEAN(SqlType.BOOLEAN, "(?i)true|false"),
   INTEGER(SqlType.BIGINT, "-?(0|[1-9]\\d*)"),
-  DECIMAL_POINT(
-      SqlType.NUMERIC, Patterns.decimal("\\.", ","), Patterns.withoutGroups(",")),
+  DECIMAL_POINT(SqlType.NUMERIC, Patterns.decimal("\\.", ","), Patterns.withoutGroups(",")),
   DECIMAL_COMMA(
       SqlType.NUMERIC,
       Patterns.decimal(",", "."),
       "replace(" + Patterns.withoutGroups(".") + ", ',', '.')"),
-  FLOAT(
-      SqlType.DOUBLE,
-      "(?i)nan|[-+]?inf(inity)?|-?(0|[1-9]\\d*)(\\.\\d+)?" + Patterns.EXPONENT),
+  FLOAT(SqlType.DOUBLE, "(?i)nan|[-+]?inf(inity)?|-?(0|[1-9]\\d*)(\\.\\d+)?" + Patterns.EXPONENT),
   ISO_DATE(SqlType.DATE, Patterns.DATE),
   ISO_TIMESTAMP(SqlType.TIMESTAMP, Patterns.DATE + "([ T]" + Patterns.TIME + ")?"),
   ISO_INSTANT(
@@ -38,8 +35,7 @@ enum Spelling {
   MONTH_FIRST_TIMESTAMP(SqlType.TIMESTAMP, Patterns.FULL_YEAR, Patterns.timestamp("%m/%d/%Y")),
   /** Shaped like a date, though none of the others can read it. */
   UNCLEAR_DATE(
-      SqlType.TEXT,
-      "(\\d\\d?[-/](\\d\\d?|\\pL{3})[-/]|\\d\\d\\.\\d\\d\\.)\\d\\d(\\d\\d)?( .*)?"),
+      SqlType.TEXT, "(\\d\\d?[-/](\\d\\d?|\\pL{3})[-/]|\\d\\d\\.\\d\\d\\.)\\d\\d(\\d\\d)?( .*)?"),
   /** Numbers with a unit, an accountant's sign or another decimal mark, or words for none. */
   UNCLEAR_NUMBER(
       SqlType.TEXT,
@@ -126,17 +122,20 @@ enum Spelling {
     }
 
     static String withoutGroups(String group) {
-      return "regexp_replace({0}, %s, '', 'g')".formatted(constant("[ " + group + GROUP_MARKS + "]"));
+      return "regexp_replace({0}, %s, '', 'g')"
+          .formatted(constant("[ " + group + GROUP_MARKS + "]"));
     }
 
     /** Reads the dates that can be read in only one way, and those in the given order. */
     static String date(String text, String order) {
       Stream<String> unambiguous =
           Stream.of(
-              "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%b %d, %Y",
-              "%B %d, %Y");
+              "%Y-%m-%d",
+              "%Y/%m/%d", "%Y.%m.%d", "%d %b %Y", "%d-%b-%Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y");
       Stream<String> ordered =
-          Stream.of("/", ".", "-").filter(mark -> !order.isEmpty()).map(mark -> order.replace("/", mark));
+          Stream.of("/", ".", "-")
+              .filter(mark -> !order.isEmpty())
+              .map(mark -> order.replace("/", mark));
       return parse(text, Stream.concat(ordered, unambiguous));
     }
 

@@ -53,7 +53,8 @@ record GenericCatalog(String source, Syntax syntax) implements Catalog {
     if (relation.isEmpty()) {
       return Optional.empty();
     }
-    String from = (schema.isEmpty() ? "" : syntax.identifier(schema) + ".") + syntax.identifier(name);
+    String from =
+        (schema.isEmpty() ? "" : syntax.identifier(schema) + ".") + syntax.identifier(name);
     Form form = relation.get().kind().endsWith("TABLE") ? Form.TABLE : Form.VIEW;
     return Optional.of(
         new Table(source, schema, name, from, form, columns(connection, from), List.of()));

@@ -64,8 +64,15 @@ record MariaDbColumn(
       case "json" -> converted(SqlType.JSON, exactText());
       case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" ->
           plain(SqlType.BYTEA);
-      case "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring",
-              "multipolygon", "geometrycollection", "geomcollection" ->
+      case "geometry",
+          "point",
+          "linestring",
+          "polygon",
+          "multipoint",
+          "multilinestring",
+          "multipolygon",
+          "geometrycollection",
+          "geomcollection" ->
           converted(SqlType.TEXT, "CAST(ST_AsText({0}) AS CHAR)");
       case "text", "mediumtext", "longtext" -> text(SqlType.TEXT);
       default -> converted(SqlType.TEXT, exactText());
@@ -88,7 +95,8 @@ record MariaDbColumn(
   private Column enumeration() {
     List<String> labels = Quotes.stringsIn(declaration);
     // The catalog shows some characters as question marks or escapes.
-    boolean legible = labels.stream().noneMatch(label -> label.contains("?") || label.contains("\\"));
+    boolean legible =
+        labels.stream().noneMatch(label -> label.contains("?") || label.contains("\\"));
     if (!legible) {
       return converted(SqlType.TEXT, exactText());
     }

@@ -20,7 +20,8 @@ public class MariaDbDialect implements Dialect {
   private static final int QUERY_INTERRUPTED = 1317;
 
   private static final Pattern LOOPBACK_WITHOUT_TLS_OPTION =
-      Pattern.compile("jdbc:\\w+://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?([/?](?!.*(?i:ssl)).*)?");
+      Pattern.compile(
+          "jdbc:\\w+://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?([/?](?!.*(?i:ssl)).*)?");
 
   private static final Map<String, String> DRIVER_SETTINGS =
       Map.of(

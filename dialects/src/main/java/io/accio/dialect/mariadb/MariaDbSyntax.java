@@ -28,8 +28,7 @@ public final class MariaDbSyntax implements Syntax {
   private static final int LONGEST_SORTED_TEXT = SORTED_BYTES / 4 - 4;
 
   private static final Set<Feature> FEATURES =
-      Set.of(
-          Feature.JOIN, Feature.EXISTS, Feature.GROUP_BY, Feature.LIMIT, Feature.BOOLEAN_VALUES);
+      Set.of(Feature.JOIN, Feature.EXISTS, Feature.GROUP_BY, Feature.LIMIT, Feature.BOOLEAN_VALUES);
 
   /** The server takes the year 0 and years of two digits in ways of its own. */
   private static final Pattern ORDINARY_YEAR = Pattern.compile("(?!00)\\d{4}-[-\\d :.]+(\\+00)?");
@@ -144,7 +143,8 @@ public final class MariaDbSyntax implements Syntax {
   }
 
   private static String string(String text) {
-    // The empty string lends the bytes the session's collation, without forcing it as COLLATE would.
+    // The empty string lends the bytes the session's collation, without forcing it as COLLATE
+    // would.
     return QUOTABLE.matcher(text).matches()
         ? Quotes.string(text)
         : "CONCAT(_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "', '')";

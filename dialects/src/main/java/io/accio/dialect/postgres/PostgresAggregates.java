@@ -25,8 +25,20 @@ import java.util.Set;
 final class PostgresAggregates {
   private static final List<String> UNCHANGED =
       List.of(
-          "sum", "avg", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor", "var_pop", "var_samp",
-          "stddev_pop", "stddev_samp", "corr", "covar_pop", "covar_samp");
+          "sum",
+          "avg",
+          "bool_and",
+          "bool_or",
+          "bit_and",
+          "bit_or",
+          "bit_xor",
+          "var_pop",
+          "var_samp",
+          "stddev_pop",
+          "stddev_samp",
+          "corr",
+          "covar_pop",
+          "covar_samp");
 
   /** The kinds that have no min and max in PostgreSQL 15. */
   private static final Set<Kind> WITHOUT_EXTREMES =
@@ -52,7 +64,9 @@ final class PostgresAggregates {
     return List.of(
         call(name, BOOLEAN).as(aggregate(ofBooleans, "{0}")),
         call(name, ENUM).asOptional(call -> PostgresChoices.label(call, overKeys)),
-        call(name, ANY).when(call -> !WITHOUT_EXTREMES.contains(call.result().kind())).as(overKeys));
+        call(name, ANY)
+            .when(call -> !WITHOUT_EXTREMES.contains(call.result().kind()))
+            .as(overKeys));
   }
 
   private static List<Translation> others() {

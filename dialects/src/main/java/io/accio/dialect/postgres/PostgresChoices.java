@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 /** The functions that give one of their arguments, in PostgreSQL. */
 final class PostgresChoices {
   /**
-   * Plain SQL cannot raise an error, so a cast fails in our words. A sub-query of two rows would not
-   * do: a parallel plan runs it even when no row needs it.
+   * Plain SQL cannot raise an error, so a cast fails in our words. A sub-query of two rows would
+   * not do: a parallel plan runs it even when no row needs it.
    */
   private static final String SINGLE_VALUE =
       "CASE WHEN CAST(CASE WHEN {0} > 1"

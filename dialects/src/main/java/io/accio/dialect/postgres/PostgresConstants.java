@@ -52,7 +52,8 @@ final class PostgresConstants {
       case INTEGER -> text;
       case NUMERIC -> text.contains(".") ? text : number(text, "numeric");
       case SMALLINT, BIGINT -> number(text, type.toString());
-      case CHAR -> quote(type.precision() == 0 ? text : text.replaceFirst("(?<! ) +\\z", "")) + "::" + type;
+      case CHAR ->
+          quote(type.precision() == 0 ? text : text.replaceFirst("(?<! ) +\\z", "")) + "::" + type;
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL ->
           type.toString().toUpperCase(Locale.ROOT) + " " + quote(text);
       default -> quote(text) + "::" + typeName(Coercion.withoutModifiers(type));

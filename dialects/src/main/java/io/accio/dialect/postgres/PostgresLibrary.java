@@ -28,8 +28,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The {@linkplain Library library} in PostgreSQL. All of it is PostgreSQL's own, so a call is written
- * as it is unless it has a syntax of its own or the database's locale could change its result.
+ * The {@linkplain Library library} in PostgreSQL. All of it is PostgreSQL's own, so a call is
+ * written as it is unless it has a syntax of its own or the database's locale could change its
+ * result.
  */
 final class PostgresLibrary {
   private static final String IN_C = "{0} COLLATE \"C\"";

@@ -32,7 +32,8 @@ record PostgresType(
     boolean padded = name.equals("bpchar") && result.getPrecision(column) < Integer.MAX_VALUE;
     int size = padded ? result.getPrecision(column) : 0;
     PostgresType type =
-        new PostgresType(name.substring(isArray ? 1 : 0), HEADER + size, List.of(), isArray ? 1 : 0, false);
+        new PostgresType(
+            name.substring(isArray ? 1 : 0), HEADER + size, List.of(), isArray ? 1 : 0, false);
     // The driver has names of its own for the integers that a sequence fills.
     return name.equals("numeric") || name.endsWith("serial")
         ? JdbcTypes.of(result, column)

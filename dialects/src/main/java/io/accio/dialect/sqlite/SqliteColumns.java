@@ -21,7 +21,8 @@ record SqliteColumns(String table, String name, boolean nullable, boolean enforc
   private static final Pattern TEXT = Pattern.compile(".*(CHAR|CLOB|TEXT).*");
   private static final Pattern FLOAT = Pattern.compile(".*(REAL|FLOA|DOUB).*");
   private static final Pattern DECIMAL =
-      Pattern.compile("(?:DECIMAL|NUMERIC|DEC|NUMBER) *(?:\\( *(\\d{1,4}) *(?:, *(\\d{1,4}) *)?\\))?");
+      Pattern.compile(
+          "(?:DECIMAL|NUMERIC|DEC|NUMBER) *(?:\\( *(\\d{1,4}) *(?:, *(\\d{1,4}) *)?\\))?");
 
   /** Decimals are kept as doubles, of which SQLite vouches for this many digits. */
   private static final String FIFTEEN_DIGITS = "printf('%.15g', {0})";
@@ -62,7 +63,10 @@ record SqliteColumns(String table, String name, boolean nullable, boolean enforc
       case "TIME" -> checked(SqlType.TIME, "a time", "WHEN typeof({0}) = 'text' THEN {0}");
       case "JSON" -> checked(SqlType.JSON, "JSON", "WHEN json_valid({0}) THEN CAST({0} AS TEXT)");
       case "BLOB", "BYTEA", "BINARY", "VARBINARY" ->
-          checked(SqlType.BYTEA, "binary", "WHEN typeof({0}) IN ('blob', 'text') THEN CAST({0} AS BLOB)");
+          checked(
+              SqlType.BYTEA,
+              "binary",
+              "WHEN typeof({0}) IN ('blob', 'text') THEN CAST({0} AS BLOB)");
       default ->
           Column.converted(
               name,
@@ -142,7 +146,8 @@ record SqliteColumns(String table, String name, boolean nullable, boolean enforc
 
   /** Outside a trigger, only a bad JSON path gives an error whose text we can choose. */
   private String fail(String expected) {
-    String start = SqliteSyntax.string("column " + table + "." + name + " is not " + expected + ": ");
+    String start =
+        SqliteSyntax.string("column " + table + "." + name + " is not " + expected + ": ");
     return "json_extract(0, " + Templates.escape(start) + " || substr(quote({0}), 1, 60))";
   }
 }

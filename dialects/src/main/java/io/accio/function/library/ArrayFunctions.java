@@ -37,14 +37,18 @@ final class ArrayFunctions {
             .seeingNulls()
             .seeingTypes()
             .gives(ArrayFunctions::arrayType, ArrayFunctions::construct),
-        aggregate("array_agg", ANY).seeingTypes().gives(ArrayFunctions::arrayType, ArrayFunctions::gather),
+        aggregate("array_agg", ANY)
+            .seeingTypes()
+            .gives(ArrayFunctions::arrayType, ArrayFunctions::gather),
         table("unnest", ARRAY).gives(ArrayFunctions::elementType, in -> in.array(0).elements()),
         function("subscript", ARRAY, INTEGER)
             .variadic()
             .gives(ArrayFunctions::elementType, ArrayFunctions::subscript),
         function("cardinality", ARRAY).gives(INTEGER, in -> in.array(0).elements().size()),
         function("array_ndims", ARRAY)
-            .gives(INTEGER, in -> in.array(0).lengths().isEmpty() ? null : in.array(0).lengths().size()),
+            .gives(
+                INTEGER,
+                in -> in.array(0).lengths().isEmpty() ? null : in.array(0).lengths().size()),
         dimension("array_length", (array, index) -> array.lengths().get(index)),
         dimension("array_lower", (array, index) -> array.lowerBounds().get(index)),
         dimension(

@@ -18,7 +18,8 @@ final class ArrayShapes {
     List<@Nullable String> elements = new ArrayList<>();
     for (ArrayText slice : slices) {
       Errors.require(
-          slice.lengths().equals(first.lengths()) && slice.lowerBounds().equals(first.lowerBounds()),
+          slice.lengths().equals(first.lengths())
+              && slice.lowerBounds().equals(first.lowerBounds()),
           "multidimensional arrays must have array expressions with matching dimensions");
       elements.addAll(slice.elements());
     }

@@ -54,10 +54,14 @@ final class DateFunctions {
         function("make_interval")
             .optional(INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE)
             .gives(INTERVAL, DateFunctions::interval),
-        function("to_timestamp", DOUBLE).gives(TIMESTAMPTZ, in -> Timestamps.ofEpochSeconds(in.real(0))),
-        function("justify_hours", INTERVAL).gives(INTERVAL, in -> Intervals.justifyHours(in.interval(0))),
-        function("justify_days", INTERVAL).gives(INTERVAL, in -> Intervals.justifyDays(in.interval(0))),
-        function("justify_interval", INTERVAL).gives(INTERVAL, in -> Intervals.justify(in.interval(0))),
+        function("to_timestamp", DOUBLE)
+            .gives(TIMESTAMPTZ, in -> Timestamps.ofEpochSeconds(in.real(0))),
+        function("justify_hours", INTERVAL)
+            .gives(INTERVAL, in -> Intervals.justifyHours(in.interval(0))),
+        function("justify_days", INTERVAL)
+            .gives(INTERVAL, in -> Intervals.justifyDays(in.interval(0))),
+        function("justify_interval", INTERVAL)
+            .gives(INTERVAL, in -> Intervals.justify(in.interval(0))),
         function("date_trunc", TEXT, INTERVAL)
             .gives(INTERVAL, in -> DatePart.parse(in.text(0)).truncate(in.interval(1))),
         function("timezone", TEXT, TIMESTAMP)
@@ -73,7 +77,8 @@ final class DateFunctions {
     return List.of(
         function(make, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE)
             .gives(type, in -> Timestamps.plusMicros(date(in).atStartOfDay(), clock(in, 3))),
-        function("age", type, type).gives(INTERVAL, in -> Timestamps.age(in.timestamp(0), in.timestamp(1))),
+        function("age", type, type)
+            .gives(INTERVAL, in -> Timestamps.age(in.timestamp(0), in.timestamp(1))),
         function("date_bin", INTERVAL, type, type)
             .gives(type, in -> Timestamps.bin(in.interval(0), in.timestamp(1), in.timestamp(2))),
         function("date_trunc", TEXT, type).gives(type, DateFunctions::truncate));
@@ -102,8 +107,12 @@ final class DateFunctions {
     long micros = Intervals.rounded(in.real(first + 2) * MICROS_PER_SECOND);
     long total = hour * MICROS_PER_HOUR + minute * MICROS_PER_MINUTE + micros;
     Errors.require(
-        hour >= 0 && minute >= 0 && micros >= 0
-            && minute < 60 && micros <= MICROS_PER_MINUTE && total <= MICROS_PER_DAY,
+        hour >= 0
+            && minute >= 0
+            && micros >= 0
+            && minute < 60
+            && micros <= MICROS_PER_MINUTE
+            && total <= MICROS_PER_DAY,
         "time field value out of range");
     return total;
   }

@@ -30,30 +30,44 @@ final class DateOperators {
     for (TypePattern type : List.of(DATE, TIMESTAMP, TIMESTAMPTZ)) {
       TypePattern result = type == DATE ? TIMESTAMP : type;
       all.addAll(
-          sums(type, INTERVAL, result, (in, a, b) -> Timestamps.plus(in.timestamp(a), in.interval(b))));
+          sums(
+              type,
+              INTERVAL,
+              result,
+              (in, a, b) -> Timestamps.plus(in.timestamp(a), in.interval(b))));
       all.add(
           minus(type, INTERVAL)
-              .gives(result, in -> Timestamps.plus(in.timestamp(0), Intervals.negate(in.interval(1)))));
+              .gives(
+                  result,
+                  in -> Timestamps.plus(in.timestamp(0), Intervals.negate(in.interval(1)))));
     }
     for (TypePattern type : List.of(TIMESTAMP, TIMESTAMPTZ)) {
       all.add(
-          minus(type, type).gives(INTERVAL, in -> Timestamps.between(in.timestamp(0), in.timestamp(1))));
+          minus(type, type)
+              .gives(INTERVAL, in -> Timestamps.between(in.timestamp(0), in.timestamp(1))));
     }
-    all.addAll(sums(DATE, INTEGER, DATE, (in, a, b) -> Timestamps.plusDays(in.date(a), in.integer(b))));
     all.addAll(
-        sums(DATE, TIME, TIMESTAMP, (in, a, b) -> Timestamps.plusMicros(in.timestamp(a), in.time(b))));
+        sums(DATE, INTEGER, DATE, (in, a, b) -> Timestamps.plusDays(in.date(a), in.integer(b))));
+    all.addAll(
+        sums(
+            DATE,
+            TIME,
+            TIMESTAMP,
+            (in, a, b) -> Timestamps.plusMicros(in.timestamp(a), in.time(b))));
     all.addAll(sums(TIME, INTERVAL, TIME, (in, a, b) -> shifted(in.time(a), in.interval(b), 1)));
     return all;
   }
 
   private static List<Definition> unpaired() {
     return List.of(
-        minus(DATE, INTEGER).gives(DATE, in -> Timestamps.plusDays(in.date(0), -(long) in.integer(1))),
+        minus(DATE, INTEGER)
+            .gives(DATE, in -> Timestamps.plusDays(in.date(0), -(long) in.integer(1))),
         minus(DATE, DATE).gives(INTEGER, in -> Timestamps.daysBetween(in.date(0), in.date(1))),
         minus(TIME, TIME).gives(INTERVAL, in -> Intervals.ofMicros(in.time(0) - in.time(1))),
         minus(TIME, INTERVAL).gives(TIME, in -> shifted(in.time(0), in.interval(1), -1)),
         minus(INTERVAL).gives(INTERVAL, in -> Intervals.negate(in.interval(0))),
-        minus(INTERVAL, INTERVAL).gives(INTERVAL, in -> Intervals.minus(in.interval(0), in.interval(1))),
+        minus(INTERVAL, INTERVAL)
+            .gives(INTERVAL, in -> Intervals.minus(in.interval(0), in.interval(1))),
         operator("+", "plus", INTERVAL, INTERVAL)
             .gives(INTERVAL, in -> Intervals.plus(in.interval(0), in.interval(1))),
         operator("*", "times", INTERVAL, DOUBLE)

@@ -46,7 +46,8 @@ public enum DatePart {
 
   private static final Map<String, DatePart> BY_SPELLING =
       Arrays.stream(values())
-          .flatMap(part -> Arrays.stream(part.spellings.split(" ")).map(word -> Map.entry(word, part)))
+          .flatMap(
+              part -> Arrays.stream(part.spellings.split(" ")).map(word -> Map.entry(word, part)))
           .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
   private final String spellings;
@@ -56,7 +57,8 @@ public enum DatePart {
   }
 
   public static Optional<DatePart> named(String name) {
-    return Optional.ofNullable(BY_SPELLING.get(Ascii.toLowerCase(Texts.left(name, SIGNIFICANT_LETTERS))));
+    return Optional.ofNullable(
+        BY_SPELLING.get(Ascii.toLowerCase(Texts.left(name, SIGNIFICANT_LETTERS))));
   }
 
   /** Its usual name in SQL. */

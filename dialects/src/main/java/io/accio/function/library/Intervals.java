@@ -83,7 +83,8 @@ public final class Intervals {
     double spilledMicros = (seconds - wholeDays * SECONDS_PER_DAY) * MICROS_PER_SECOND;
     return new Interval(
         DoubleMath.roundToInt(months, RoundingMode.DOWN),
-        Math.addExact(DoubleMath.roundToInt(days, RoundingMode.DOWN), wholeDays + (int) spilledDays),
+        Math.addExact(
+            DoubleMath.roundToInt(days, RoundingMode.DOWN), wholeDays + (int) spilledDays),
         rounded(change.applyAsDouble((double) value.micros()) + spilledMicros));
   }
 

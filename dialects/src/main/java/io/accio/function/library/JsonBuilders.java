@@ -33,9 +33,15 @@ final class JsonBuilders {
     return Stream.of(
         building(function(convert, ANY), type, in -> json(in, 0)),
         building(function(name(type, "build_array")), type, JsonBuilders::array),
-        building(function(name(type, "build_array"), ANY).variadic().seeingNulls(), type, JsonBuilders::array),
+        building(
+            function(name(type, "build_array"), ANY).variadic().seeingNulls(),
+            type,
+            JsonBuilders::array),
         building(function(name(type, "build_object")), type, JsonBuilders::object),
-        building(function(name(type, "build_object"), ANY).variadic().seeingNulls(), type, JsonBuilders::object),
+        building(
+            function(name(type, "build_object"), ANY).variadic().seeingNulls(),
+            type,
+            JsonBuilders::object),
         building(aggregate(name(type, "agg"), ANY), type, JsonBuilders::gathered));
   }
 
@@ -47,7 +53,9 @@ final class JsonBuilders {
   }
 
   private static String array(Values in) {
-    return IntStream.range(0, in.size()).mapToObj(i -> json(in, i)).collect(joining(", ", "[", "]"));
+    return IntStream.range(0, in.size())
+        .mapToObj(i -> json(in, i))
+        .collect(joining(", ", "[", "]"));
   }
 
   private static String object(Values in) {

@@ -32,8 +32,13 @@ final class JsonOperators {
 
   static List<Definition> definitions() {
     return Stream.of(
-            access(JSON, JSON), access(JSON, TEXT), access(JSONB, JSONB), access(JSONB, TEXT),
-            inspection(JSON), inspection(JSONB), jsonbOnly())
+            access(JSON, JSON),
+            access(JSON, TEXT),
+            access(JSONB, JSONB),
+            access(JSONB, TEXT),
+            inspection(JSON),
+            inspection(JSONB),
+            jsonbOnly())
         .flatMap(List::stream)
         .toList();
   }
@@ -71,7 +76,8 @@ final class JsonOperators {
             .gives(BOOLEAN, in -> containsAtTop(in.jsonb(0), in.jsonb(1))),
         operator("<@", "contained", JSONB, JSONB)
             .gives(BOOLEAN, in -> containsAtTop(in.jsonb(1), in.jsonb(0))),
-        operator("?", "has", JSONB, TEXT).gives(BOOLEAN, in -> names(json(in)).contains(in.text(1))),
+        operator("?", "has", JSONB, TEXT)
+            .gives(BOOLEAN, in -> names(json(in)).contains(in.text(1))),
         operator("?|", "has_any", JSONB, TEXT_ARRAY)
             .gives(BOOLEAN, in -> wanted(in).anyMatch(names(json(in))::contains)),
         operator("?&", "has_all", JSONB, TEXT_ARRAY)
@@ -108,7 +114,9 @@ final class JsonOperators {
 
   private static List<JsonText> element(List<JsonText> elements, int index) {
     int position = index < 0 ? elements.size() + index : index;
-    return position >= 0 && position < elements.size() ? List.of(elements.get(position)) : List.of();
+    return position >= 0 && position < elements.size()
+        ? List.of(elements.get(position))
+        : List.of();
   }
 
   private static List<JsonText> path(JsonText json, List<@Nullable String> steps) {

@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Valid JSON, taken apart by cutting its text. So the parts of a json keep their spelling, and those
- * of a jsonb are in normal form already.
+ * Valid JSON, taken apart by cutting its text. So the parts of a json keep their spelling, and
+ * those of a jsonb are in normal form already.
  */
 record JsonText(String text) {
   record Member(String key, JsonText value) {}

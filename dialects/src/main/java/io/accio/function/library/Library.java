@@ -13,21 +13,21 @@ import java.util.stream.Stream;
 public final class Library {
   private static final List<Overload> OVERLOADS =
       Stream.of(
-            StringFunctions.definitions(),
-            FormatFunctions.definitions(),
-            BinaryFunctions.definitions(),
-            PatternFunctions.definitions(),
-            MathFunctions.definitions(),
-            DateOperators.definitions(),
-            DateFunctions.definitions(),
-            DateParts.definitions(),
-            JsonOperators.definitions(),
-            JsonBuilders.definitions(),
-            ArrayFunctions.definitions(),
-            Series.definitions())
-        .flatMap(List::stream)
-        .flatMap(Definition::overloads)
-        .toList();
+              StringFunctions.definitions(),
+              FormatFunctions.definitions(),
+              BinaryFunctions.definitions(),
+              PatternFunctions.definitions(),
+              MathFunctions.definitions(),
+              DateOperators.definitions(),
+              DateFunctions.definitions(),
+              DateParts.definitions(),
+              JsonOperators.definitions(),
+              JsonBuilders.definitions(),
+              ArrayFunctions.definitions(),
+              Series.definitions())
+          .flatMap(List::stream)
+          .flatMap(Definition::overloads)
+          .toList();
 
   private Library() {}
 

@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Mathematical functions. Those on floats have no Java code, because Java's differ in the last digit
- * from the C library's, which PostgreSQL and DuckDB both call.
+ * Mathematical functions. Those on floats have no Java code, because Java's differ in the last
+ * digit from the C library's, which PostgreSQL and DuckDB both call.
  */
 final class MathFunctions {
   private static final String ON_ONE_FLOAT =
@@ -91,7 +91,8 @@ final class MathFunctions {
       return value < low ? 0 : Math.addExact(count, 1);
     }
     double bucket = count * (value - low) / (high - low) + 1;
-    Errors.require(Double.isFinite(bucket * (high - low)), "width_bucket's bounds are too far apart");
+    Errors.require(
+        Double.isFinite(bucket * (high - low)), "width_bucket's bounds are too far apart");
     return (int) bucket;
   }
 
@@ -120,7 +121,8 @@ final class MathFunctions {
 
   private static void checkBuckets(Values in) {
     Errors.require(in.integer(3) > 0, "count must be greater than zero");
-    Errors.require(!in.text(0).equals("NaN"), "operand, lower bound, and upper bound cannot be NaN");
+    Errors.require(
+        !in.text(0).equals("NaN"), "operand, lower bound, and upper bound cannot be NaN");
     Errors.require(
         NumericMath.isFinite(in.text(1)) && NumericMath.isFinite(in.text(2)),
         "lower and upper bounds must be finite");

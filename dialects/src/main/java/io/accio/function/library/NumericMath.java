@@ -7,8 +7,8 @@ import java.math.RoundingMode;
 import java.util.function.Function;
 
 /**
- * Roots, powers and logarithms of numerics. As in PostgreSQL 15, a result's scale comes from a rough
- * guess at its size: enough for 16 digits, and no less than the operands have.
+ * Roots, powers and logarithms of numerics. As in PostgreSQL 15, a result's scale comes from a
+ * rough guess at its size: enough for 16 digits, and no less than the operands have.
  */
 final class NumericMath {
   private static final int DIGITS = 16;
@@ -82,7 +82,9 @@ final class NumericMath {
         hasNan || !isZero(baseText) || !exponentText.startsWith("-"),
         "zero raised to a negative power is undefined");
     Errors.require(
-        !baseText.startsWith("-") || !isFinite(exponentText) || isWhole(new BigDecimal(exponentText)),
+        !baseText.startsWith("-")
+            || !isFinite(exponentText)
+            || isWhole(new BigDecimal(exponentText)),
         "a negative number raised to a non-integer power yields a complex result");
     if (!isFinite(baseText) || !isFinite(exponentText)) {
       return specialPower(Double.parseDouble(baseText), Double.parseDouble(exponentText));

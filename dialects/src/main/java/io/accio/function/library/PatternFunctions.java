@@ -48,7 +48,8 @@ final class PatternFunctions {
     return List.of(
         function("substring", TEXT, TEXT)
             .optional(TEXT)
-            .gives(TEXT, in -> firstGroup(in.size() == 2 ? regex(in, "") : similar(in), in.text(0))),
+            .gives(
+                TEXT, in -> firstGroup(in.size() == 2 ? regex(in, "") : similar(in), in.text(0))),
         function("regexp_like", TEXT, TEXT)
             .optional(TEXT)
             .gives(BOOLEAN, in -> isFound(in, in.text(2, ""))),
@@ -60,7 +61,8 @@ final class PatternFunctions {
             .gives(TEXT, PatternFunctions::substring),
         function("regexp_match", TEXT, TEXT)
             .optional(TEXT)
-            .gives(TEXT_ARRAY, in -> groups(in, in.text(2, ""), 1).stream().findFirst().orElse(null)),
+            .gives(
+                TEXT_ARRAY, in -> groups(in, in.text(2, ""), 1).stream().findFirst().orElse(null)),
         table("regexp_matches", TEXT, TEXT)
             .optional(TEXT)
             .gives(TEXT_ARRAY, in -> groups(in, local(in.text(2, "")), most(in.text(2, "")))),

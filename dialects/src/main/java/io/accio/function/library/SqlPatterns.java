@@ -53,7 +53,10 @@ final class SqlPatterns {
         regex.append('\\').appendCodePoint(character);
         brackets.passMember();
       } else if (character != escapeCharacter) {
-        regex.append(brackets.areOpen() && character != '\\' ? Character.toString(character) : asRegex(character));
+        regex.append(
+            brackets.areOpen() && character != '\\'
+                ? Character.toString(character)
+                : asRegex(character));
         brackets.pass(character);
       }
       escaped = !escaped && character == escapeCharacter;

@@ -34,7 +34,8 @@ final class Timestamps {
     if (!isFinite(value)) {
       return value;
     }
-    return plusMicros(value.plusMonths(interval.months()).plusDays(interval.days()), interval.micros());
+    return plusMicros(
+        value.plusMonths(interval.months()).plusDays(interval.days()), interval.micros());
   }
 
   static long daysBetween(LocalDate later, LocalDate earlier) {

@@ -84,7 +84,9 @@ public final class DateReader {
     if (isField) {
       readField(field);
       spareSpaces = exact ? spareSpaces : skip(SPACES);
-    } else if (!exact && token.type() == Token.Type.BARE && SEPARATOR.matcher(token.text()).matches()) {
+    } else if (!exact
+        && token.type() == Token.Type.BARE
+        && SEPARATOR.matcher(token.text()).matches()) {
       spareSpaces += skip(SEPARATOR) - 1;
     } else if (!exact && spareSpaces > 0) {
       spareSpaces--;

@@ -74,7 +74,8 @@ public final class DateWriter {
       case "SSSS", "SSSSS" -> number(field, micros / SECOND, 1);
       case "MS" -> fraction(field, 3);
       case "US" -> fraction(field, 6);
-      case "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" -> fraction(field, token.text().charAt(2) - '0');
+      case "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" ->
+          fraction(field, token.text().charAt(2) - '0');
       case "Y", "YY", "YYY", "YYYY" -> year(field, year);
       case "Y,YYY" ->
           withOrdinal(field, year / 1000 + String.format(Locale.ROOT, ",%03d", year % 1000));

@@ -124,7 +124,8 @@ public final class NumberPicture {
     String digits = size.toPlainString();
     int wholeDigits = size.scale() == 0 ? digits.length() : digits.indexOf('.');
     if (wholeDigits > wholePlaces) {
-      return places.substring(0, Math.min(places.length(), wholePlaces + 1 + size.scale()))
+      return places
+          .substring(0, Math.min(places.length(), wholePlaces + 1 + size.scale()))
           .replaceAll("\\d", "#");
     }
     StringBuilder cells = new StringBuilder(" ".repeat(wholePlaces - wholeDigits) + digits);
@@ -133,7 +134,8 @@ public final class NumberPicture {
       cells.setCharAt(i, '0');
     }
     int last = cells.length() - 1;
-    while (compact && last > Math.max(wholePlaces, places.lastIndexOf('0'))
+    while (compact
+        && last > Math.max(wholePlaces, places.lastIndexOf('0'))
         && cells.charAt(last) == '0') {
       cells.setCharAt(last--, ' ');
     }

@@ -55,7 +55,10 @@ class DuckDbDialectTest extends DialectSuite {
             SqlType.TIMESTAMP,
             "1969-12-31 23:59:59.123457"),
         new Sample(
-            "TIMESTAMPTZ", "'2021-05-03 02:30:00+02'", SqlType.TIMESTAMPTZ, "2021-05-03 00:30:00+00"),
+            "TIMESTAMPTZ",
+            "'2021-05-03 02:30:00+02'",
+            SqlType.TIMESTAMPTZ,
+            "2021-05-03 00:30:00+00"),
         new Sample("INTEGER[]", "[1, NULL]", SqlType.arrayOf(SqlType.INTEGER), "{1,NULL}"),
         new Sample("UTINYINT[2]", "[1, 2]", SqlType.arrayOf(SqlType.SMALLINT), "{1,2}"),
         new Sample("BOOLEAN[]", "[true, NULL]", SqlType.arrayOf(SqlType.BOOLEAN), "{t,NULL}"),

@@ -63,7 +63,9 @@ class FilesDialectTest {
         arguments("-9223372036854775808| 7 ", "bigint [-9223372036854775808, 7]"),
         arguments("9223372036854775808|1", "numeric(19,0) [9223372036854775808, 1]"),
         arguments("1,234,567|8", "bigint [1234567, 8]"),
-        arguments("0.10000000000000000001|.5", "numeric(21,20) [0.10000000000000000001, 0.50000000000000000000]"),
+        arguments(
+            "0.10000000000000000001|.5",
+            "numeric(21,20) [0.10000000000000000001, 0.50000000000000000000]"),
         arguments("1.234|2.000", "numeric(4,3) [1.234, 2.000]"),
         arguments("1.5E-05|2e3", "numeric(10,6) [0.000015, 2000.000000]"),
         arguments(wide + "|-.5", "numeric [" + wide + ", -0.5]"),
@@ -74,8 +76,11 @@ class FilesDialectTest {
         arguments("1.2.10|1.10.11", "text [1.2.10, 1.10.11]"),
         arguments("2024-02-30|2024-01-01", "text [2024-02-30, 2024-01-01]"),
         arguments("08:30:00|23:59:59.5", "time [08:30:00, 23:59:59.5]"),
-        arguments("2024-01-31T08:30|2024-02-01", "timestamp [2024-01-31 08:30:00, 2024-02-01 00:00:00]"),
-        arguments("1/31/2024 1:05 PM|2/1/2024 0:00", "timestamp [2024-01-31 13:05:00, 2024-02-01 00:00:00]"),
+        arguments(
+            "2024-01-31T08:30|2024-02-01", "timestamp [2024-01-31 08:30:00, 2024-02-01 00:00:00]"),
+        arguments(
+            "1/31/2024 1:05 PM|2/1/2024 0:00",
+            "timestamp [2024-01-31 13:05:00, 2024-02-01 00:00:00]"),
         arguments(
             "2024-01-31T08:30:00Z|2024-01-31 00:30:00+02:00",
             "timestamptz [2024-01-31 08:30:00+00, 2024-01-30 22:30:00+00]"));
@@ -173,7 +178,8 @@ class FilesDialectTest {
             "day date [null, 2024-01-31]",
             "ok boolean [null, t]",
             "zip text [null, 12]");
-    assertThatThrownBy(() -> read("u.jsonl", "{\"a\": 1}\n[1]\n", "")).hasMessageContaining("object");
+    assertThatThrownBy(() -> read("u.jsonl", "{\"a\": 1}\n[1]\n", ""))
+        .hasMessageContaining("object");
     assertThatThrownBy(() -> read("v.jsonl", "{\"a\": 1}\n{\"a\"\n", ""))
         .hasMessageContainingAll("v.jsonl", "Malformed JSON");
   }
@@ -236,7 +242,8 @@ class FilesDialectTest {
   void refusesAWrongOptionWhenOpened() {
     assertThatThrownBy(() -> sources.open("file:data?date=dmy"))
         .hasMessageContaining("Did you mean dates?");
-    assertThatThrownBy(() -> sources.open("file:data?dates=ymd")).hasMessageContaining("dmy or mdy");
+    assertThatThrownBy(() -> sources.open("file:data?dates=ymd"))
+        .hasMessageContaining("dmy or mdy");
   }
 
   /** Reads every column in a way that keeps the message of a failure. */

@@ -48,8 +48,7 @@ class MariaDbDialectTest extends DialectSuite {
         new Sample("smallint unsigned", "65535", SqlType.INTEGER, "65535"),
         new Sample("mediumint unsigned", "16777215", SqlType.INTEGER, "16777215"),
         new Sample("int(5) zerofill", "12", SqlType.BIGINT, "12"),
-        new Sample(
-            "bigint unsigned", "~0", SqlType.numeric(20, 0), "18446744073709551615"),
+        new Sample("bigint unsigned", "~0", SqlType.numeric(20, 0), "18446744073709551615"),
         new Sample("year", "1999", SqlType.SMALLINT, "1999"),
         new Sample("bit", "1", SqlType.BOOLEAN, "t"),
         new Sample("bit(10)", "513", SqlType.BIGINT, "513"),

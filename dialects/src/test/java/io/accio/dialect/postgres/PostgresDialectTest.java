@@ -101,7 +101,8 @@ class PostgresDialectTest extends DialectSuite {
 
     assertThat(List.of("parted", "elder", "heir", "kept", "far"))
         .map(name -> table(source, name).form())
-        .containsExactly(Form.PARENT, Form.PARENT, Form.TABLE, Form.MATERIALIZED_VIEW, Form.FOREIGN);
+        .containsExactly(
+            Form.PARENT, Form.PARENT, Form.TABLE, Form.MATERIALIZED_VIEW, Form.FOREIGN);
     assertThat(table(source, "parted").primaryKey()).containsExactly("a", "b");
     assertThat(column(table(source, "parted"), "a").nullable()).isFalse();
     assertThat(table(source, "elder").primaryKey()).isEmpty();
@@ -138,7 +139,9 @@ class PostgresDialectTest extends DialectSuite {
   @Test
   void leavesOtherEncodingsToTheGenericDialect() {
     PostgresServer server = PostgresServer.shared();
-    server.database("postgres").execute("CREATE DATABASE western TEMPLATE template0 ENCODING WIN1252");
+    server
+        .database("postgres")
+        .execute("CREATE DATABASE western TEMPLATE template0 ENCODING WIN1252");
     server.database("western").execute("CREATE TABLE word AS SELECT '€' AS s");
     String url = server.database("western").url();
 

@@ -53,7 +53,8 @@ class SmallLanguagesTest {
   void regularExpressionsChooseTheSameMatchesAndGroups() throws SQLException {
     compare("regexp_match(?, ?, ?)", () -> texts(subject(), regex(3), pick("||||i|n|p|w")));
     compare(
-        "regexp_replace(?, ?, ?, ?)", () -> texts(subject(), regex(2), "<\\&,\\1,\\2\\\\\\x>", "g"));
+        "regexp_replace(?, ?, ?, ?)",
+        () -> texts(subject(), regex(2), "<\\&,\\1,\\2\\\\\\x>", "g"));
     compare("regexp_split_to_array(?, ?)", () -> texts(subject(), regex(1)));
   }
 
@@ -66,7 +67,8 @@ class SmallLanguagesTest {
   void patternsLeftToDuckDbMatchTheSameTexts() throws SQLException {
     int shared = 0;
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-        PreparedStatement query = duckDb.prepareStatement("SELECT regexp_matches(s, ?, 's') FROM unnest([?, ?]) t (s)")) {
+        PreparedStatement query =
+            duckDb.prepareStatement("SELECT regexp_matches(s, ?, 's') FROM unnest([?, ?]) t (s)")) {
       for (int round = 0; round < 2 * ROUNDS; round++) {
         String pattern = round % 2 == 0 ? jumble() : regex(1);
         if (Regex.findsTheSameInRe2(pattern)) {
@@ -112,7 +114,8 @@ class SmallLanguagesTest {
 
   @Test
   void datePictures() throws SQLException {
-    String clock = "HH|HH12|HH24|MI|SS|MS|US|FF2|SSSS|AM|p.m.|YYYY|YY|Y|Y,YYY|MM|DD|-| |\"Day\"|\\\"";
+    String clock =
+        "HH|HH12|HH24|MI|SS|MS|US|FF2|SSSS|AM|p.m.|YYYY|YY|Y|Y,YYY|MM|DD|-| |\"Day\"|\\\"";
     String calendar = "|Month|MON|day|Dy|D|ID|DDD|IDDD|W|WW|IW|IYYY|I|CC|J|Q|rm|BC|a.d.|TZ|tzh|OF";
     String instants = "2021-01-03 00:30|1999-12-31 12:09:01.0625|0044-03-15 23:00 BC|12345-09-22";
     String intervals = "1 year 2 mons 3 days 04:05:06.789|-14 mons -3 days -25:01:02.5|100 hours";
@@ -120,7 +123,8 @@ class SmallLanguagesTest {
         "to_char(?, ?)",
         () ->
             List.of(
-                value(random.nextBoolean() ? SqlType.TIMESTAMP : SqlType.TIMESTAMPTZ, pick(instants)),
+                value(
+                    random.nextBoolean() ? SqlType.TIMESTAMP : SqlType.TIMESTAMPTZ, pick(instants)),
                 text(datePicture(clock + calendar))));
     compare(
         "to_char(?, ?)",
@@ -175,7 +179,8 @@ class SmallLanguagesTest {
         .hasMessageContaining("nested over 100 deep");
     assertThatThrownBy(() -> ours("~", texts("a", "((((){255}){255}){255}){255}")))
         .hasMessageContaining("too complex");
-    assertThatThrownBy(() -> ours("repeat", List.of(text("ab"), value(SqlType.INTEGER, "2000000000"))))
+    assertThatThrownBy(
+            () -> ours("repeat", List.of(text("ab"), value(SqlType.INTEGER, "2000000000"))))
         .hasMessageContaining("too large");
   }
 
@@ -198,7 +203,8 @@ class SmallLanguagesTest {
       if (!Objects.equals(expected, actual)) {
         differences.add(
             "%s of %s should give <%s>, not <%s>"
-                .formatted(sql, arguments.stream().map(Argument::constant).toList(), expected, actual));
+                .formatted(
+                    sql, arguments.stream().map(Argument::constant).toList(), expected, actual));
       }
     }
     assertThat(String.join("\n", differences)).isEmpty();
@@ -206,7 +212,8 @@ class SmallLanguagesTest {
   }
 
   private static String ours(String name, List<Argument> arguments) {
-    Call call = new Call(name, arguments, Functions.resolve(name, arguments).orElseThrow().result());
+    Call call =
+        new Call(name, arguments, Functions.resolve(name, arguments).orElseThrow().result());
     return Functions.overloadOf(call)
         .orElseThrow()
         .builtin()
@@ -237,7 +244,8 @@ class SmallLanguagesTest {
   }
 
   private String jumble() {
-    String pieces = "a b [ ] ^ - ( ) (? : * + ? { } 1 , \\ \\d \\W \\y [:alpha:] $ # (?x) (?i) x41 | .";
+    String pieces =
+        "a b [ ] ^ - ( ) (? : * + ? { } 1 , \\ \\d \\W \\y [:alpha:] $ # (?x) (?i) x41 | .";
     return some(5, () -> pick(pieces.split(" ", -1)));
   }
 

@@ -44,7 +44,8 @@ final class AccioArray extends JdbcObject<Array> {
   Object toArray(Class<?> elementClass) throws SQLException {
     // Each further dimension is another level of lists.
     boolean nested = values.stream().anyMatch(List.class::isInstance);
-    Object array = java.lang.reflect.Array.newInstance(nested ? Object.class : elementClass, values.size());
+    Object array =
+        java.lang.reflect.Array.newInstance(nested ? Object.class : elementClass, values.size());
     for (int i = 0; i < values.size(); i++) {
       java.lang.reflect.Array.set(array, i, convert(values.get(i), elementClass));
     }
@@ -58,7 +59,11 @@ final class AccioArray extends JdbcObject<Array> {
     }
     if (value == null && elementClass.isPrimitive()) {
       throw Failures.badArgument(
-          "Column " + element.name() + " has a NULL element, which " + elementClass + "[] cannot hold.");
+          "Column "
+              + element.name()
+              + " has a NULL element, which "
+              + elementClass
+              + "[] cannot hold.");
     }
     return value == null ? null : new Cell(element, value).as(elementClass, null);
   }
@@ -68,7 +73,9 @@ final class AccioArray extends JdbcObject<Array> {
         new Listing(
             List.of(
                 new ResultColumn("INDEX", SqlType.INTEGER),
-                new ResultColumn("VALUE", values.stream().anyMatch(List.class::isInstance) ? type : element.type())));
+                new ResultColumn(
+                    "VALUE",
+                    values.stream().anyMatch(List.class::isInstance) ? type : element.type())));
     for (int i = 0; i < values.size(); i++) {
       listing.add(i + 1, values.get(i));
     }

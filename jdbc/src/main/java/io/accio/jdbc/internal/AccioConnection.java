@@ -91,7 +91,9 @@ final class AccioConnection extends JdbcObject<Connection> {
       case "createStatement" -> register(new AccioStatement(Statement.class, this), arguments, 0);
       case "prepareStatement" ->
           register(
-              new AccioPreparedStatement(this, (String) requireNonNull(arguments[0])), arguments, 1);
+              new AccioPreparedStatement(this, (String) requireNonNull(arguments[0])),
+              arguments,
+              1);
       case "commit", "setReadOnly", "setCatalog", "setSchema", "setHoldability" -> null;
       case "setClientInfo", "beginRequest", "endRequest", "getCatalog", "getSchema" -> null;
       case "isReadOnly" -> true;

@@ -122,12 +122,14 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
   private static void addColumn(Listing listing, Table table, int index) {
     Column column = table.columns().get(index);
     JdbcType type = JdbcType.of(column.type());
-    listing.add(table.source(), table.schema(), table.name(), column.name(), type.code(), type.name());
+    listing.add(
+        table.source(), table.schema(), table.name(), column.name(), type.code(), type.name());
     listing.set("COLUMN_SIZE", type.precision());
     listing.set("DECIMAL_DIGITS", type.scale());
     listing.set("NUM_PREC_RADIX", RADIX);
     listing.set(
-        "NULLABLE", column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls);
+        "NULLABLE",
+        column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls);
     listing.set("ORDINAL_POSITION", index + 1);
     listing.set("IS_NULLABLE", column.nullable() ? "YES" : "NO");
     listing.set("IS_AUTOINCREMENT", "");
@@ -137,7 +139,8 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
   public ResultSet getPrimaryKeys(
       @Nullable String catalog, @Nullable String schema, @Nullable String name) {
     Listing listing = Listing.of(Layouts.PRIMARY_KEYS);
-    for (Table table : search.tables(catalog, NameFilter.exactly(schema), NameFilter.exactly(name))) {
+    for (Table table :
+        search.tables(catalog, NameFilter.exactly(schema), NameFilter.exactly(name))) {
       for (String column : table.primaryKey().stream().sorted().toList()) {
         int position = table.primaryKey().indexOf(column) + 1;
         listing.add(table.source(), table.schema(), table.name(), column, position, keyName(table));
@@ -154,7 +157,8 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
       boolean unique,
       boolean approximate) {
     Listing listing = Listing.of(Layouts.INDEXES);
-    for (Table table : search.tables(catalog, NameFilter.exactly(schema), NameFilter.exactly(name))) {
+    for (Table table :
+        search.tables(catalog, NameFilter.exactly(schema), NameFilter.exactly(name))) {
       for (String column : table.primaryKey()) {
         listing.add(table.source(), table.schema(), table.name(), false, null, keyName(table));
         listing.set("TYPE", (int) DatabaseMetaData.tableIndexOther);

@@ -23,7 +23,8 @@ final class AccioParameterMetaData extends JdbcObject<ParameterMetaData> {
   @Override
   @Nullable Object otherwise(Method method, @Nullable Object[] arguments) throws SQLException {
     int number = arguments[0] instanceof Integer given ? given : 0;
-    JdbcType type = JdbcType.of(types.get(Failures.checkedIndex("parameter", number, types.size())));
+    JdbcType type =
+        JdbcType.of(types.get(Failures.checkedIndex("parameter", number, types.size())));
     return switch (method.getName()) {
       case "getParameterType" -> type.code();
       case "getParameterTypeName" -> type.name();

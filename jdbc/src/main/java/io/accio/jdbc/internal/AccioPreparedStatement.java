@@ -28,10 +28,27 @@ import org.jspecify.annotations.Nullable;
 final class AccioPreparedStatement extends AccioStatement {
   private static final Set<String> VALUE_SETTERS =
       Set.of(
-          "setBoolean", "setByte", "setShort", "setInt", "setLong", "setFloat", "setDouble",
-          "setBigDecimal", "setString", "setNString", "setBytes", "setDate", "setTime",
-          "setTimestamp", "setArray", "setBinaryStream", "setCharacterStream",
-          "setNCharacterStream", "setBlob", "setClob", "setNClob");
+          "setBoolean",
+          "setByte",
+          "setShort",
+          "setInt",
+          "setLong",
+          "setFloat",
+          "setDouble",
+          "setBigDecimal",
+          "setString",
+          "setNString",
+          "setBytes",
+          "setDate",
+          "setTime",
+          "setTimestamp",
+          "setArray",
+          "setBinaryStream",
+          "setCharacterStream",
+          "setNCharacterStream",
+          "setBlob",
+          "setClob",
+          "setNClob");
 
   private final String sql;
   private final SortedMap<Integer, Parameter> parameters = new TreeMap<>();
@@ -73,7 +90,8 @@ final class AccioPreparedStatement extends AccioStatement {
   private static Parameter converted(@Nullable Object[] arguments) throws SQLException {
     Parameter parameter = Parameter.of(arguments[1], null);
     Object target = arguments.length > 2 ? arguments[2] : null;
-    if ((target instanceof SQLType type ? type.getVendorTypeNumber() : target) instanceof Integer code) {
+    if ((target instanceof SQLType type ? type.getVendorTypeNumber() : target)
+        instanceof Integer code) {
       parameter = parameter.as(code);
     }
     return arguments.length > 3

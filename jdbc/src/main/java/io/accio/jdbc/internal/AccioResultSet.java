@@ -31,13 +31,20 @@ final class AccioResultSet extends JdbcObject<ResultSet> {
 
   private static final Map<Class<?>, Object> ZEROES =
       Map.of(
-          boolean.class, false,
-          byte.class, (byte) 0,
-          short.class, (short) 0,
-          int.class, 0,
-          long.class, 0L,
-          float.class, 0f,
-          double.class, 0d);
+          boolean.class,
+          false,
+          byte.class,
+          (byte) 0,
+          short.class,
+          (short) 0,
+          int.class,
+          0,
+          long.class,
+          0L,
+          float.class,
+          0f,
+          double.class,
+          0d);
 
   private final @Nullable Statement statement;
   private final List<ResultColumn> columns;
@@ -102,7 +109,8 @@ final class AccioResultSet extends JdbcObject<ResultSet> {
       return wasNull ? ZEROES.get(wanted) : value;
     }
     Object converted =
-        new Cell(columns.get(index), value).as(wanted, extra instanceof Calendar zone ? zone : null);
+        new Cell(columns.get(index), value)
+            .as(wanted, extra instanceof Calendar zone ? zone : null);
     return extra instanceof Integer scale && converted instanceof BigDecimal decimal
         ? decimal.setScale(scale, RoundingMode.HALF_UP)
         : converted;
@@ -116,7 +124,10 @@ final class AccioResultSet extends JdbcObject<ResultSet> {
     if (number == null) {
       throw new AccioException(
           ErrorCode.UNKNOWN_COLUMN,
-          "The result has no column " + label + "." + Suggestions.didYouMean(label, exactLabels.keySet()));
+          "The result has no column "
+              + label
+              + "."
+              + Suggestions.didYouMean(label, exactLabels.keySet()));
     }
     return number;
   }

@@ -14,19 +14,38 @@ final class Capabilities {
   /** Every other question of yes or no is answered with no. */
   private static final Set<String> YES =
       Set.of(
-          "isReadOnly", "isCatalogAtStart", "nullsAreSortedHigh", "nullPlusNonNullIsNull",
-          "storesLowerCaseIdentifiers", "supportsMixedCaseQuotedIdentifiers",
-          "supportsCatalogsInDataManipulation", "supportsSchemasInDataManipulation",
-          "supportsColumnAliasing", "supportsTableCorrelationNames",
-          "supportsExpressionsInOrderBy", "supportsOrderByUnrelated", "supportsGroupBy",
-          "supportsGroupByUnrelated", "supportsGroupByBeyondSelect", "supportsLikeEscapeClause",
-          "supportsOuterJoins", "supportsFullOuterJoins", "supportsLimitedOuterJoins",
-          "supportsSubqueriesInComparisons", "supportsSubqueriesInExists",
-          "supportsSubqueriesInIns", "supportsSubqueriesInQuantifieds",
-          "supportsCorrelatedSubqueries", "supportsUnion", "supportsUnionAll",
-          "supportsNonNullableColumns", "supportsOpenCursorsAcrossCommit",
-          "supportsOpenCursorsAcrossRollback", "supportsOpenStatementsAcrossCommit",
-          "supportsOpenStatementsAcrossRollback", "locatorsUpdateCopy");
+          "isReadOnly",
+          "isCatalogAtStart",
+          "nullsAreSortedHigh",
+          "nullPlusNonNullIsNull",
+          "storesLowerCaseIdentifiers",
+          "supportsMixedCaseQuotedIdentifiers",
+          "supportsCatalogsInDataManipulation",
+          "supportsSchemasInDataManipulation",
+          "supportsColumnAliasing",
+          "supportsTableCorrelationNames",
+          "supportsExpressionsInOrderBy",
+          "supportsOrderByUnrelated",
+          "supportsGroupBy",
+          "supportsGroupByUnrelated",
+          "supportsGroupByBeyondSelect",
+          "supportsLikeEscapeClause",
+          "supportsOuterJoins",
+          "supportsFullOuterJoins",
+          "supportsLimitedOuterJoins",
+          "supportsSubqueriesInComparisons",
+          "supportsSubqueriesInExists",
+          "supportsSubqueriesInIns",
+          "supportsSubqueriesInQuantifieds",
+          "supportsCorrelatedSubqueries",
+          "supportsUnion",
+          "supportsUnionAll",
+          "supportsNonNullableColumns",
+          "supportsOpenCursorsAcrossCommit",
+          "supportsOpenCursorsAcrossRollback",
+          "supportsOpenStatementsAcrossCommit",
+          "supportsOpenStatementsAcrossRollback",
+          "locatorsUpdateCopy");
 
   private Capabilities() {}
 
@@ -51,17 +70,23 @@ final class Capabilities {
       case "getProcedureTerm" -> "function";
       case "getSQLKeywords" -> "ILIKE,ISNULL,LIMIT,NOTNULL,OFFSET";
       // The functions meant here are those of the {fn} escape, which Accio does not have.
-      case "getNumericFunctions", "getStringFunctions", "getSystemFunctions", "getTimeDateFunctions" -> "";
+      case "getNumericFunctions",
+          "getStringFunctions",
+          "getSystemFunctions",
+          "getTimeDateFunctions" ->
+          "";
       case "getUserName" -> "";
       case "getSQLStateType" -> DatabaseMetaData.sqlStateSQL;
       case "getRowIdLifetime" -> RowIdLifetime.ROWID_UNSUPPORTED;
       case "getDefaultTransactionIsolation" -> Connection.TRANSACTION_READ_COMMITTED;
       case "getResultSetHoldability" -> ResultSet.HOLD_CURSORS_OVER_COMMIT;
-      case "supportsTransactionIsolationLevel" -> !is(arguments[0], Connection.TRANSACTION_SERIALIZABLE);
+      case "supportsTransactionIsolationLevel" ->
+          !is(arguments[0], Connection.TRANSACTION_SERIALIZABLE);
       case "supportsResultSetHoldability" -> is(arguments[0], ResultSet.HOLD_CURSORS_OVER_COMMIT);
       case "supportsResultSetType" -> is(arguments[0], ResultSet.TYPE_FORWARD_ONLY);
       case "supportsResultSetConcurrency" ->
-          is(arguments[0], ResultSet.TYPE_FORWARD_ONLY) && is(arguments[1], ResultSet.CONCUR_READ_ONLY);
+          is(arguments[0], ResultSet.TYPE_FORWARD_ONLY)
+              && is(arguments[1], ResultSet.CONCUR_READ_ONLY);
       case "getMaxLogicalLobSize" -> 0L;
       default -> {
         if (method.getReturnType() == boolean.class) {

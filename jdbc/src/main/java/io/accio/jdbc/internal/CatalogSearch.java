@@ -18,10 +18,13 @@ record CatalogSearch(Sources sources, Consumer<String> warnings) {
     }
   }
 
-  /** A source that is down fails a search in it alone, and leaves a search of all with a warning. */
+  /**
+   * A source that is down fails a search in it alone, and leaves a search of all with a warning.
+   */
   List<Schema> schemas(@Nullable String catalog, NameFilter filter) {
     List<Schema> found = new ArrayList<>();
-    for (String name : sources.names().stream().filter(NameFilter.exactly(catalog)::accepts).toList()) {
+    for (String name :
+        sources.names().stream().filter(NameFilter.exactly(catalog)::accepts).toList()) {
       Source source = sources.get(name);
       try {
         source.schemas().stream()

@@ -112,7 +112,9 @@ record Cell(ResultColumn column, Object value) {
 
   private Object parsed(SqlType type) {
     if (type.kind().isFloat() && value instanceof Number number) {
-      return type.equals(SqlType.REAL) ? (Object) number.floatValue() : (Object) number.doubleValue();
+      return type.equals(SqlType.REAL)
+          ? (Object) number.floatValue()
+          : (Object) number.doubleValue();
     }
     return TextForm.parse(type, text());
   }
@@ -144,7 +146,8 @@ record Cell(ResultColumn column, Object value) {
     if (value instanceof LocalTime time) {
       return LocalDate.EPOCH.atTime(time);
     }
-    return (LocalDateTime) (value instanceof LocalDateTime ? value : TextForm.parse(SqlType.TIMESTAMP, text()));
+    return (LocalDateTime)
+        (value instanceof LocalDateTime ? value : TextForm.parse(SqlType.TIMESTAMP, text()));
   }
 
   private OffsetDateTime inUtc() {
@@ -158,7 +161,8 @@ record Cell(ResultColumn column, Object value) {
   }
 
   private Time time(@Nullable Calendar zone) {
-    return new Time(LegacyTimes.toMillis(LocalDate.EPOCH.atTime(clockIn(zone).toLocalTime()), zone));
+    return new Time(
+        LegacyTimes.toMillis(LocalDate.EPOCH.atTime(clockIn(zone).toLocalTime()), zone));
   }
 
   private LocalDateTime clockIn(@Nullable Calendar zone) {
@@ -168,7 +172,8 @@ record Cell(ResultColumn column, Object value) {
   }
 
   private Timestamp timestamp(@Nullable Calendar zone) {
-    LocalDateTime clock = value instanceof OffsetDateTime moment ? moment.toLocalDateTime() : wallClock();
+    LocalDateTime clock =
+        value instanceof OffsetDateTime moment ? moment.toLocalDateTime() : wallClock();
     Timestamp timestamp =
         new Timestamp(
             value instanceof OffsetDateTime moment

@@ -69,7 +69,10 @@ public final class Connector {
     if (!names.contains(name)) {
       throw new AccioException(
           ErrorCode.CONFIGURATION,
-          "The property strategy must be one of " + names + "." + Suggestions.didYouMean(name, names));
+          "The property strategy must be one of "
+              + names
+              + "."
+              + Suggestions.didYouMean(name, names));
     }
     return RewriteOptions.DEFAULT.withStrategy(Strategy.valueOf(name.toUpperCase(Locale.ROOT)));
   }

@@ -47,7 +47,13 @@ final class Failures {
   static int checkedIndex(String noun, int position, int count) throws SQLException {
     if (position < 1 || position > count) {
       throw badArgument(
-          "There is no " + noun + " " + position + ". They count from 1 and there are " + count + ".");
+          "There is no "
+              + noun
+              + " "
+              + position
+              + ". They count from 1 and there are "
+              + count
+              + ".");
     }
     return position - 1;
   }

@@ -12,8 +12,7 @@ final class Layouts {
   private static final String ARGUMENT =
       "COLUMN_NAME COLUMN_TYPE# DATA_TYPE# TYPE_NAME PRECISION# LENGTH# SCALE# RADIX# NULLABLE#"
           + " REMARKS ";
-  private static final String PLACE =
-      "CHAR_OCTET_LENGTH# ORDINAL_POSITION# IS_NULLABLE ";
+  private static final String PLACE = "CHAR_OCTET_LENGTH# ORDINAL_POSITION# IS_NULLABLE ";
   private static final String SCOPE = "SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE#";
   private static final String GRANT = "GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE";
 
@@ -53,7 +52,11 @@ final class Layouts {
           case "getProcedures" ->
               PROCEDURE + "RESERVED1 RESERVED2 RESERVED3 REMARKS PROCEDURE_TYPE# SPECIFIC_NAME";
           case "getProcedureColumns" ->
-              PROCEDURE + ARGUMENT + "COLUMN_DEF SQL_DATA_TYPE# SQL_DATETIME_SUB# " + PLACE + "SPECIFIC_NAME";
+              PROCEDURE
+                  + ARGUMENT
+                  + "COLUMN_DEF SQL_DATA_TYPE# SQL_DATETIME_SUB# "
+                  + PLACE
+                  + "SPECIFIC_NAME";
           case "getFunctions" -> FUNCTION + "REMARKS FUNCTION_TYPE# SPECIFIC_NAME";
           case "getFunctionColumns" -> FUNCTION + ARGUMENT + PLACE + "SPECIFIC_NAME";
           case "getTablePrivileges" -> TABLE + GRANT;

@@ -53,9 +53,12 @@ record Parameter(@Nullable Object value) {
             .findFirst()
             .orElse(SqlType.UNKNOWN);
     if (target.kind().isString() && (value instanceof Number || value instanceof Boolean)) {
-      return new Parameter(value instanceof BigDecimal exact ? exact.toPlainString() : value.toString());
+      return new Parameter(
+          value instanceof BigDecimal exact ? exact.toPlainString() : value.toString());
     }
-    if (value instanceof String text && jdbcCode != java.sql.Types.OTHER && target.kind() != Kind.UNKNOWN) {
+    if (value instanceof String text
+        && jdbcCode != java.sql.Types.OTHER
+        && target.kind() != Kind.UNKNOWN) {
       return new Parameter(TextForm.parse(target, text));
     }
     return this;

@@ -3,7 +3,9 @@ package io.accio.jdbc.internal;
 import java.sql.Array;
 import org.jspecify.annotations.Nullable;
 
-/** Carries elements from {@code createArrayOf} to {@code setArray}. The query decides their type. */
+/**
+ * Carries elements from {@code createArrayOf} to {@code setArray}. The query decides their type.
+ */
 final class ParameterArray extends JdbcObject<Array> {
   private final String typeName;
   private final @Nullable Object[] elements;

@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Every function, cast and key, over edge values, in every syntax that allows it, against
- * PostgreSQL. With {@code -Daccio.thorough=true} it tries every failing case and every constant, and
- * {@code -Daccio.functions=REGEX} picks functions by name.
+ * PostgreSQL. With {@code -Daccio.thorough=true} it tries every failing case and every constant,
+ * and {@code -Daccio.functions=REGEX} picks functions by name.
  */
 class AllowListTest {
   private static Judge judge;
@@ -95,7 +95,8 @@ class AllowListTest {
       throws SQLException {
     if (key.isPresent()) {
       String table = site.table(edges).orElseThrow();
-      String held = "(SELECT * FROM %s WHERE id IN (%s))".formatted(judge.table(edges), ids(site, edges));
+      String held =
+          "(SELECT * FROM %s WHERE id IN (%s))".formatted(judge.table(edges), ids(site, edges));
       assertThat(site.query(query.apply(key.get()).replace("#edges", table)))
           .as("%s of %s in %s", key.get(), edges.values(), site)
           .isEqualTo(judge.query(query.apply("{0}").replace("#edges", held)));
@@ -103,8 +104,15 @@ class AllowListTest {
         Optional<String> constant = site.syntax().constant(edges.type(), value);
         if (site instanceof NarrowSite && constant.isPresent()) {
           String count = "SELECT count(*) FROM %s a WHERE %s " + operator + " %s";
-          String own = "(SELECT v FROM %s WHERE id = %s)".formatted(judge.table(edges), edges.values().indexOf(value));
-          assertThat(site.query(count.formatted(table, Site.fill(key.get(), "a.v"), Site.fill(key.get(), constant.get()))))
+          String own =
+              "(SELECT v FROM %s WHERE id = %s)"
+                  .formatted(judge.table(edges), edges.values().indexOf(value));
+          assertThat(
+                  site.query(
+                      count.formatted(
+                          table,
+                          Site.fill(key.get(), "a.v"),
+                          Site.fill(key.get(), constant.get()))))
               .as("%s %s in %s", operator, constant.get(), site)
               .isEqualTo(judge.query(count.formatted(held, "a.v", own)));
         }

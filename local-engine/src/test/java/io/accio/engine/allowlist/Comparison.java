@@ -66,7 +66,9 @@ final class Comparison {
       for (String value : trial.edges().get(i).values()) {
         Call call = withConstant(i, value);
         Optional<String> template = site.syntax().call(call);
-        if (value != null && !template.equals(general) && uses.merge(template, 1, Integer::sum) <= FEW) {
+        if (value != null
+            && !template.equals(general)
+            && uses.merge(template, 1, Integer::sum) <= FEW) {
           List<String> arguments = new ArrayList<>(trial.columns());
           arguments.set(i, "(" + site.syntax().constant(call.type(i), value).orElseThrow() + ")");
           check(
@@ -220,7 +222,8 @@ final class Comparison {
     if (type.kind().isFloat() && trial.use() != Trial.Use.SCALAR) {
       double exact = Double.parseDouble(expected);
       double tolerance = type.kind() == Kind.REAL ? 1e-6 : 1e-12;
-      return Math.abs(Double.parseDouble(actual) - exact) <= tolerance * Math.max(Math.abs(exact), 1);
+      return Math.abs(Double.parseDouble(actual) - exact)
+          <= tolerance * Math.max(Math.abs(exact), 1);
     }
     boolean picks = PICKING.contains(trial.call().name()) || trial.use() == Trial.Use.DISTINCT;
     return picks && OrderKeys.of(type, expected).equals(OrderKeys.of(type, actual));

@@ -56,16 +56,20 @@ record Edges(SqlType type, List<String> values) {
       case BOOLEAN -> "t|f";
       case SMALLINT -> "0|1|-1|7|-7|200|32767|-32768";
       case INTEGER -> "0|1|-1|2|-7|33|16777217|2147483647|-2147483648";
-      case BIGINT -> "0|1|-1|-7|4294967296|9007199254740993|9223372036854775807|-9223372036854775808";
+      case BIGINT ->
+          "0|1|-1|-7|4294967296|9007199254740993|9223372036854775807|-9223372036854775808";
       case NUMERIC -> numerics(type);
-      case REAL -> "0|-0|1|-2.5|0.1|3.5|1234567|2147483648|3.4028235e38|1e-45|NaN|Infinity|-Infinity";
+      case REAL ->
+          "0|-0|1|-2.5|0.1|3.5|1234567|2147483648|3.4028235e38|1e-45|NaN|Infinity|-Infinity";
       case DOUBLE ->
           "0|-0|1|-2.5|0.1|0.25|3.5|-0.4|0.49999999999999994|32767.5|1e15|1e23|0.30000000000000004"
               + "|9223372036854775808|1.7976931348623157e308|5e-324|NaN|Infinity|-Infinity";
-      case TEXT, CHAR -> "| |a|a |A|B|ab|a\t|é|ß😀x́yz|�|😀|it's \\ {0} ?|1| 12 |1.50|t|sad|2024-02-29|{NULL,1}";
+      case TEXT, CHAR ->
+          "| |a|a |A|B|ab|a\t|é|ß😀x́yz|�|😀|it's \\ {0} ?|1| 12 |1.50|t|sad|2024-02-29|{NULL,1}";
       case ENUM -> String.join("|", type.labels());
       case BYTEA -> "\\x|\\x00|\\x61|\\x6100|\\x5c27|\\xff";
-      case UUID -> "0".repeat(32) + "|7" + "f".repeat(31) + "|8" + "0".repeat(31) + "|" + "a0".repeat(16);
+      case UUID ->
+          "0".repeat(32) + "|7" + "f".repeat(31) + "|8" + "0".repeat(31) + "|" + "a0".repeat(16);
       case JSON, JSONB ->
           "null|true|1.0|1|-2.5|\"a\"|\"B\"|[]|[1, \"é\\n\", null]|[2]|{}"
               + "|{\"b\": 1, \"a\": {\"a\": [2]}, \"b\": null}";

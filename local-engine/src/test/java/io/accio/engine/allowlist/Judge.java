@@ -74,12 +74,15 @@ final class Judge implements AutoCloseable {
           database
               .syntax()
               .call(trial.call())
-              .filter(template -> trial.use().clauses.keySet().stream().allMatch(template::contains))
+              .filter(
+                  template -> trial.use().clauses.keySet().stream().allMatch(template::contains))
               .filter(template -> !trial.types().contains(Edges.MOOD))
               .flatMap(
                   template ->
                       database.fill(template, trial.types(), trial.columns(), trial.use().clauses));
-      return translated.isEmpty() ? Optional.empty() : Optional.of(outcomes(trial, translated.get()));
+      return translated.isEmpty()
+          ? Optional.empty()
+          : Optional.of(outcomes(trial, translated.get()));
     }
   }
 
@@ -129,7 +132,9 @@ final class Judge implements AutoCloseable {
       return "CAST(" + columns.get(0) + " AS " + trial.call().result() + ")";
     }
     if (name.chars().noneMatch(Character::isLetter)) {
-      return columns.size() == 1 ? name + " " + columns.get(0) : String.join(" " + name + " ", columns);
+      return columns.size() == 1
+          ? name + " " + columns.get(0)
+          : String.join(" " + name + " ", columns);
     }
     if (trial.use() == Trial.Use.FILTERED) {
       return "%s(%s) WITHIN GROUP (ORDER BY %s)%s"

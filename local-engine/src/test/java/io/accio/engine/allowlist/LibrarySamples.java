@@ -11,7 +11,8 @@ final class LibrarySamples {
       "microseconds|ms|second|minute|hour|day|week|month|quarter|dow|isodow|doy|timezone|YEARS"
           + "|isoyear|decade|century|millennium|julian|epoch|fortnight";
   private static final String SUBJECTS = "|a|ab|Ab a|a%b|a\\b|a_b|é|É|K|😀b|a\nb|1.50|abab";
-  private static final String LIKE_PATTERNS = "|%|_|a%|%B|_b|a\\%b|a\\\\b|a#_b|%a%b%|%_%_%_%|é|k|a__";
+  private static final String LIKE_PATTERNS =
+      "|%|_|a%|%B|_b|a\\%b|a\\\\b|a#_b|%a%b%|%_%_%_%|é|k|a__";
   private static final String REGEXES = "|a|^a.b$|B$|(a)(b)?|b*|[^a]+?|\\d\\.\\d{2}|\\ma|é|k|^.$|(";
   private static final String KEYS = "a|b|B|0|-1|1|é\n";
 
@@ -40,7 +41,8 @@ final class LibrarySamples {
       case TEXT -> text(signature, position);
       case ARRAY -> name.matches("#>>?|\\?.") ? "{}|{a}|{a,a,0}|{a,NULL}|{1}|{-1}|{b,B}" : null;
       case INTEGER -> integer(name, position);
-      case DOUBLE -> name.matches("make_.*|to_char|to_timestamp") ? "0|1.5|-2.25|59.9999999|60|1e9" : null;
+      case DOUBLE ->
+          name.matches("make_.*|to_char|to_timestamp") ? "0|1.5|-2.25|59.9999999|60|1e9" : null;
       case REAL -> name.equals("to_char") ? "0|0.1|-2.5|1234567" : null;
       case NUMERIC -> numeric(name, signature.parameters().get(position));
       default -> null;
@@ -49,7 +51,9 @@ final class LibrarySamples {
 
   private static String pattern(Signature signature, int position) {
     String name = signature.name();
-    boolean isRegex = name.matches("~\\*?|regexp_.*") || signature.parameters().size() == 2 && name.equals("substring");
+    boolean isRegex =
+        name.matches("~\\*?|regexp_.*")
+            || signature.parameters().size() == 2 && name.equals("substring");
     if (position < 2) {
       return position == 0 ? SUBJECTS : isRegex ? REGEXES : LIKE_PATTERNS;
     }
@@ -101,7 +105,9 @@ final class LibrarySamples {
       return "0|1|1.0|-1|2.5|-0.05|-3|10|0.3333333333333333|1e40|NaN|Infinity|-Infinity";
     }
     if (name.matches("exp|ln|log")) {
-      return type.precision() == 0 ? "0|1|1.00|-1|2.5|0.999|100|1e-45|7000|NaN|Infinity|-Infinity" : "0|0.5";
+      return type.precision() == 0
+          ? "0|1|1.00|-1|2.5|0.999|100|1e-45|7000|NaN|Infinity|-Infinity"
+          : "0|0.5";
     }
     return name.equals("power") && type.precision() > type.scale() ? "0|0.5|-2.5|3|12" : null;
   }

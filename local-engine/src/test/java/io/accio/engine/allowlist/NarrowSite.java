@@ -128,9 +128,11 @@ final class NarrowSite extends Site {
         }
       }
       var catalog = dialect.catalog(SourceConfig.of("site", ""));
-      Table table = catalog.table(connection, catalog.defaultSchema(connection), stored).orElseThrow();
+      Table table =
+          catalog.table(connection, catalog.defaultSchema(connection), stored).orElseThrow();
       return Optional.of(
-          "(SELECT id, %s AS v FROM %s)".formatted(fill(table.columns().get(1).read(), "v"), stored));
+          "(SELECT id, %s AS v FROM %s)"
+              .formatted(fill(table.columns().get(1).read(), "v"), stored));
     } catch (SQLException failure) {
       throw new AssertionError(this + " cannot hold " + edges, failure);
     }
@@ -145,7 +147,8 @@ final class NarrowSite extends Site {
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
       while (rows.next()) {
-        outcomes.put(rows.getInt(1), Outcome.of(rows.getObject(2) == null ? null : text(type, rows)));
+        outcomes.put(
+            rows.getInt(1), Outcome.of(rows.getObject(2) == null ? null : text(type, rows)));
       }
     }
     return outcomes;

@@ -25,7 +25,8 @@ record Outcome(String text, String state) {
     String message = text.toLowerCase(Locale.ROOT);
     return switch (judged.state) {
       case "22012" -> message.contains("division by zero");
-      case "22003" -> message.matches("(?s).*(out of range|overflow|between 0 and 1|cast .*decimal).*");
+      case "22003" ->
+          message.matches("(?s).*(out of range|overflow|between 0 and 1|cast .*decimal).*");
       default -> !state.startsWith("42");
     };
   }

@@ -19,9 +19,7 @@ final class Samples {
     SqlType type = signature.parameters().get(position);
     String name = signature.name();
     if (signature.role() == Role.WINDOW && type.kind() == Kind.INTEGER) {
-      return name.equals("ntile")
-          ? new Edges(type, List.of("3"))
-          : Edges.of(type, "1|2|0|-1|3");
+      return name.equals("ntile") ? new Edges(type, List.of("3")) : Edges.of(type, "1|2|0|-1|3");
     }
     // What overflows on the way to a sum of squares depends on the algorithm.
     if (signature.role() != Role.SCALAR && type.kind().isFloat()) {

@@ -27,14 +27,16 @@ final class Sites {
 
   private static Site postgres() throws SQLException {
     Connection connection = PostgresServer.shared().createDatabaseWithLocale("en-US").connect();
-    Site site = new Site("a PostgreSQL source", connection, new PostgresSyntax(), Sites::inPostgres);
+    Site site =
+        new Site("a PostgreSQL source", connection, new PostgresSyntax(), Sites::inPostgres);
     site.execute("SET standard_conforming_strings = off; SET jit = off");
     return site;
   }
 
   private static String inPostgres(SqlType type, String value) {
     Kind stored = type.stored().kind();
-    String names = stored == Kind.TEXT ? "'text', 'bpchar', 'varchar'" : "'" + stored.sqlName() + "'";
+    String names =
+        stored == Kind.TEXT ? "'text', 'bpchar', 'varchar'" : "'" + stored.sqlName() + "'";
     String own = type.kind() == Kind.TIMESTAMPTZ ? value + "::timestamptz" : value;
     String text = type.kind() == Kind.CHAR ? "concat(" + value + ")" : own + "::text";
     return "CASE WHEN pg_typeof(%1$s) <> ALL (ARRAY[%2$s]::regtype[]) THEN 'a ' || pg_typeof(%1$s)"

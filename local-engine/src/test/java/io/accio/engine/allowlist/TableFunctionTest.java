@@ -56,7 +56,8 @@ class TableFunctionTest {
     }
     for (SqlType type : List.of(SqlType.TIMESTAMP, SqlType.TIMESTAMPTZ)) {
       Edges bounds = Edges.of(type, "2024-01-31|2024-04-30 12:00");
-      uses.add(new Use("generate_series", bounds, bounds, Edges.of(SqlType.INTERVAL, "1 mon|-999 h")));
+      uses.add(
+          new Use("generate_series", bounds, bounds, Edges.of(SqlType.INTERVAL, "1 mon|-999 h")));
     }
     for (SqlType type : List.of(SqlType.JSON, SqlType.JSONB)) {
       Edges arrays = Edges.of(type, "[]|[1.0, \"é\\n\", null, [ 2,{\"a\":\"]\"}]]");
@@ -78,18 +79,22 @@ class TableFunctionTest {
   @Test
   void everyTableFunctionIsTried() {
     Stream<String> names =
-        Functions.overloads().stream().filter(each -> each.role() == Role.TABLE).map(Overload::name);
+        Functions.overloads().stream()
+            .filter(each -> each.role() == Role.TABLE)
+            .map(Overload::name);
     assertThat(names).isSubsetOf(uses().stream().map(Use::name).toList());
   }
 
   @ParameterizedTest
   @MethodSource("uses")
   void givesTheRowsOfPostgres(Use use) throws SQLException {
-    List<Argument> arguments = use.arguments.stream().map(each -> Argument.of(each.type())).toList();
+    List<Argument> arguments =
+        use.arguments.stream().map(each -> Argument.of(each.type())).toList();
     SqlType type = Functions.resolve(use.name, arguments).orElseThrow().result();
     Trial trial = new Trial(new Call(use.name, arguments, type), use.arguments, Trial.Use.SCALAR);
     String written = use.name + "(" + String.join(", ", trial.columns()) + ")";
-    String text = type.kind() == Kind.CHAR ? "CASE WHEN c IS NOT NULL THEN concat(c) END" : "c::text";
+    String text =
+        type.kind() == Kind.CHAR ? "CASE WHEN c IS NOT NULL THEN concat(c) END" : "c::text";
     List<List<String>> expected =
         judge.query(query(trial, text, use.arguments.stream().map(judge::table), written));
 
@@ -122,7 +127,6 @@ class TableFunctionTest {
     return type.kind() == Kind.ARRAY
         ? Edges.of(type)
         : new Edges(
-            SqlType.arrayOf(type),
-            List.of(ArrayText.of(Edges.of(type).values()).toString()));
+            SqlType.arrayOf(type), List.of(ArrayText.of(Edges.of(type).values()).toString()));
   }
 }

@@ -84,7 +84,9 @@ record Trial(Call call, List<Edges> edges, Use use) {
   List<Integer> cases() {
     if (use != Use.SCALAR) {
       // Only a group of one row has a right answer for any_value.
-      return IntStream.range(0, call.name().equals("any_value") ? SINGLETONS : GROUPS).boxed().toList();
+      return IntStream.range(0, call.name().equals("any_value") ? SINGLETONS : GROUPS)
+          .boxed()
+          .toList();
     }
     return isExhaustive()
         ? IntStream.range(0, weight(edges.size())).boxed().toList()
@@ -109,9 +111,13 @@ record Trial(Call call, List<Edges> edges, Use use) {
         .collect(joining("", "0", ""));
   }
 
-  /** SQL for the key of a result row. A window has a row for each member, and the last is case n. */
+  /**
+   * SQL for the key of a result row. A window has a row for each member, and the last is case n.
+   */
   String key() {
-    return use == Use.OVER ? "m.n + " + GROUPS + " * (count(*) OVER (PARTITION BY m.n) - 1 - m.seq)" : number();
+    return use == Use.OVER
+        ? "m.n + " + GROUPS + " * (count(*) OVER (PARTITION BY m.n) - 1 - m.seq)"
+        : number();
   }
 
   int caseOf(int key) {

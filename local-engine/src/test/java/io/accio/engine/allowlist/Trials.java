@@ -31,7 +31,8 @@ final class Trials {
     return Functions.overloads().stream()
         .filter(overload -> overload.name().equals(name) && overload.deterministic())
         .flatMap(Trials::argumentTypes)
-        .flatMap(types -> Functions.resolve(name, types.stream().map(Argument::of).toList()).stream())
+        .flatMap(
+            types -> Functions.resolve(name, types.stream().map(Argument::of).toList()).stream())
         .distinct()
         .flatMap(Trials::of);
   }
@@ -41,9 +42,7 @@ final class Trials {
     Call call =
         new Call(signature.name(), types.stream().map(Argument::of).toList(), signature.result());
     List<Edges> edges =
-        IntStream.range(0, types.size())
-            .mapToObj(i -> Samples.forArgument(signature, i))
-            .toList();
+        IntStream.range(0, types.size()).mapToObj(i -> Samples.forArgument(signature, i)).toList();
     if (signature.role() == Role.ORDERED_SET && types.size() == 2) {
       // The fraction is one value for a whole group.
       return Stream.of("0", "0.3", "0.5", "1", "1.5")

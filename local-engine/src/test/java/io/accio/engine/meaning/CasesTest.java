@@ -24,7 +24,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CasesTest {
   static List<String> cases() throws IOException {
     try (Stream<Path> files = Files.list(Path.of("src/test/resources/cases"))) {
-      return files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".json")).sorted().toList();
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> name.endsWith(".json"))
+          .sorted()
+          .toList();
     }
   }
 
@@ -34,26 +38,40 @@ class CasesTest {
     JsonNode test = new ObjectMapper().readTree(Path.of("src/test/resources/cases", name).toFile());
     Map<String, String> urls = new HashMap<>();
     for (Map.Entry<String, JsonNode> source : test.get("sources").properties()) {
-      Database database = create(source.getValue().get("kind").asText(), folder.resolve(source.getKey()));
+      Database database =
+          create(source.getValue().get("kind").asText(), folder.resolve(source.getKey()));
       database.execute(source.getValue().get("setup").valueStream().map(JsonNode::asText).toList());
       urls.put(source.getKey(), database.url());
     }
     for (Mode mode : Mode.values()) {
       try (Accio accio = mode.open(urls)) {
-        check(test, Answer.of(accio, test.get("query").asText(), mode.options), name + " in " + mode);
+        check(
+            test, Answer.of(accio, test.get("query").asText(), mode.options), name + " in " + mode);
       }
     }
   }
 
   private static void check(JsonNode test, Answer answer, String what) {
     if (test.has("error") || (test.has("orError") && answer.error() != null)) {
-      assertThat(answer.error()).as(what).containsIgnoringCase(test.get(test.has("error") ? "error" : "orError").asText());
+      assertThat(answer.error())
+          .as(what)
+          .containsIgnoringCase(test.get(test.has("error") ? "error" : "orError").asText());
       return;
     }
     assertThat(answer.error()).as(what).isNull();
-    List<List<String>> expected = test.get("rows").valueStream().map(row -> row.valueStream().map(CasesTest::text).toList()).toList();
-    Comparison comparison = test.path("ordered").asBoolean() ? Comparison.ordered() : Comparison.unordered();
-    assertThat(comparison.withTolerance(test.path("approximate").asBoolean() ? 1e-9 : 0).difference(expected, answer.rows())).as(what).isEmpty();
+    List<List<String>> expected =
+        test.get("rows")
+            .valueStream()
+            .map(row -> row.valueStream().map(CasesTest::text).toList())
+            .toList();
+    Comparison comparison =
+        test.path("ordered").asBoolean() ? Comparison.ordered() : Comparison.unordered();
+    assertThat(
+            comparison
+                .withTolerance(test.path("approximate").asBoolean() ? 1e-9 : 0)
+                .difference(expected, answer.rows()))
+        .as(what)
+        .isEmpty();
   }
 
   /** PostgreSQL prints a boolean as one letter. */

@@ -18,11 +18,14 @@ import org.duckdb.DuckDBConnection;
 final class ExportedPlans {
   private ExportedPlans() {}
 
-  static List<List<String>> run(String json, Map<String, String> urls) throws IOException, SQLException {
+  static List<List<String>> run(String json, Map<String, String> urls)
+      throws IOException, SQLException {
     JsonNode plan = new ObjectMapper().readTree(json);
-    try (DuckDBConnection target = DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class)) {
+    try (DuckDBConnection target =
+        DriverManager.getConnection("jdbc:duckdb:").unwrap(DuckDBConnection.class)) {
       for (JsonNode pushdown : plan.get("pushdowns")) {
-        try (Connection source = DriverManager.getConnection(urls.get(pushdown.get("source").asText()))) {
+        try (Connection source =
+            DriverManager.getConnection(urls.get(pushdown.get("source").asText()))) {
           store(target, pushdown, query(source, pushdown));
         }
       }
@@ -30,7 +33,8 @@ final class ExportedPlans {
     }
   }
 
-  private static List<List<String>> query(Connection connection, JsonNode step) throws SQLException {
+  private static List<List<String>> query(Connection connection, JsonNode step)
+      throws SQLException {
     try (Statement statement = connection.createStatement()) {
       for (JsonNode setup : step.get("setup")) {
         statement.execute(setup.asText());
@@ -39,11 +43,19 @@ final class ExportedPlans {
     }
   }
 
-  private static void store(DuckDBConnection target, JsonNode pushdown, List<List<String>> rows) throws SQLException {
-    String columns = pushdown.get("columns").valueStream().map(column -> '"' + column.get("name").asText() + "\" %s").collect(Collectors.joining(", "));
-    Object[] types = pushdown.get("columns").valueStream().map(column -> column.get("type").asText()).toArray();
+  private static void store(DuckDBConnection target, JsonNode pushdown, List<List<String>> rows)
+      throws SQLException {
+    String columns =
+        pushdown
+            .get("columns")
+            .valueStream()
+            .map(column -> '"' + column.get("name").asText() + "\" %s")
+            .collect(Collectors.joining(", "));
+    Object[] types =
+        pushdown.get("columns").valueStream().map(column -> column.get("type").asText()).toArray();
     try (Statement statement = target.createStatement()) {
-      statement.execute("CREATE OR REPLACE TABLE incoming (" + columns.replace("%s", "VARCHAR") + ")");
+      statement.execute(
+          "CREATE OR REPLACE TABLE incoming (" + columns.replace("%s", "VARCHAR") + ")");
       try (DuckDBAppender appender = target.createAppender("incoming")) {
         for (List<String> row : rows) {
           appender.beginRow();
@@ -54,7 +66,14 @@ final class ExportedPlans {
         }
       }
       String name = pushdown.get("name").asText();
-      statement.execute("CREATE TABLE " + name + " (" + columns.formatted(types) + "); INSERT INTO " + name + " FROM incoming");
+      statement.execute(
+          "CREATE TABLE "
+              + name
+              + " ("
+              + columns.formatted(types)
+              + "); INSERT INTO "
+              + name
+              + " FROM incoming");
     }
   }
 }

@@ -16,9 +16,15 @@ import java.util.function.UnaryOperator;
 enum Mode {
   DEFAULT(UnaryOperator.identity(), RewriteOptions.DEFAULT),
   /** Sources only scan. */
-  LOCAL(source -> source.withDisabledOperations(EnumSet.complementOf(EnumSet.of(Operation.SCAN, Operation.TRANSFER))), RewriteOptions.DEFAULT.without(Optimization.values())),
+  LOCAL(
+      source ->
+          source.withDisabledOperations(
+              EnumSet.complementOf(EnumSet.of(Operation.SCAN, Operation.TRANSFER))),
+      RewriteOptions.DEFAULT.without(Optimization.values())),
   /** Every read that can be split is, and every join that can be pushed. */
-  SPLIT(source -> source.withPartition(new PartitionConfig(4, 1, 2)), RewriteOptions.DEFAULT.withStrategy(Strategy.PUSHDOWN)),
+  SPLIT(
+      source -> source.withPartition(new PartitionConfig(4, 1, 2)),
+      RewriteOptions.DEFAULT.withStrategy(Strategy.PUSHDOWN)),
   /** Rows are so dear that keys and partial aggregates pay even for tiny tables. */
   FRUGAL(source -> source.withCostFactors(Map.of(Operation.TRANSFER, 1e7)), RewriteOptions.DEFAULT);
 

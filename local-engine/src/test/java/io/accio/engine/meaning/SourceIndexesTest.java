@@ -53,7 +53,8 @@ class SourceIndexesTest {
             "SELECT rest FROM s.word WHERE old IN ('7', '雪')",
             "SELECT rest FROM s.word ORDER BY id DESC LIMIT 1",
             JOIN)) {
-      assertThat(explain(database, "EXPLAIN", sql)).doesNotContain("ALL", "join buffer", "filesort", ", 500,");
+      assertThat(explain(database, "EXPLAIN", sql))
+          .doesNotContain("ALL", "join buffer", "filesort", ", 500,");
     }
   }
 
@@ -65,7 +66,9 @@ class SourceIndexesTest {
         "INSERT INTO word VALUES (7, '7', '7')");
 
     for (String sql : List.of("SELECT id FROM s.word WHERE wide IN ('7', '雪')", JOIN)) {
-      assertThat(explain(database, "EXPLAIN QUERY PLAN", sql)).contains("SEARCH").doesNotContain("SCAN");
+      assertThat(explain(database, "EXPLAIN QUERY PLAN", sql))
+          .contains("SEARCH")
+          .doesNotContain("SCAN");
     }
   }
 
@@ -81,7 +84,8 @@ class SourceIndexesTest {
       for (String setup : pushdowns.get(0).setup()) {
         statement.execute(setup);
       }
-      return Database.rowsOf(statement.executeQuery(command + " " + pushdowns.get(0).sql())).toString();
+      return Database.rowsOf(statement.executeQuery(command + " " + pushdowns.get(0).sql()))
+          .toString();
     }
   }
 }

@@ -23,9 +23,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the queries in the files under {@code sql}, each ended by a semicolon, and holds names,
- * rows and errors to PostgreSQL's. Tables of {@code a} and {@code b} are tried in two sources, and
- * all in one whose default collation is linguistic.
+ * Runs the queries in the files under {@code sql}, each ended by a semicolon, and holds names, rows
+ * and errors to PostgreSQL's. Tables of {@code a} and {@code b} are tried in two sources, and all
+ * in one whose default collation is linguistic.
  */
 class SqlFilesTest {
   private static final Path FOLDER = Path.of("src/test/resources/sql");
@@ -36,7 +36,13 @@ class SqlFilesTest {
   static void load() throws IOException, SQLException {
     String tables = Files.readString(FOLDER.resolve("tables.ddl"));
     Database reference = PostgresServer.shared().createDatabase();
-    reference.execute("CREATE SCHEMA a", "CREATE SCHEMA b", "SET search_path = a", tables, "SET search_path = b", tables);
+    reference.execute(
+        "CREATE SCHEMA a",
+        "CREATE SCHEMA b",
+        "SET search_path = a",
+        tables,
+        "SET search_path = b",
+        tables);
     judge = reference.connect();
     Database first = PostgresServer.shared().createDatabaseWithLocale("en-US");
     Database second = PostgresServer.shared().createDatabaseInZone("Asia/Tokyo");
@@ -57,7 +63,10 @@ class SqlFilesTest {
     List<String> queries = new ArrayList<>();
     try (Stream<Path> files = Files.list(FOLDER)) {
       for (Path file : files.filter(each -> each.toString().endsWith(".sql")).sorted().toList()) {
-        Stream.of(Files.readString(file).replaceAll("(?m)^--.*", "").split(";\n", -1)).map(String::strip).filter(query -> !query.isEmpty()).forEach(queries::add);
+        Stream.of(Files.readString(file).replaceAll("(?m)^--.*", "").split(";\n", -1))
+            .map(String::strip)
+            .filter(query -> !query.isEmpty())
+            .forEach(queries::add);
       }
     }
     return queries;
@@ -67,9 +76,19 @@ class SqlFilesTest {
   @MethodSource("queries")
   void agreesWithPostgres(String sql) {
     Answer expected = Answer.of(judge, sql);
-    assertThat(expected.error() != null).as("%s%nis marked as failing: %s", sql, expected.error()).isEqualTo(sql.endsWith("/* fails */"));
-    ENGINES.forEach((mode, accio) -> check(sql, expected, Answer.of(accio, sql, mode.options), mode.name()));
-    check(sql, expected, Answer.of(ENGINES.get(Mode.DEFAULT), sql.replaceAll("\\bb\\.(?=[a-z])", "a."), RewriteOptions.DEFAULT), "one source");
+    assertThat(expected.error() != null)
+        .as("%s%nis marked as failing: %s", sql, expected.error())
+        .isEqualTo(sql.endsWith("/* fails */"));
+    ENGINES.forEach(
+        (mode, accio) -> check(sql, expected, Answer.of(accio, sql, mode.options), mode.name()));
+    check(
+        sql,
+        expected,
+        Answer.of(
+            ENGINES.get(Mode.DEFAULT),
+            sql.replaceAll("\\bb\\.(?=[a-z])", "a."),
+            RewriteOptions.DEFAULT),
+        "one source");
   }
 
   private static void check(String sql, Answer expected, Answer actual, String how) {
@@ -81,6 +100,10 @@ class SqlFilesTest {
     assertThat(actual.error()).as(what).isNull();
     assertThat(actual.names()).as(what).isEqualTo(expected.names());
     boolean ordered = sql.matches("(?s).*ORDER BY [^()]*") || sql.endsWith("/* ordered */");
-    assertThat((ordered ? Comparison.ordered() : Comparison.unordered()).difference(expected.rows(), actual.rows())).as(what).isEmpty();
+    assertThat(
+            (ordered ? Comparison.ordered() : Comparison.unordered())
+                .difference(expected.rows(), actual.rows()))
+        .as(what)
+        .isEmpty();
   }
 }

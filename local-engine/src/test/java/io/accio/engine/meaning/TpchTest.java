@@ -50,15 +50,30 @@ class TpchTest {
 
   static Stream<Arguments> plans() {
     return Stream.of("a", "b", "c", "random:1", "random:2")
-        .flatMap(layout -> Stream.of(Strategy.values()).flatMap(strategy -> Stream.of(false, true).map(split -> Arguments.of(layout, strategy, split))));
+        .flatMap(
+            layout ->
+                Stream.of(Strategy.values())
+                    .flatMap(
+                        strategy ->
+                            Stream.of(false, true)
+                                .map(split -> Arguments.of(layout, strategy, split))));
   }
 
   @ParameterizedTest(name = "layout {0}, {1}, split {2}")
   @MethodSource("plans")
   void overTwoServers(String layout, Strategy strategy, boolean split) {
     Configuration configuration = Configuration.ofUrls(twoServers);
-    try (Accio accio = Accio.open(split ? configuration.withEachSource(source -> source.withPartition(new PartitionConfig(4, 100, 2))) : configuration)) {
-      check(accio, TPCH.layout(layout), RewriteOptions.DEFAULT.withStrategy(strategy), UnaryOperator.identity());
+    try (Accio accio =
+        Accio.open(
+            split
+                ? configuration.withEachSource(
+                    source -> source.withPartition(new PartitionConfig(4, 100, 2)))
+                : configuration)) {
+      check(
+          accio,
+          TPCH.layout(layout),
+          RewriteOptions.DEFAULT.withStrategy(strategy),
+          UnaryOperator.identity());
     }
   }
 
@@ -67,7 +82,9 @@ class TpchTest {
     Layout layout = Layout.random(TPCH.tableNames(), List.of(Layout.FIRST_SOURCE), 0);
     try (Accio accio = Accio.open(Configuration.ofUrls(twoServers))) {
       for (Query query : TPCH.queries()) {
-        assertThat(accio.rewriter().rewrite(layout.qualify(query.sql())).pushdowns()).as(query.name()).hasSize(1);
+        assertThat(accio.rewriter().rewrite(layout.qualify(query.sql())).pushdowns())
+            .as(query.name())
+            .hasSize(1);
       }
       check(accio, layout, RewriteOptions.DEFAULT, UnaryOperator.identity());
     }
@@ -81,13 +98,32 @@ class TpchTest {
     Stream.of(mariaDb, sqlite, duckDb).parallel().forEach(database -> Loader.load(TPCH, database));
     Loader.writeParquet(TPCH, TPCH.tableNames(), folder.resolve("files"));
     Map<String, String> urls =
-        Map.of("postgres", twoServers.get(Layout.FIRST_SOURCE), "mariadb", mariaDb.url(), "sqlite", sqlite.url(), "parquet", "file:" + folder.resolve("files"), "duckdb", duckDb.url());
+        Map.of(
+            "postgres",
+            twoServers.get(Layout.FIRST_SOURCE),
+            "mariadb",
+            mariaDb.url(),
+            "sqlite",
+            sqlite.url(),
+            "parquet",
+            "file:" + folder.resolve("files"),
+            "duckdb",
+            duckDb.url());
     try (Accio accio = Accio.open(Configuration.ofUrls(urls))) {
       for (int seed = 0; seed < 3; seed++) {
-        check(accio, Layout.random(TPCH.tableNames(), List.of("postgres", "mariadb", "sqlite", "parquet"), seed), RewriteOptions.DEFAULT, Comparison::ignoringPadding);
+        check(
+            accio,
+            Layout.random(
+                TPCH.tableNames(), List.of("postgres", "mariadb", "sqlite", "parquet"), seed),
+            RewriteOptions.DEFAULT,
+            Comparison::ignoringPadding);
       }
       for (String source : List.of("mariadb", "sqlite", "duckdb")) {
-        check(accio, Layout.random(TPCH.tableNames(), List.of(source), 0), RewriteOptions.DEFAULT, Comparison::ignoringPadding);
+        check(
+            accio,
+            Layout.random(TPCH.tableNames(), List.of(source), 0),
+            RewriteOptions.DEFAULT,
+            Comparison::ignoringPadding);
       }
     }
   }
@@ -98,17 +134,24 @@ class TpchTest {
     Layout layout = TPCH.layout("b");
     try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(twoServers))) {
       for (Query query : TPCH.queries()) {
-        List<List<String>> rows = ExportedPlans.run(rewriter.rewrite(layout.qualify(query.sql())).toJson(), twoServers);
-        assertThat(query.comparison().difference(EXPECTED.get(query), rows)).as(query.name()).isEmpty();
+        List<List<String>> rows =
+            ExportedPlans.run(rewriter.rewrite(layout.qualify(query.sql())).toJson(), twoServers);
+        assertThat(query.comparison().difference(EXPECTED.get(query), rows))
+            .as(query.name())
+            .isEmpty();
       }
     }
   }
 
-  private static void check(Accio accio, Layout layout, RewriteOptions options, UnaryOperator<Comparison> leeway) {
-    EXPECTED.forEach((query, expected) -> {
-      Answer answer = Answer.of(accio, layout.qualify(query.sql()), options);
-      assertThat(answer.error()).as("%s in %s", query, layout.sources()).isNull();
-      assertThat(leeway.apply(query.comparison()).difference(expected, answer.rows())).as("%s in %s", query, layout.sources()).isEmpty();
-    });
+  private static void check(
+      Accio accio, Layout layout, RewriteOptions options, UnaryOperator<Comparison> leeway) {
+    EXPECTED.forEach(
+        (query, expected) -> {
+          Answer answer = Answer.of(accio, layout.qualify(query.sql()), options);
+          assertThat(answer.error()).as("%s in %s", query, layout.sources()).isNull();
+          assertThat(leeway.apply(query.comparison()).difference(expected, answer.rows()))
+              .as("%s in %s", query, layout.sources())
+              .isEmpty();
+        });
   }
 }
