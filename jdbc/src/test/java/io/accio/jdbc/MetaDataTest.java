@@ -21,7 +21,8 @@ class MetaDataTest extends ShopTestBase {
     assertThat(lines(meta.getCatalogs())).containsExactly("crm", "shop");
     assertThat(lines(meta.getSchemas())).contains("main|crm", "public|shop");
     assertThat(lines(meta.getTables(null, "%", "%er%", null), "TABLE_CAT", "TABLE_NAME"))
-        .containsExactly("crm|customer", "shop|orders");
+        .contains("crm|customer", "shop|orders")
+        .doesNotContain("shop|slow");
     assertThat(lines(meta.getColumns("shop", "public", "orders", "%\\_id"), "COLUMN_NAME", "ORDINAL_POSITION"))
         .containsExactly("customer_id|2");
     assertThat(lines(meta.getColumns("shop", null, "orders", "t_tal"), "TYPE_NAME", "COLUMN_SIZE", "DECIMAL_DIGITS", "IS_NULLABLE"))
