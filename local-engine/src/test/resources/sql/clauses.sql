@@ -128,3 +128,6 @@ WITH RECURSIVE tree AS (
   UNION
   SELECT t.id, tree.path || '/' || t.title, depth + 1 FROM b.teams t JOIN tree ON t.parent = tree.id)
 SELECT * FROM tree;
+
+-- An inner order gives way to an outer one
+SELECT * FROM (SELECT p.id, t.title FROM a.people p JOIN b.teams t ON t.id = p.team ORDER BY p.id LIMIT 3) x ORDER BY id DESC;

@@ -19,9 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
 
 /** Writes one fetch in its source's SQL: whole or in parts, with or without keys from others. */
 final class FetchWriter {
@@ -52,6 +52,11 @@ final class FetchWriter {
               + " would be longer than that source takes. Shorten it, or set disableOps there.");
     }
     return statement;
+  }
+
+  /** A text that two fetches share only if they are the same query with keys in the same places. */
+  String shape() {
+    return write(replaceKeyFilters((set, value) -> Rex.and(Collections.nCopies(keys.indexOf(set) + 1, Rex.isNull(value))))).sql();
   }
 
   List<String> partitions() {
@@ -97,38 +102,20 @@ final class FetchWriter {
   }
 
   private RelNode restricted(Map<StoredKeys, List<String>> given) {
-    return keys.isEmpty()
-        ? fetch.query()
-        : Rel.mapExpressions(
-            fetch.query(),
-            expression ->
-                expression.isA(SqlKind.AND) || StoredKeys.of(expression).isPresent()
-                    ? Rex.and(
-                        Rex.conjuncts(expression).stream()
-                            .map(condition -> restricted(condition, given))
-                            .toList())
-                    : expression);
+    return replaceKeyFilters((set, value) -> given.containsKey(set) ? among(value, set.constants(given.get(set), Types.of(value))) : Rex.TRUE);
   }
 
-  private RexNode restricted(RexNode condition, Map<StoredKeys, List<String>> given) {
-    Optional<StoredKeys> set = StoredKeys.of(condition);
-    if (set.isEmpty()) {
-      return condition;
-    }
-    List<String> texts = given.get(set.get());
-    if (texts == null) {
-      return Rex.TRUE;
-    }
-    RexNode value = Rex.operands(condition).get(0);
-    List<RexNode> constants = set.get().constants(texts, Types.of(value));
-    RexNode test =
-        constants.isEmpty()
-            ? Rex.equal(Rex.bigint(0), Rex.bigint(1))
-            : Rex.inList(value, constants);
+  private RexNode among(RexNode value, List<RexNode> constants) {
+    RexNode test = constants.isEmpty() ? Rex.equal(Rex.bigint(0), Rex.bigint(1)) : Rex.inList(value, constants);
     // A key may be one that this source cannot spell, such as text with a NUL in it.
-    return Types.of(value).kind().isInteger() || fetch.site().writer().allowsCondition(test)
-        ? test
-        : Rex.TRUE;
+    return Types.of(value).kind().isInteger() || fetch.site().writer().allowsCondition(test) ? test : Rex.TRUE;
+  }
+
+  /** The query with another condition on each value that waits for keys. */
+  private RelNode replaceKeyFilters(BiFunction<StoredKeys, RexNode, RexNode> condition) {
+    return Rel.mapExpressions(
+        fetch.query(),
+        expression -> StoredKeys.of(expression).map(set -> condition.apply(set, Rex.operands(expression).get(0))).orElse(expression));
   }
 
   private List<String> partitions(RelNode query, double rows) {

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -38,6 +39,11 @@ final class PlanWriter {
   private final Names names = new Names();
   private final List<Pushdown> pushdowns = new ArrayList<>();
   private final Map<Fetch, Leaf.Named> stored = new HashMap<>();
+
+  private final Map<Identity, Pushdown> byIdentity = new HashMap<>();
+
+  /** What two fetches have in common if they give the same rows. */
+  private record Identity(String source, String sql, List<KeyFilters.KeySet> keys) {}
 
   PlanWriter(RewriteOptions options) {
     this.options = options;
@@ -81,16 +87,11 @@ final class PlanWriter {
     FetchWriter writer = new FetchWriter(fetch, options.allows(Optimization.SPLITS));
     List<KeyFilters.KeySet> keySets = writer.keys().stream().map(this::keySet).toList();
     Statement statement = writer.statement();
+    Supplier<Pushdown> added = () -> add(fetch, writer, statement, keySets);
     Pushdown pushdown =
-        pushdowns.stream()
-            .filter(other -> options.allows(Optimization.SHARED_FETCHES) && fetch.isRepeatable())
-            .filter(
-                other ->
-                    other.source().equals(fetch.source().name())
-                        && other.sql().equals(statement.sql()))
-            .filter(other -> other.keyFilters().sets().equals(keySets))
-            .findFirst()
-            .orElseGet(() -> add(fetch, writer, statement, keySets));
+        options.allows(Optimization.SHARED_FETCHES) && fetch.isRepeatable()
+            ? byIdentity.computeIfAbsent(new Identity(fetch.source().name(), keySets.isEmpty() ? statement.sql() : writer.shape(), keySets), identity -> added.get())
+            : added.get();
     return new Leaf.Named(
         fetch.getCluster(), pushdown.name(), statement.columns(), Types.of(fetch));
   }

@@ -29,6 +29,9 @@ public final class Estimates {
   /** The part of an ordinary row's transfer that a row of no width would also cost. */
   private static final double ROW_OVERHEAD = 0.25;
 
+  /** About the bytes that a protocol adds to a row of a few columns. */
+  private static final double ROW_FRAMING = 20;
+
   private static final Duration LIFETIME = Duration.ofMinutes(5);
   private static final int CACHED_TABLES = 10_000;
   private static final int CACHED_SQL_CHARACTERS = 4_000_000;
@@ -43,6 +46,7 @@ public final class Estimates {
   private final Map<String, Site> sites = new HashMap<>();
   private final Cache<Table, TableStatistics> tables =
       Caffeine.newBuilder().maximumSize(CACHED_TABLES).expireAfterWrite(LIFETIME).build();
+  private final Cache<String, Wire> wires = Caffeine.newBuilder().expireAfterWrite(LIFETIME).build();
   private final Cache<Query, Estimate> queries =
       Caffeine.newBuilder()
           .maximumWeight(CACHED_SQL_CHARACTERS)
@@ -97,7 +101,26 @@ public final class Estimates {
   /** The cost of bringing rows from the source into the local engine. */
   public double transferCost(Source source, double rows, double bytesPerRow) {
     double weight = ROW_OVERHEAD + (1 - ROW_OVERHEAD) * bytesPerRow / ORDINARY_ROW_BYTES;
-    return cost(source, Operation.TRANSFER, rows * weight);
+    return cost(source, Operation.TRANSFER, rows * weight) + wireCost(source, rows * (bytesPerRow + ROW_FRAMING));
+  }
+
+  /** What the network adds to sending so many bytes to or from the source. */
+  public double wireCost(Source source, double bytes) {
+    return wire(source).perByte() * bytes;
+  }
+
+  /** What the network adds to each query that the source is sent. */
+  public double roundTripCost(Source source) {
+    return wire(source).latency();
+  }
+
+  /** With {@code costParams} the user has said what things cost. */
+  private Wire wire(Source source) {
+    if (!source.config().costFactors().isEmpty() || source.dialect().embedded(source.config())) {
+      return Wire.NONE;
+    }
+    return ask(wires, source.name(), source, session -> Optional.of(Wire.probe(source, session)))
+        .orElseGet(() -> wires.get(source.name(), name -> Wire.NONE));
   }
 
   private Site site(Source source) {

@@ -33,6 +33,11 @@ final class Equalities {
     return alike ? Optional.of(List.of(left, right)) : Optional.empty();
   }
 
+  /** The two columns of a condition that only says that members of one class are equal. */
+  Optional<List<RexInputRef>> pair(RexNode condition) {
+    return sides(condition).filter(sides -> !sides.get(0).equals(sides.get(1)) && equalTo(sides.get(0)).contains(sides.get(1)));
+  }
+
   /** Notes that two columns are equal; false if that was known. */
   boolean add(RexInputRef one, RexInputRef other) {
     if (equalTo(one).contains(other)) {

@@ -10,15 +10,13 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** Prices ways to divide a join graph into groups, each joined in one source and then fetched. */
 final class JoinCosts {
-  /** About what it costs, in nanoseconds, to send one more query and store its result. */
-  private static final double FETCH_OVERHEAD = 1e6;
-
   /** The most pairs of rows that a source is asked to try one by one. */
   private static final double MOST_NESTED_LOOP_PAIRS = 1e6;
 
@@ -52,7 +50,7 @@ final class JoinCosts {
     }
     long dependent = graph.isDependent(one) ? one : graph.isDependent(other) ? other : 0;
     boolean filters =
-        dependent != 0 && !graph.vertices.get(Sets.first(dependent)).type().projectsRight();
+        graph.isFilter(dependent);
     if (!site.source().syntax().supports(filters ? Syntax.Feature.EXISTS : Syntax.Feature.JOIN)) {
       return false;
     }
@@ -73,7 +71,22 @@ final class JoinCosts {
         || usable.stream().anyMatch(condition -> usesPrimaryKey(condition, dependent));
   }
 
-  boolean allows(Site site, RexNode condition) {
+  /** A filter on one table is a condition of the graph only if its source has declined it. */
+  boolean isPushable(Site site, JoinGraph.Condition condition) {
+    boolean declined = Sets.isSingle(condition.vertices()) && !graph.isDependent(condition.vertices()) && graph.equalities.pair(condition.rex()).isEmpty();
+    return !declined && allows(site, condition.rex());
+  }
+
+  /** Whether a condition among a group's vertices is left to the local engine. */
+  boolean hasLocalCondition(Site site, long group) {
+    return !graph.isDependent(group) && graph.conditions.stream().anyMatch(condition -> Sets.contains(group, condition.vertices()) && !isPushable(site, condition));
+  }
+
+  List<KeyFlow.Stage> stages(List<Long> groups) {
+    return keys.stages(groups, this::fetchCost);
+  }
+
+  private boolean allows(Site site, RexNode condition) {
     return allowed.computeIfAbsent(
         condition,
         key ->
@@ -85,15 +98,14 @@ final class JoinCosts {
   /** The cost of fetching these groups, with keys where they pay, and joining them locally. */
   double price(List<Long> groups) {
     double price = 0;
-    Map<Long, Double> shares = new HashMap<>();
-    for (KeyFlow.Stage stage : keys.stages(groups, this::fetchCost)) {
-      price += FETCH_OVERHEAD + fetchCost(stage.group()) * stage.share();
+    for (KeyFlow.Stage stage : stages(groups)) {
+      Site site = site(stage.group());
+      price += (site == null ? 0 : site.fetchOverhead()) + fetchCost(stage.group()) * stage.share();
       price +=
           stage.keys().stream()
               .filter(KeyFlow.Keys::likelyPay)
-              .mapToDouble(sent -> sent.expected() * KeyFlow.KEY_COST)
+              .mapToDouble(KeyFlow.Keys::cost)
               .sum();
-      shares.put(stage.group(), stage.share());
     }
     for (JoinOrder.Step step : JoinOrder.of(graph, sizes, groups)) {
       price += localJoinCost(step.left(), step.right());
@@ -103,7 +115,7 @@ final class JoinCosts {
 
   /** What fetching two groups and joining them here costs, over joining them there. */
   double benefit(long one, long other) {
-    return (FETCH_OVERHEAD + fetchCost(one) + fetchCost(other) + localJoinCost(one, other))
+    return (Objects.requireNonNull(site(one)).fetchOverhead() + fetchCost(one) + fetchCost(other) + localJoinCost(one, other))
         / Math.max(1, fetchCost(one | other));
   }
 
@@ -128,7 +140,7 @@ final class JoinCosts {
       cost +=
           graph.vertices.get(vertex).placed().work()
               * keys.within(group, vertex)
-                  .map(inline -> inline.expected() / inline.domain())
+                  .map(KeyFlow.Keys::share)
                   .orElse(1.0);
     }
     Site site = site(group);
@@ -148,14 +160,6 @@ final class JoinCosts {
 
   static List<Long> singles(long set) {
     return IntStream.of(Sets.members(set)).mapToObj(Sets::of).toList();
-  }
-
-  private boolean hasLocalCondition(Site site, long group) {
-    return graph.conditions.stream()
-        .anyMatch(
-            condition ->
-                Sets.contains(group, condition.vertices())
-                    && (Sets.isSingle(condition.vertices()) || !allows(site, condition.rex())));
   }
 
   private boolean usesPrimaryKey(RexNode condition, long dependent) {

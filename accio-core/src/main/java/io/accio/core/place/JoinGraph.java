@@ -87,6 +87,11 @@ final class JoinGraph {
     return Sets.isSingle(set) && !vertices.get(Sets.first(set)).isInner();
   }
 
+  /** Whether the set is the lone right side of a semi- or anti-join. */
+  boolean isFilter(long set) {
+    return isDependent(set) && !vertices.get(Sets.first(set)).type().projectsRight();
+  }
+
   /** Whether these two sets, each already joined within itself, may be joined next. */
   boolean canJoin(long one, long other) {
     if (isDependent(one) && isDependent(other)) {

@@ -111,7 +111,7 @@ final class JoinSizes {
       }
     }
     for (JoinGraph.Condition condition : graph.conditions) {
-      if (Sets.contains(set, condition.vertices()) && !isInClass(condition.rex())) {
+      if (Sets.contains(set, condition.vertices()) && graph.equalities.pair(condition.rex()).isEmpty()) {
         estimate *= share(condition.rex(), set);
       }
     }
@@ -198,12 +198,6 @@ final class JoinSizes {
     return Long.bitCount(vertices) > 1 && condition.isA(SqlKind.OR)
         ? 0.5
         : columns.share(condition);
-  }
-
-  private boolean isInClass(RexNode condition) {
-    return Equalities.sides(condition)
-        .filter(sides -> graph.equalities.equalTo(sides.get(0)).contains(sides.get(1)))
-        .isPresent();
   }
 
   private double ownDomain(RexInputRef column) {

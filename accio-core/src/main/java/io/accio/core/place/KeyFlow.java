@@ -21,12 +21,6 @@ import org.apache.calcite.rex.RexNode;
  * group that is smallest, with the keys that it can already get, goes next.
  */
 final class KeyFlow {
-  /** About what it costs, in nanoseconds, to read a key back, send it and look it up. */
-  static final double KEY_COST = 1500;
-
-  /** About what it costs for one fetch to wait for another. */
-  private static final double WAIT_COST = 1e6;
-
   private static final double MOST_KEYS = 1e6;
 
   /** Keys that keep a larger share of the rows than this are not worth testing each row for. */
@@ -36,9 +30,18 @@ final class KeyFlow {
   record Link(RexInputRef from, RexInputRef to) {}
 
   /** Keys to send: how many are expected, and from how many on they no longer pay. */
-  record Keys(Link link, long provider, double expected, double domain, long worthUpTo) {
+  record Keys(Link link, long provider, double expected, double domain, long worthUpTo, double cost) {
     boolean likelyPay() {
       return expected <= worthUpTo;
+    }
+
+    /** An estimate may be far too high, so keys from any filtered group are counted at run time. */
+    boolean mayPay() {
+      return worthUpTo > 0 && (likelyPay() || expected < Math.min(0.8 * domain, 10.0 * worthUpTo));
+    }
+
+    double share() {
+      return expected / domain;
     }
   }
 
@@ -77,12 +80,12 @@ final class KeyFlow {
   /** The keys that a sub-query in a group can take from a filtered table in the same group. */
   Optional<Keys> within(long group, int vertex) {
     Placed target = graph.vertices.get(vertex).placed();
-    if (target.work() == 0) {
+    if (target.isPlainScan()) {
       return Optional.empty();
     }
     return links.stream()
         .filter(link -> owner(link.to) == vertex && Sets.contains(group, Sets.of(owner(link.from))))
-        .filter(link -> graph.vertexOf(link.from.getIndex()).placed().work() == 0)
+        .filter(link -> graph.vertexOf(link.from.getIndex()).placed().isPlainScan())
         .map(
             link ->
                 keys(
@@ -91,18 +94,16 @@ final class KeyFlow {
                     graph.vertexOf(link.from.getIndex()).size().rows(),
                     target.work()))
         .filter(Keys::likelyPay)
-        .min(Comparator.comparingDouble(keys -> keys.expected / keys.domain));
+        .min(Comparator.comparingDouble(Keys::share));
   }
 
-  /** The links that bring the same keys to other columns of a group. */
-  List<Link> parallel(Link link, long group) {
-    return links.stream()
-        .filter(other -> other.from.equals(link.from) && reaches(other, group))
-        .toList();
+  /** The columns of a group that can take the keys of this one. */
+  List<RexInputRef> targets(RexInputRef from, long group) {
+    return links.stream().filter(link -> link.from.equals(from) && reaches(link, group)).map(Link::to).distinct().toList();
   }
 
   private Stage stage(long group, List<Stage> done, double fullCost) {
-    Map<Object, Keys> best = new LinkedHashMap<>();
+    Map<List<RexInputRef>, Keys> best = new LinkedHashMap<>();
     for (Link link : links) {
       if (!reaches(link, group)) {
         continue;
@@ -118,25 +119,16 @@ final class KeyFlow {
         }
       }
     }
-    // An estimate may be far too high, so a filter is kept if its keys come from a filtered group.
-    List<Keys> kept =
-        best.values().stream()
-            .filter(
-                keys ->
-                    keys.worthUpTo > 0
-                        && (keys.likelyPay()
-                            || (keys.expected < 0.8 * keys.domain
-                                && keys.expected < 10 * keys.worthUpTo)))
-            .toList();
+    List<Keys> kept = best.values().stream().filter(Keys::mayPay).toList();
     double share = 1;
     double weight = 1;
     for (Keys keys :
         kept.stream()
             .filter(Keys::likelyPay)
-            .sorted(Comparator.comparingDouble(each -> each.expected / each.domain))
+            .sorted(Comparator.comparingDouble(Keys::share))
             .toList()) {
       // Keys from one provider are far from independent.
-      share *= Math.pow(keys.expected / keys.domain, weight);
+      share *= Math.pow(keys.share(), weight);
       weight /= 2;
     }
     return new Stage(group, kept, share);
@@ -149,13 +141,12 @@ final class KeyFlow {
             Math.min(sizes.domain(link.from), sizes.size(provider).unfiltered()));
     double own = graph.vertexOf(link.from.getIndex()).size().rows();
     double expected = Math.min(Math.min(providerRows, own), sizes.domain(link.from));
-    double breakEven = (fullCost - WAIT_COST) / (KEY_COST + fullCost / domain);
-    return new Keys(
-        link,
-        provider,
-        expected,
-        domain,
-        (long) Math.min(Math.min(breakEven, MOST_KEYS), LARGEST_SHARE * domain));
+    Site site = graph.vertexOf(link.to.getIndex()).placed().site();
+    double keyCost = site == null ? Site.KEY_COST : site.keyCost();
+    double waitCost = site == null ? Site.FETCH_OVERHEAD : site.fetchOverhead();
+    double breakEven = (fullCost - waitCost) / (keyCost + fullCost / domain);
+    long worthUpTo = (long) Math.min(Math.min(breakEven, MOST_KEYS), LARGEST_SHARE * domain);
+    return new Keys(link, provider, expected, domain, worthUpTo, waitCost + expected * keyCost);
   }
 
   private boolean reaches(Link link, long group) {

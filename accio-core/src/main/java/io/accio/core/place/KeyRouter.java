@@ -45,11 +45,10 @@ final class KeyRouter {
     return KEY_KINDS.contains(type.kind()) || type.isFixedNumeric();
   }
 
+  /** The keys of an operator that is a key filter, which never shares it with another condition. */
   static Stream<RelNode> keysIn(RelNode operator) {
     return operator instanceof Filter filter
-        ? Rex.conjuncts(filter.getCondition()).stream()
-            .flatMap(condition -> Operator.of(condition, Operator.KeyFilter.class).stream())
-            .map(Operator.KeyFilter::keys)
+        ? Operator.of(filter.getCondition(), Operator.KeyFilter.class).stream().map(Operator.KeyFilter::keys)
         : Stream.empty();
   }
 

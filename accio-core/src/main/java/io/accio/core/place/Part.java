@@ -33,6 +33,10 @@ record Part(RelNode rel, List<Integer> columns) {
     return new Part(sameColumns, columns);
   }
 
+  Part fetchedFrom(Site site, double rows) {
+    return with(new Fetch(site, rel, rows));
+  }
+
   Part filter(List<RexNode> conditions) {
     return with(Rel.filter(rel, localize(conditions)));
   }

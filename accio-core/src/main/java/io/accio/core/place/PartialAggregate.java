@@ -21,7 +21,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -57,20 +56,11 @@ final class PartialAggregate {
     JoinGraph graph = costs.graph;
     Site site = costs.site(group);
     if (site == null
-        || (graph.isDependent(group)
-            && graph.vertices.get(Sets.first(group)).type() != JoinRelType.LEFT)) {
+        || graph.isFilter(group)) {
       return Optional.empty();
     }
-    boolean allPushed =
-        graph.isDependent(group)
-            || graph.conditions.stream()
-                .filter(condition -> Sets.contains(group, condition.vertices()))
-                .allMatch(
-                    condition ->
-                        !Sets.isSingle(condition.vertices())
-                            && costs.allows(site, condition.rex()));
     PartialAggregate partial = new PartialAggregate(aggregate, costs, group);
-    if (!allPushed
+    if (costs.hasLocalCondition(site, group)
         || partial.keys.isEmpty()
         || !Measure.of(aggregate).stream().allMatch(measure -> partial.split(measure, site))) {
       return Optional.empty();
@@ -78,7 +68,7 @@ final class PartialAggregate {
     double fetched = costs.sizes.rows(group);
     List<Integer> independent =
         partial.keys.stream().filter(key -> !partial.equalsEarlierKey(key)).toList();
-    partial.rows = costs.sizes.size(group).group(independent, List.of()).rows();
+    partial.rows = costs.sizes.size(group).groups(independent);
     partial.saving =
         stage.share()
             * (site.transferCost(fetched - partial.rows, costs.sizes.width(group))

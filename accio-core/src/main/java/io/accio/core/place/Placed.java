@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param work the cost of what it does beyond scanning, which shrinks with the keys asked of it
  */
 record Placed(RelNode rel, @Nullable Site site, Size size, double work) {
+  /** Whether it does no more than scan and filter. */
+  boolean isPlainScan() {
+    return work == 0;
+  }
+
   /** The relation as the local engine sees it. */
   RelNode local() {
     return site == null ? rel : new Fetch(site, rel, size.rows());

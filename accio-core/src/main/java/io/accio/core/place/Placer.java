@@ -1,7 +1,6 @@
 package io.accio.core.place;
 
 import io.accio.algebra.Leaf;
-import io.accio.algebra.Measure;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Types;
 import io.accio.algebra.Window;
@@ -162,9 +161,7 @@ final class Placer {
   private static Size size(RelNode operator, List<Placed> inputs) {
     Size first = inputs.get(0).size();
     if (operator instanceof Aggregate aggregate) {
-      return first.group(
-          aggregate.getGroupSet().asList(),
-          Measure.of(aggregate).stream().map(measure -> measure.call().result()).toList());
+      return first.group(aggregate);
     } else if (operator instanceof Sort sort) {
       Long limit = Rel.limit(sort);
       return limit == null ? first : first.withRows(Math.min(first.rows(), limit));

@@ -30,6 +30,11 @@ import org.apache.calcite.sql.SqlKind;
 
 /** A source as the planner sees it: what it can compute, and what that is likely to cost. */
 public record Site(Source source, SqlWriter writer, Partitioner partitioner, Estimates estimates) {
+  // Costs are in nanoseconds.
+  static final double FETCH_OVERHEAD = 1e6;
+  static final double KEY_COST = 1500;
+  private static final double KEY_BYTES = 10;
+
   boolean allows(Operation operation) {
     return !source.config().disabledOperations().contains(operation);
   }
@@ -71,6 +76,16 @@ public record Site(Source source, SqlWriter writer, Partitioner partitioner, Est
 
   double transferCost(double rows, double bytesPerRow) {
     return estimates.transferCost(source, rows, bytesPerRow);
+  }
+
+  /** The cost of sending it one more query and storing the result, or of waiting for that. */
+  double fetchOverhead() {
+    return FETCH_OVERHEAD + estimates.roundTripCost(source);
+  }
+
+  /** The cost of reading one key back, sending it and looking it up. */
+  double keyCost() {
+    return KEY_COST + estimates.wireCost(source, KEY_BYTES);
   }
 
   /** A long list of constants is better tested here than refused there. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -114,12 +115,15 @@ record Size(double rows, double unfiltered, List<Values> columns) {
     return new Size(rows, unfiltered, expressions.stream().map(this::values).toList());
   }
 
-  /** The size when grouped by these columns, which the others then follow. */
-  Size group(List<Integer> keys, List<SqlType> measures) {
-    double combinations = keys.stream().mapToDouble(this::domain).reduce(1, (a, b) -> a * b);
-    Stream<Values> all =
-        Stream.concat(keys.stream().map(columns::get), measures.stream().map(Values::unknown));
-    return new Size(Math.min(rows, combinations), Math.min(unfiltered, combinations), all.toList());
+  /** How many distinct combinations these columns have. */
+  double groups(List<Integer> keys) {
+    return Math.min(rows, keys.stream().mapToDouble(this::domain).reduce(1, (a, b) -> a * b));
+  }
+
+  Size group(Aggregate aggregate) {
+    List<Integer> keys = aggregate.getGroupSet().asList();
+    Stream<Values> measures = Types.of(aggregate).stream().skip(keys.size()).map(Values::unknown);
+    return new Size(groups(keys), withRows(unfiltered).groups(keys), Stream.concat(keys.stream().map(columns::get), measures).toList());
   }
 
   /** A guess at the share of rows that pass a condition. */

@@ -1,0 +1,54 @@
+package io.accio.core.place;
+
+import io.accio.algebra.Types;
+import io.accio.core.place.JoinGraph.Condition;
+import io.accio.types.SqlType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/** The conditions of a join graph that no operator built so far applies. */
+final class PendingConditions {
+  private final JoinGraph graph;
+  private final List<Condition> pending;
+  private final Equalities applied = new Equalities();
+
+  PendingConditions(JoinGraph graph) {
+    this.graph = graph;
+    this.pending = new ArrayList<>(graph.conditions);
+  }
+
+  /** Those that a joined set could apply. A dependent vertex can apply none before it joins. */
+  List<Condition> within(long set) {
+    return graph.isDependent(set) ? List.of() : pending.stream().filter(condition -> Sets.contains(set, condition.vertices())).toList();
+  }
+
+  /** Takes those that a joined set can apply, less equalities that follow from earlier ones. */
+  List<RexNode> take(long set, Predicate<Condition> possible) {
+    List<RexNode> taken = new ArrayList<>();
+    for (Condition condition : within(set)) {
+      if (possible.test(condition)) {
+        pending.removeIf(other -> other == condition);
+        if (graph.equalities.pair(condition.rex()).map(pair -> applied.add(pair.get(0), pair.get(1))).orElse(true)) {
+          taken.add(condition.rex());
+        }
+      }
+    }
+    return taken;
+  }
+
+  /** The first of some columns that the joins so far have made identical to this one. */
+  int firstIdentical(int column, List<Integer> among) {
+    RexInputRef own = graph.column(column);
+    SqlType type = Types.of(own);
+    return applied.equalTo(own).stream()
+        .filter(other -> KeyRouter.isKeyType(type) && Types.of(other).equals(type))
+        .map(RexInputRef::getIndex)
+        .filter(among::contains)
+        .min(Comparator.naturalOrder())
+        .orElse(column);
+  }
+}
