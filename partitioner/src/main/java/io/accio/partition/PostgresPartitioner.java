@@ -19,9 +19,6 @@ import java.util.stream.IntStream;
 public final class PostgresPartitioner implements Partitioner {
   private static final Set<Form> STORED = Set.of(Form.TABLE, Form.MATERIALIZED_VIEW, Form.PARENT);
 
-  /** Older servers would scan the whole table for each range. */
-  private static final int FIRST_VERSION_WITH_RANGE_SCANS = 14;
-
   @Override
   public String name() {
     return "postgres";
@@ -55,9 +52,6 @@ public final class PostgresPartitioner implements Partitioner {
   /** Gives 0 for a table that cannot be read by ranges. */
   private static long pagesOfLargestRelation(Source source, Table table) {
     try (Connection connection = source.connection()) {
-      if (connection.getMetaData().getDatabaseMajorVersion() < FIRST_VERSION_WITH_RANGE_SCANS) {
-        return 0;
-      }
       List<PostgresStorage> storage = PostgresStorage.of(connection, table);
       return storage.stream().allMatch(PostgresStorage::heap)
           ? storage.stream().mapToLong(PostgresStorage::pages).max().orElse(0)

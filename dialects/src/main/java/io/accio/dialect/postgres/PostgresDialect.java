@@ -9,13 +9,16 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
-/** PostgreSQL 12 and later. */
+/** PostgreSQL 14 and later. */
 public final class PostgresDialect implements Dialect {
   /** Lets a user's own SQL find what it would in any other session, until the transaction ends. */
   public static final String USE_OWN_SEARCH_PATH = "SET LOCAL search_path TO DEFAULT";
 
+  private static final int OLDEST_VERSION = 14;
   private static final JdbcDriver DRIVER = new JdbcDriver("org.postgresql.Driver");
   private static final Syntax SYNTAX = new PostgresSyntax();
 
@@ -63,14 +66,31 @@ public final class PostgresDialect implements Dialect {
                 "ApplicationName", APPLICATION_NAME,
                 "assumeMinServerVersion", "12",
                 "tcpKeepAlive", "true"));
-    String encoding = connection.unwrap(PGConnection.class).getParameterStatus("server_encoding");
-    if (!"UTF8".equals(encoding)) {
+    Optional<String> obstacle =
+        obstacle(
+            connection.getMetaData().getDatabaseMajorVersion(),
+            connection.unwrap(PGConnection.class).getParameterStatus("server_encoding"));
+    if (obstacle.isPresent()) {
       connection.close();
       throw new SQLException(
-          "its encoding is %s, in which text does not sort and measure as in UTF8. Set \"dialect\": \"generic\" to read it with less pushdown."
-              .formatted(encoding));
+          obstacle.get() + ". Set \"dialect\": \"generic\" to read it with less pushdown.");
     }
     return connection;
+  }
+
+  /** Why such a server would not give our SQL our meaning, if it would not. */
+  static Optional<String> obstacle(int version, @Nullable String encoding) {
+    if (version < OLDEST_VERSION) {
+      return Optional.of(
+          "it is PostgreSQL %s, and the postgres dialect needs %s or later"
+              .formatted(version, OLDEST_VERSION));
+    }
+    if (!"UTF8".equals(encoding)) {
+      return Optional.of(
+          "its encoding is %s, in which text does not sort and measure as in UTF8"
+              .formatted(encoding));
+    }
+    return Optional.empty();
   }
 
   @Override

@@ -35,6 +35,8 @@ import java.util.stream.IntStream;
 final class PostgresLibrary {
   private static final String IN_C = "{0} COLLATE \"C\"";
   private static final Set<String> CHANGES_CASE = Set.of("upper", "lower", "initcap");
+  private static final Set<String> NEW_IN_15 =
+      Set.of("regexp_like", "regexp_count", "regexp_substr");
   private static final Pattern LOCAL_NAMES = Pattern.compile("(?i)tm");
   private static final Pattern LOCAL_SIGNS = Pattern.compile("(?i)[dgls]");
 
@@ -77,6 +79,9 @@ final class PostgresLibrary {
 
   private static Optional<String> template(Overload overload, Call call) {
     String name = call.name();
+    if (needsVersion15(call)) {
+      return Optional.empty();
+    }
     if (overload.role() == Role.AGGREGATE) {
       return Optional.of(gathering(call));
     }
@@ -87,6 +92,14 @@ final class PostgresLibrary {
       return Optional.of(collated(call));
     }
     return Optional.of(name + "({*})").filter(template -> !mayFollowLocale(call));
+  }
+
+  /** A source may be PostgreSQL 14, whose {@code regexp_replace} takes no starting position. */
+  private static boolean needsVersion15(Call call) {
+    return NEW_IN_15.contains(call.name())
+        || (call.name().equals("regexp_replace")
+            && call.arguments().size() > 3
+            && call.type(3).kind().isInteger());
   }
 
   private static boolean mayFollowLocale(Call call) {

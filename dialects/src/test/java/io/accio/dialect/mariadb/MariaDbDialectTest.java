@@ -138,6 +138,16 @@ class MariaDbDialectTest extends DialectSuite {
   }
 
   @Test
+  void saysHowToReachAServerWithoutTls() {
+    // With any TLS option in the URL, a server on this machine is treated like every other.
+    Source source = sources.open(newDatabase().replace("sslMode=disable", "sslMode=verify-full"));
+
+    assertThatThrownBy(source::schemas)
+        .hasMessageStartingWith("Cannot connect to source")
+        .hasMessageContaining("set sslMode=disable");
+  }
+
+  @Test
   void aSubqueryIsNotAnsweredForAnotherSpellingOfItsOuterValue() {
     Source source =
         sourceWith("CREATE TABLE word (s varchar(3))", "INSERT INTO word VALUES ('a'), ('A')");

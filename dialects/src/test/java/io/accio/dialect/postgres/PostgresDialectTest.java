@@ -11,10 +11,14 @@ import io.accio.catalog.Table;
 import io.accio.catalog.Table.Form;
 import io.accio.config.ErrorCode;
 import io.accio.dialect.DialectSuite;
+import io.accio.function.Argument;
+import io.accio.function.Call;
 import io.accio.source.Source;
 import io.accio.types.SqlType;
 import io.accio.workload.server.PostgresServer;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PostgresDialectTest extends DialectSuite {
@@ -149,5 +153,29 @@ class PostgresDialectTest extends DialectSuite {
     Source generic = sources.open(config(url, "generic", null, 1, false));
     Table word = table(generic, "word");
     assertThat(values(generic, word, "s")).containsExactly("€");
+  }
+
+  @Test
+  void refusesAnOldServerAndAnotherEncoding() {
+    assertThat(PostgresDialect.obstacle(13, "UTF8"))
+        .contains("it is PostgreSQL 13, and the postgres dialect needs 14 or later");
+    assertThat(PostgresDialect.obstacle(14, "LATIN1").orElseThrow()).contains("LATIN1");
+    assertThat(PostgresDialect.obstacle(14, "UTF8")).isEmpty();
+  }
+
+  @Test
+  void allowsNoFunctionThatVersion14Lacks() {
+    SqlType text = SqlType.TEXT;
+
+    assertThat(template("regexp_like", text, text)).isEmpty();
+    assertThat(template("regexp_count", text, text)).isEmpty();
+    assertThat(template("regexp_substr", text, text)).isEmpty();
+    assertThat(template("regexp_replace", text, text, text, SqlType.INTEGER)).isEmpty();
+    assertThat(template("regexp_replace", text, text, text, text)).isPresent();
+  }
+
+  private static Optional<String> template(String name, SqlType... types) {
+    List<Argument> arguments = Stream.of(types).map(Argument::of).toList();
+    return new PostgresSyntax().call(new Call(name, arguments, SqlType.TEXT));
   }
 }
