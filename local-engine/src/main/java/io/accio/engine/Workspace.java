@@ -6,6 +6,7 @@ import io.accio.core.KeyFilters;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
 import io.accio.core.RewritePlan;
+import io.accio.grammar.Names;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.DuckDbStream;
 import io.accio.transfer.Fetch;
@@ -142,7 +143,7 @@ final class Workspace implements Answer {
   /** Takes the batches out of the queue and adds them to the pushdown's table. */
   private synchronized void store(Pushdown pushdown, Queue<ArrowRecordBatch> batches) {
     stop.check();
-    String table = "\"" + pushdown.name().replace("\"", "\"\"") + "\"";
+    String table = Names.quote(pushdown.name());
     String insert =
         (created.add(table) ? "CREATE TEMPORARY TABLE %s AS FROM %s" : "INSERT INTO %s FROM %s")
             .formatted(table, INCOMING);

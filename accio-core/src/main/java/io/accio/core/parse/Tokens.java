@@ -3,12 +3,11 @@ package io.accio.core.parse;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.Suggestions;
-import io.accio.core.parse.Token.Type;
+import io.accio.grammar.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -17,18 +16,6 @@ final class Tokens {
   /** How deep a query may nest. Every later step walks the tree by recursion. */
   static final int MAX_DEPTH = 200;
 
-  private static final Set<String> RESERVED =
-      Set.of(
-          ("all analyse analyze and any array as asc asymmetric authorization binary both case cast check"
-                  + " collate collation column concurrently constraint create cross current_catalog"
-                  + " current_date current_role current_schema current_time current_timestamp current_user"
-                  + " default deferrable desc distinct do else end except false fetch for foreign freeze"
-                  + " from full grant group having ilike in initially inner intersect into is isnull join"
-                  + " lateral leading left like limit localtime localtimestamp natural not notnull null"
-                  + " offset on only or order outer overlaps placing primary references returning right"
-                  + " select session_user similar some symmetric table tablesample then to trailing true"
-                  + " union unique user using variadic verbose when where window with")
-              .split(" ", -1));
   private static final List<String> OFTEN_MISTYPED =
       List.of(
           "SELECT",
@@ -109,14 +96,14 @@ final class Tokens {
   }
 
   boolean seesName() {
-    return peek().type() == Type.QUOTED_NAME
-        || (peek().type() == Type.WORD && !RESERVED.contains(peek().text()));
+    return peek().type() == Token.Type.QUOTED_NAME
+        || (peek().type() == Token.Type.WORD && !Names.isReserved(peek().text()));
   }
 
   Name name() {
     if (!seesName()) {
       throw unexpected(
-          peek().type() == Type.WORD
+          peek().type() == Token.Type.WORD
               ? "a name; put a reserved word in double quotes to use it as one"
               : "a name");
     }
@@ -125,11 +112,11 @@ final class Tokens {
 
   /** A name in a place where even a reserved word is one. */
   Name label() {
-    if (peek().type() != Type.WORD && peek().type() != Type.QUOTED_NAME) {
+    if (peek().type() != Token.Type.WORD && peek().type() != Token.Type.QUOTED_NAME) {
       throw unexpected("a name");
     }
     Token token = take();
-    return new Name(token.text(), token.type() == Type.QUOTED_NAME, token.start());
+    return new Name(token.text(), token.type() == Token.Type.QUOTED_NAME, token.start());
   }
 
   <T> List<T> commaList(Supplier<T> item) {
@@ -193,7 +180,7 @@ final class Tokens {
   AccioException unexpected(String expected) {
     Token token = peek();
     String found =
-        token.type() == Type.END
+        token.type() == Token.Type.END
             ? "the end of the query"
             : text.sql().substring(token.start(), Math.min(token.end(), token.start() + 30));
     return error(
@@ -215,7 +202,7 @@ final class Tokens {
     do {
       ahead++;
       level += peek(ahead).is("(") ? 1 : peek(ahead).is(")") ? -1 : 0;
-    } while (level > 0 && peek(ahead).type() != Type.END);
+    } while (level > 0 && peek(ahead).type() != Token.Type.END);
     return ahead;
   }
 
@@ -223,9 +210,9 @@ final class Tokens {
   private String mistypedKeyword() {
     for (int back = 0; back <= Math.min(2, next); back++) {
       Token token = peek(-back);
-      if (token.type() == Type.WORD
+      if (token.type() == Token.Type.WORD
           && token.text().length() > 3
-          && !RESERVED.contains(token.text())) {
+          && !Names.isReserved(token.text())) {
         String suggestion = Suggestions.didYouMean(token.text(), OFTEN_MISTYPED);
         if (!suggestion.isEmpty()) {
           return suggestion.replace("?", " for " + token.text() + "?");

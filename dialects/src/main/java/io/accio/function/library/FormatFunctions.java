@@ -17,12 +17,12 @@ import static java.util.stream.Collectors.joining;
 import io.accio.function.picture.DateReader;
 import io.accio.function.picture.DateWriter;
 import io.accio.function.picture.NumberPicture;
+import io.accio.grammar.Names;
 import io.accio.types.Interval;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,28 +34,6 @@ final class FormatFunctions {
   private static final Pattern SPECIFIER =
       Pattern.compile(
           "%(?:%|(?:(?<position>\\d{1,9})\\$)?(?<left>-*)(?<width>\\d{1,9})?(?<type>.?))");
-  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
-
-  /** The key words that PostgreSQL 15 does not list as unreserved. */
-  private static final Set<String> KEY_WORDS =
-      Set.of(
-          """
-          all analyse analyze and any array as asc asymmetric authorization between bigint binary
-          bit boolean both case cast char character check coalesce collate collation column
-          concurrently constraint create cross current_catalog current_date current_role
-          current_schema current_time current_timestamp current_user dec decimal default
-          deferrable desc distinct do else end except exists extract false fetch float for
-          foreign freeze from full grant greatest group grouping having ilike in initially inner
-          inout int integer intersect interval into is isnull join lateral leading least left
-          like limit localtime localtimestamp national natural nchar none normalize not notnull
-          null nullif numeric offset on only or order out outer overlaps overlay placing position
-          precision primary real references returning right row select session_user setof similar
-          smallint some substring symmetric table tablesample then time timestamp to trailing
-          treat trim true union unique user using values varchar variadic verbose when where
-          window with xmlattributes xmlconcat xmlelement xmlexists xmlforest xmlnamespaces
-          xmlparse xmlpi xmlroot xmlserialize xmltable
-          """
-              .split("\\s+"));
 
   private FormatFunctions() {}
 
@@ -140,8 +118,7 @@ final class FormatFunctions {
     if (name == null) {
       throw Errors.invalid("null values cannot be formatted as an SQL identifier");
     }
-    boolean plain = PLAIN_NAME.matcher(name).matches() && !KEY_WORDS.contains(name);
-    return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
+    return Names.isPlain(name) ? name : Names.quote(name);
   }
 
   private static @Nullable String timestamp(Values in, boolean zoned) {
