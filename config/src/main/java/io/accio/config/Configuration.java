@@ -61,10 +61,6 @@ public record Configuration(List<SourceConfig> sources, LocalConfig local, List<
     return new Configuration(sources.stream().map(change).toList(), local, warnings);
   }
 
-  public Configuration withLocal(LocalConfig local) {
-    return new Configuration(sources, local, warnings);
-  }
-
   private static SourceConfig source(String name, String url) {
     // A URL typed without its name splits at the "=" of an option, and must not be shown.
     if (name.isBlank() || name.contains(":")) {

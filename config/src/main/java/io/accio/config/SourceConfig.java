@@ -24,7 +24,7 @@ public record SourceConfig(
     PartitionConfig partition,
     int maxConnections,
     boolean nativeQueries) {
-  public static final int DEFAULT_MAX_CONNECTIONS = 8;
+  static final int DEFAULT_MAX_CONNECTIONS = 8;
 
   public SourceConfig {
     disabledOperations = Set.copyOf(disabledOperations);
@@ -51,33 +51,23 @@ public record SourceConfig(
   }
 
   public SourceConfig withPartitioner(@Nullable String partitioner) {
-    return tuned(
-        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
   }
 
   public SourceConfig withDisabledOperations(Set<Operation> disabledOperations) {
-    return tuned(
-        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
   }
 
   public SourceConfig withCostFactors(Map<Operation, Double> costFactors) {
-    return tuned(
-        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
   }
 
   public SourceConfig withPartition(PartitionConfig partition) {
-    return tuned(
-        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
   }
 
   public SourceConfig withMaxConnections(int maxConnections) {
-    return tuned(
-        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
-  }
-
-  public SourceConfig withNativeQueries(boolean nativeQueries) {
-    return tuned(
-        partitioner, disabledOperations, costFactors, partition, maxConnections, nativeQueries);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
   }
 
   private SourceConfig tuned(
@@ -85,8 +75,7 @@ public record SourceConfig(
       Set<Operation> disabledOperations,
       Map<Operation, Double> costFactors,
       PartitionConfig partition,
-      int maxConnections,
-      boolean nativeQueries) {
+      int maxConnections) {
     return new SourceConfig(
         name,
         url,

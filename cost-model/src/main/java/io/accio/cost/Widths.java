@@ -4,13 +4,13 @@ import io.accio.catalog.Table;
 import io.accio.types.SqlType;
 
 /** Guesses the size of values that no statistics describe. */
-public final class Widths {
+final class Widths {
   private static final double UNBOUNDED_BYTES = 32;
 
   private Widths() {}
 
   /** The bytes of a typical value. */
-  public static double of(SqlType type) {
+  static double of(SqlType type) {
     return switch (type.kind()) {
       case BOOLEAN -> 1;
       case SMALLINT -> 2;

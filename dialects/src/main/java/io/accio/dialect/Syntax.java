@@ -35,7 +35,6 @@ public interface Syntax {
     WINDOW,
     LIMIT,
     UNION,
-    INTERSECT_EXCEPT,
     VALUES,
     /** WITH, also WITH RECURSIVE. */
     RECURSION,

@@ -28,7 +28,7 @@ public final class Builtin {
     return new Builtin(name, arguments -> hasNull(arguments) ? null : body.apply(known(arguments)));
   }
 
-  public static Builtin unary(String name, Function<String, @Nullable String> body) {
+  static Builtin unary(String name, Function<String, @Nullable String> body) {
     return of(name, arguments -> body.apply(arguments.get(0)));
   }
 

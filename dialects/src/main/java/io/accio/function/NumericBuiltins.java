@@ -7,8 +7,8 @@ import java.util.List;
 
 /** The builtins that compute with numerics held as text. They serve integers just as well. */
 public final class NumericBuiltins {
-  public static final Builtin ADD = Builtin.binary("numeric_add", Numerics::add);
-  public static final Builtin SUBTRACT = Builtin.binary("numeric_subtract", Numerics::subtract);
+  static final Builtin ADD = Builtin.binary("numeric_add", Numerics::add);
+  static final Builtin SUBTRACT = Builtin.binary("numeric_subtract", Numerics::subtract);
   public static final Builtin MULTIPLY = Builtin.binary("numeric_multiply", Numerics::multiply);
   public static final Builtin DIVIDE = Builtin.binary("numeric_divide", Numerics::divide);
   public static final Builtin KEY =

@@ -46,7 +46,7 @@ public record Overload(
     return new Builder(name, Role.AGGREGATE, parameters);
   }
 
-  public static Builder orderedSet(String name, TypePattern... parameters) {
+  static Builder orderedSet(String name, TypePattern... parameters) {
     return new Builder(name, Role.ORDERED_SET, parameters);
   }
 
@@ -145,7 +145,7 @@ public record Overload(
     }
 
     /** The result has the type of the argument at this position. */
-    public Overload returnsTypeOf(int position) {
+    Overload returnsTypeOf(int position) {
       return returns(arguments -> arguments.get(position).type());
     }
   }

@@ -64,11 +64,6 @@ public final class DuckDbSyntax implements Syntax {
         "SET TimeZone = 'UTC'");
   }
 
-  /** All the {@linkplain PortableMacros macros} that stand in for builtins in a stock DuckDB. */
-  public static List<String> portableSetup() {
-    return PortableMacros.all();
-  }
-
   /** The name of the type in which DuckDB holds this one. */
   public static String typeName(SqlType type) {
     return DuckDbValues.typeName(type);

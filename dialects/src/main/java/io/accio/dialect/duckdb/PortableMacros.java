@@ -29,10 +29,6 @@ public final class PortableMacros {
 
   private PortableMacros() {}
 
-  public static List<String> all() {
-    return List.copyOf(STATEMENTS.values());
-  }
-
   /** The statements that create the macros which this SQL needs, in the order to run them. */
   public static List<String> neededBy(String sql) {
     Set<String> needed = calls(sql);

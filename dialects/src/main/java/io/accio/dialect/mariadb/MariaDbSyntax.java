@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The SQL that MariaDB and MySQL share. Columns are read in, and the session gives constants, a
  * collation that compares by code point, so text needs no key of its own.
  */
-public final class MariaDbSyntax implements Syntax {
+final class MariaDbSyntax implements Syntax {
   /** How much of a value the session's sorts look at. */
   static final int SORTED_BYTES = 8192;
 

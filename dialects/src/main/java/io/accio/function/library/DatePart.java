@@ -67,7 +67,7 @@ public enum DatePart {
   }
 
   /** Whether it grows with time, and so is infinite for an infinite date; the others are NULL. */
-  public boolean isMonotonic() {
+  boolean isMonotonic() {
     return compareTo(YEAR) >= 0;
   }
 
