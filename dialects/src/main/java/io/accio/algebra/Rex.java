@@ -178,6 +178,7 @@ public final class Rex {
   }
 
   /** Replaces each outermost part for which {@code replacement} gives a value. */
+  @SuppressWarnings("ReferenceEquality") // Equal expressions may still differ in their types.
   public static RexNode replace(
       RexNode expression, Function<RexNode, Optional<RexNode>> replacement) {
     Optional<RexNode> replaced = replacement.apply(expression);

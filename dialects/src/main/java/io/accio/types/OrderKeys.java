@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 
 /**
@@ -77,7 +78,8 @@ public final class OrderKeys {
   }
 
   private static String instant(LocalDateTime value) {
-    return number(value.toEpochSecond(ZoneOffset.UTC)) + number(value.getNano());
+    return number(value.toEpochSecond(ZoneOffset.UTC))
+        + number(value.get(ChronoField.NANO_OF_SECOND));
   }
 
   private static String array(SqlType elementType, ArrayText array) {

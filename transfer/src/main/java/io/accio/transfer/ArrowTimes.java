@@ -5,6 +5,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 
 /**
  * Converts between Arrow's counts since 1970 and the Java values of {@link
@@ -69,7 +70,7 @@ public final class ArrowTimes {
     }
     long seconds = timestamp.toEpochSecond(ZoneOffset.UTC);
     return Math.addExact(
-        Math.multiplyExact(seconds, MICROS_PER_SECOND), timestamp.getNano() / 1000);
+        Math.multiplyExact(seconds, MICROS_PER_SECOND), timestamp.get(ChronoField.MICRO_OF_SECOND));
   }
 
   static long micros(OffsetDateTime instant) {

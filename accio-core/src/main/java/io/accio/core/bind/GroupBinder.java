@@ -49,7 +49,7 @@ final class GroupBinder {
     MeasureBinder calls = new MeasureBinder(binder, level, inputs);
     Supplier<List<SortKey>> order =
         () -> SortKey.renumber(arrival, column -> inputs.place(Rex.column(level.rows(), column)));
-    Map<Expression, RexNode> constants = new IdentityHashMap<>();
+    IdentityHashMap<Expression, RexNode> constants = new IdentityHashMap<>();
     for (FunctionCall call : aggregates) {
       Measure measure =
           call.name().equals(Measure.GROUPING) ? grouping(call) : calls.bind(call, order);

@@ -45,7 +45,7 @@ record Scope(List<Field> fields, List<Range> ranges) {
     }
 
     private static boolean matches(Name name, String candidate, boolean anyCase) {
-      return anyCase && !name.quoted()
+      return (anyCase && !name.quoted())
           ? candidate.equalsIgnoreCase(name.text())
           : candidate.equals(name.text());
     }

@@ -3,7 +3,6 @@ package io.accio.core.parse;
 import io.accio.core.parse.Expression.FunctionCall;
 import io.accio.core.parse.Expression.Literal;
 import io.accio.core.parse.ExpressionParser.Level;
-import io.accio.core.parse.Token.Type;
 import io.accio.types.SqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -63,7 +62,7 @@ final class CallParser {
   private List<Expression> extract() {
     int at = tokens.at();
     String field =
-        tokens.peek().type() == Type.STRING ? tokens.take().text() : tokens.label().text();
+        tokens.peek().type() == Token.Type.STRING ? tokens.take().text() : tokens.label().text();
     tokens.expect("from");
     return List.of(new Literal(SqlType.UNKNOWN, field.toLowerCase(Locale.ROOT), at), expression());
   }

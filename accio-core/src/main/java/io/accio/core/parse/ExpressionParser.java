@@ -6,7 +6,6 @@ import io.accio.core.parse.Expression.Literal;
 import io.accio.core.parse.Expression.Operation;
 import io.accio.core.parse.Expression.Quantified;
 import io.accio.core.parse.Expression.Subquery;
-import io.accio.core.parse.Token.Type;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +32,7 @@ final class ExpressionParser {
     SIGN,
     POSTFIX;
 
+    @SuppressWarnings("EnumOrdinal") // The order of the levels is their meaning.
     Level tighter() {
       return values()[ordinal() + 1];
     }
@@ -86,7 +86,7 @@ final class ExpressionParser {
     if (tokens.accept("not")) {
       return Operation.of("not", at, tokens.nested(() -> expression(Level.NOT)));
     }
-    if (tokens.peek().type() != Type.OPERATOR || tokens.sees("*")) {
+    if (tokens.peek().type() != Token.Type.OPERATOR || tokens.sees("*")) {
       return primaries.primary();
     }
     String operator = tokens.take().text();
@@ -98,7 +98,8 @@ final class ExpressionParser {
         && literal.text() != null) {
       BigDecimal negative = new BigDecimal(literal.text()).negate();
       boolean whole =
-          literal.type().kind().isInteger() || negative.equals(BigDecimal.valueOf(Long.MIN_VALUE));
+          literal.type().kind().isInteger()
+              || negative.toString().equals(Long.toString(Long.MIN_VALUE));
       return whole
           ? PrimaryParser.number(negative, at)
           : new Literal(literal.type(), negative.toString(), at);
@@ -108,7 +109,7 @@ final class ExpressionParser {
 
   private @Nullable Level nextLevel() {
     Token token = tokens.peek();
-    if (token.type() == Type.OPERATOR) {
+    if (token.type() == Token.Type.OPERATOR) {
       return switch (token.text()) {
         case "=", "<>", "<", "<=", ">", ">=" -> Level.COMPARISON;
         case "+", "-" -> Level.SUM;
@@ -116,12 +117,12 @@ final class ExpressionParser {
         case "^" -> Level.POWER;
         default -> Level.OTHER;
       };
-    } else if (token.type() == Type.PARAMETER && token.text().equals("?")) {
+    } else if (token.type() == Token.Type.PARAMETER && token.text().equals("?")) {
       // No parameter can follow a value, so this is the jsonb operator.
       return Level.OTHER;
     } else if (token.is("::") || token.is("[")) {
       return Level.POSTFIX;
-    } else if (token.type() != Type.WORD) {
+    } else if (token.type() != Token.Type.WORD) {
       return null;
     }
     return switch (token.text()) {

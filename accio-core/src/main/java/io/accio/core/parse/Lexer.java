@@ -3,7 +3,6 @@ package io.accio.core.parse;
 import com.google.common.base.Ascii;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.core.parse.Token.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,21 +35,21 @@ final class Lexer {
     do {
       lexer.skipSpace();
       tokens.add(lexer.next());
-    } while (tokens.get(tokens.size() - 1).type() != Type.END);
+    } while (tokens.get(tokens.size() - 1).type() != Token.Type.END);
     return tokens;
   }
 
   private Token next() {
     int start = at;
     if (at == sql.length()) {
-      return token(Type.END, "", start);
+      return token(Token.Type.END, "", start);
     }
     char c = sql.charAt(at);
     if (c == '\'') {
-      return token(Type.STRING, string(false), start);
+      return token(Token.Type.STRING, string(false), start);
     } else if ((c == 'e' || c == 'E' || c == 'n' || c == 'N') && sql.startsWith("'", at + 1)) {
       at++;
-      return token(Type.STRING, string(c == 'e' || c == 'E'), start);
+      return token(Token.Type.STRING, string(c == 'e' || c == 'E'), start);
     } else if (c == '"') {
       return quotedName();
     } else if (isDigit(at) || (c == '.' && isDigit(at + 1))) {
@@ -63,14 +62,14 @@ final class Lexer {
       Optional<String> operator = match(QUESTION_OPERATOR);
       at += operator.isPresent() ? 0 : 1;
       return token(
-          operator.isPresent() ? Type.OPERATOR : Type.PARAMETER,
+          operator.isPresent() ? Token.Type.OPERATOR : Token.Type.PARAMETER,
           operator.orElse("?").replace("??", "?"),
           start);
     } else if (OPERATOR_SIGNS.indexOf(c) >= 0) {
       return operator();
     } else if (sql.startsWith("::", at) || "()[],;.:".indexOf(c) >= 0) {
       at += sql.startsWith("::", at) ? 2 : 1;
-      return token(Type.PUNCTUATION, sql.substring(start, at), start);
+      return token(Token.Type.PUNCTUATION, sql.substring(start, at), start);
     }
     String hint = c == '`' ? " Names are quoted with \"double quotes\"." : "";
     throw error(
@@ -89,7 +88,7 @@ final class Lexer {
       throw text.error(
           ErrorCode.UNSUPPORTED, start, "Bit strings and U& escapes are not supported.");
     }
-    return token(Type.WORD, word, start);
+    return token(Token.Type.WORD, word, start);
   }
 
   private Token number() {
@@ -98,14 +97,14 @@ final class Lexer {
     if (at < sql.length() && isLetter(sql.charAt(at))) {
       throw error(start, "A number must not run into a word. Put a space between them.");
     }
-    return token(Type.NUMBER, number, start);
+    return token(Token.Type.NUMBER, number, start);
   }
 
   private Token dollar() {
     int start = at;
     Optional<String> parameter = match(NUMBERED_PARAMETER);
     if (parameter.isPresent()) {
-      return token(Type.PARAMETER, parameter.get().substring(1), start);
+      return token(Token.Type.PARAMETER, parameter.get().substring(1), start);
     }
     String tag = match(DOLLAR_TAG).orElseThrow(() -> error(start, "Unexpected character $."));
     int end = sql.indexOf(tag, at);
@@ -114,7 +113,7 @@ final class Lexer {
     }
     String body = sql.substring(at, end);
     at = end + tag.length();
-    return token(Type.STRING, body, start);
+    return token(Token.Type.STRING, body, start);
   }
 
   private Token quotedName() {
@@ -124,7 +123,7 @@ final class Lexer {
       throw error(
           start, "A quoted name cannot be empty or hold NUL. Strings take 'single quotes'.");
     }
-    return token(Type.QUOTED_NAME, name, start);
+    return token(Token.Type.QUOTED_NAME, name, start);
   }
 
   private String string(boolean escapes) {
@@ -174,7 +173,7 @@ final class Lexer {
     }
     at = end;
     String operator = sql.substring(start, end);
-    return token(Type.OPERATOR, operator.equals("!=") ? "<>" : operator, start);
+    return token(Token.Type.OPERATOR, operator.equals("!=") ? "<>" : operator, start);
   }
 
   private void skipSpace() {
@@ -229,7 +228,7 @@ final class Lexer {
     return offset < sql.length() && sql.charAt(offset) >= '0' && sql.charAt(offset) <= '9';
   }
 
-  private Token token(Type type, String value, int start) {
+  private Token token(Token.Type type, String value, int start) {
     return new Token(type, value, start, at);
   }
 

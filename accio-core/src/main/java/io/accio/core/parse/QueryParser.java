@@ -10,7 +10,6 @@ import io.accio.core.parse.Query.Bound;
 import io.accio.core.parse.Query.Item;
 import io.accio.core.parse.Query.Order;
 import io.accio.core.parse.Query.WindowSpec;
-import io.accio.core.parse.Token.Type;
 import io.accio.types.SqlType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -79,7 +78,7 @@ public final class QueryParser {
     while (tokens.sees(";")) {
       tokens.take();
     }
-    if (tokens.peek().type() != Type.END) {
+    if (tokens.peek().type() != Token.Type.END) {
       throw ended
           ? tokens.unsupported("More than one statement at a time")
           : tokens.unexpected("the end of the query");
@@ -144,7 +143,9 @@ public final class QueryParser {
           one
               ? new Literal(SqlType.INTEGER, "1", tokens.at())
               : expressions().expression(Level.SIGN);
-      tokens.acceptAny("row", "rows").orElseThrow(() -> tokens.unexpected("ROWS"));
+      if (!tokens.accept("row")) {
+        tokens.expect("rows");
+      }
       withTies = !order.isEmpty() && tokens.accept("with", "ties");
       if (!withTies) {
         tokens.expect("only");

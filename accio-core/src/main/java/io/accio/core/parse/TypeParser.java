@@ -4,7 +4,6 @@ import static java.util.Map.entry;
 
 import io.accio.config.ErrorCode;
 import io.accio.config.Suggestions;
-import io.accio.core.parse.Token.Type;
 import io.accio.types.SqlType;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +74,7 @@ final class TypeParser {
     TypeName type = scalar(1);
     boolean array = tokens.accept("array");
     while (tokens.accept("[")) {
-      if (tokens.peek().type() == Type.NUMBER) {
+      if (tokens.peek().type() == Token.Type.NUMBER) {
         tokens.take();
       }
       tokens.expect("]");
@@ -89,14 +88,14 @@ final class TypeParser {
   /** The type in a constant such as {@code date '2020-01-01'}, if one comes next. */
   Optional<TypeName> beforeString() {
     String word = word();
-    if (tokens.peek().type() != Type.WORD
+    if (tokens.peek().type() != Token.Type.WORD
         || (!PLAIN.containsKey(word) && !WITH_MODIFIERS.contains(word))) {
       return Optional.empty();
     }
     int mark = tokens.mark();
-    if (!tokens.peek(1).is("(") || tokens.peek(2).type() == Type.NUMBER) {
+    if (!tokens.peek(1).is("(") || tokens.peek(2).type() == Token.Type.NUMBER) {
       TypeName type = word.equals("double") && !tokens.peek(1).is("precision") ? null : scalar(0);
-      if (type != null && (tokens.peek().type() == Type.STRING)) {
+      if (type != null && (tokens.peek().type() == Token.Type.STRING)) {
         return Optional.of(type);
       }
     }
@@ -112,7 +111,8 @@ final class TypeParser {
     tokens.accept("pg_catalog", ".");
     String word = word();
     if (!PLAIN.containsKey(word) && !WITH_MODIFIERS.contains(word)) {
-      if (tokens.peek().type() != Type.WORD && tokens.peek().type() != Type.QUOTED_NAME) {
+      if (tokens.peek().type() != Token.Type.WORD
+          && tokens.peek().type() != Token.Type.QUOTED_NAME) {
         throw tokens.unexpected("a type");
       }
       List<String> known =
@@ -182,7 +182,7 @@ final class TypeParser {
 
   private int number(int least, int most) {
     String text = tokens.peek().text();
-    if (tokens.peek().type() != Type.NUMBER
+    if (tokens.peek().type() != Token.Type.NUMBER
         || !text.matches("\\d{1,9}")
         || Integer.parseInt(text) < least
         || Integer.parseInt(text) > most) {

@@ -60,6 +60,7 @@ final class DerivedFilters {
   /**
    * {@code a = b AND a < 5} implies {@code b < 5}, also for the rows of {@code b} that can match.
    */
+  @SuppressWarnings("ReferenceEquality") // Two inputs that are alike are still two inputs.
   private void acrossEqualities(RexNode condition) {
     List<RexNode> operands = Rex.operands(condition);
     boolean compares =

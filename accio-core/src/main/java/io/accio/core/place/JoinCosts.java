@@ -25,7 +25,7 @@ final class JoinCosts {
   final KeyFlow keys;
   private final Sites sites;
   private final Map<Long, Double> sourceCosts = new HashMap<>();
-  private final Map<RexNode, Boolean> allowed = new IdentityHashMap<>();
+  private final IdentityHashMap<RexNode, Boolean> allowed = new IdentityHashMap<>();
 
   JoinCosts(JoinGraph graph, Placer placer) {
     this.graph = graph;

@@ -165,6 +165,7 @@ final class KeyFlow {
   }
 
   /** Keys go into the right side of any join, but out of it only for a semi-join. */
+  @SuppressWarnings("ReferenceEquality") // Two vertices that are alike are still two vertices.
   private void linkDependent(Vertex vertex) {
     for (RexNode condition : vertex.on()) {
       List<RexInputRef> sides = Equalities.sides(condition).orElse(List.of());

@@ -81,7 +81,7 @@ public final class Splitter {
               .map(
                   share ->
                       conditions.stream()
-                          .map(each -> each == condition ? Rex.inList(column, share) : each)
+                          .map(each -> each.equals(condition) ? Rex.inList(column, share) : each)
                           .toList())
               .map(
                   narrowed ->

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Dates and timestamps are their canonical text. A fixed numeric is an integer, or the double
  * nearest to a decimal of at most 15 digits; such doubles compare just as the decimals do.
  */
-public final class SqliteSyntax implements Syntax {
+final class SqliteSyntax implements Syntax {
   private static final int DOUBLE_DIGITS = 15;
   private static final int LONGEST_PATTERN = 1_000;
   private static final Pattern FOUR_DIGIT_YEAR = Pattern.compile("\\d{4}-[-\\d :.]+(\\+00)?");
@@ -162,7 +162,8 @@ public final class SqliteSyntax implements Syntax {
     }
     StringBuilder glob = new StringBuilder();
     boolean escaped = false;
-    for (char next : pattern.toCharArray()) {
+    for (int i = 0; i < pattern.length(); i++) {
+      char next = pattern.charAt(i);
       if (escaped || "\\%_".indexOf(next) < 0) {
         glob.append("*?[".indexOf(next) < 0 ? String.valueOf(next) : "[" + next + "]");
       } else if (next != '\\') {

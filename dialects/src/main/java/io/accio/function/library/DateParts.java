@@ -21,6 +21,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.JulianFields;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,7 +143,7 @@ final class DateParts {
     } else {
       LocalDateTime value = kind == Kind.DATE ? in.date(1).atStartOfDay() : in.timestamp(1);
       seconds = value.toEpochSecond(ZoneOffset.UTC);
-      micros = value.getNano() / 1000;
+      micros = value.get(ChronoField.MICRO_OF_SECOND);
     }
     return BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(micros, 6));
   }

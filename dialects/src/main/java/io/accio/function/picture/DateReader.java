@@ -7,6 +7,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.List;
@@ -231,7 +232,7 @@ public final class DateReader {
         wallClock().minusMinutes(zoneSign * (60L * get(Part.ZONE_HOUR) + get(Part.ZONE_MINUTE)));
     // PostgreSQL rounds halves away from the year 2000.
     int half = (instant.getYear() >= 2000 ? unit : unit - 1) / 2;
-    int micros = instant.getNano() / 1000;
+    int micros = instant.get(ChronoField.MICRO_OF_SECOND);
     return instant.plus((micros + half) / unit * (long) unit - micros, ChronoUnit.MICROS);
   }
 

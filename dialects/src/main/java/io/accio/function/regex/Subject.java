@@ -2,14 +2,13 @@ package io.accio.function.regex;
 
 import java.util.BitSet;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A text that is being searched. Each question takes one pass over it. */
 final class Subject {
   private final int[] text;
-  private final Map<Node, BitSet> lookarounds = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, BitSet> lookarounds = new IdentityHashMap<>();
 
   Subject(String text) {
     this.text = text.codePoints().toArray();

@@ -27,6 +27,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Map;
@@ -179,7 +180,7 @@ record Cell(ResultColumn column, Object value) {
             value instanceof OffsetDateTime moment
                 ? moment.toInstant().toEpochMilli()
                 : LegacyTimes.toMillis(clock, zone));
-    timestamp.setNanos(clock.getNano());
+    timestamp.setNanos(clock.get(ChronoField.NANO_OF_SECOND));
     return timestamp;
   }
 

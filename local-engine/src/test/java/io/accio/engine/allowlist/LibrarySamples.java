@@ -53,7 +53,7 @@ final class LibrarySamples {
     String name = signature.name();
     boolean isRegex =
         name.matches("~\\*?|regexp_.*")
-            || signature.parameters().size() == 2 && name.equals("substring");
+            || (signature.parameters().size() == 2 && name.equals("substring"));
     if (position < 2) {
       return position == 0 ? SUBJECTS : isRegex ? REGEXES : LIKE_PATTERNS;
     }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Ways to run a query that move its operators around, none of which may change its answer. */
+@SuppressWarnings("ImmutableEnumChecker") // The functions hold no state, and options are a record.
 enum Mode {
   DEFAULT(UnaryOperator.identity(), RewriteOptions.DEFAULT),
   /** Sources only scan. */
