@@ -162,6 +162,9 @@ record Cell(ResultColumn column, Object value) {
   }
 
   private Time time(@Nullable Calendar zone) {
+    if (value.equals(LocalTime.MAX)) {
+      throw new DateTimeException("A java.sql.Time cannot be 24:00.");
+    }
     return new Time(
         LegacyTimes.toMillis(LocalDate.EPOCH.atTime(clockIn(zone).toLocalTime()), zone));
   }
