@@ -88,6 +88,8 @@ class StatementTest extends ShopTestBase {
                 tenInNewYork,
                 tenInNewYork))
         .containsExactly("1");
+    assertThat(run("SELECT ?::timestamptz, ?", tenInNewYork, tenInNewYork))
+        .containsExactly("2024-01-01 15:00:00+00|2024-01-01 10:00:00");
   }
 
   @Test

@@ -33,7 +33,7 @@ class ValuesTest extends ShopTestBase {
               time '01:02:03.456' AS clock, timestamp '2024-07-01 02:30:00.123456' AS summer,
               timestamp '2024-03-10 02:30' AS skipped, timestamptz '2024-07-01 02:30+00' AS moment,
               ARRAY[1, NULL, 3] AS numbers, ARRAY[[1, 2], [3, 4]] AS matrix, NULL::int AS nothing,
-              'NaN'::numeric AS nan, 'infinity'::date AS never, '{"a": 1}'::jsonb AS document
+              'NaN'::numeric AS nan, 'infinity'::date AS never, time '24:00' AS midnight
             """);
   }
 
@@ -82,6 +82,7 @@ class ValuesTest extends ShopTestBase {
       assertThat(row.getDouble("nan")).isNaN();
       assertThat(row.wasNull()).isFalse();
       assertThat(row.getObject("never")).isEqualTo("infinity");
+      assertThat(row.getObject("midnight")).isEqualTo("24:00:00");
       assertThatThrownBy(() -> row.getInt("big"))
           .isInstanceOf(SQLDataException.class)
           .hasMessageContaining("column big");
