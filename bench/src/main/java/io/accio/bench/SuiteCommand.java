@@ -65,13 +65,6 @@ abstract class SuiteCommand implements Callable<Integer> {
   private List<Split> splits = List.of(Split.ON);
 
   @Option(
-      names = "--queries",
-      split = ",",
-      paramLabel = "QUERY",
-      description = "Only these queries, such as 3,17.")
-  private List<String> only = List.of();
-
-  @Option(
       names = "--warm-ups",
       paramLabel = "N",
       description = "Untimed passes after the first, which counts bytes.")
@@ -115,6 +108,9 @@ abstract class SuiteCommand implements Callable<Integer> {
 
   abstract Workload workload();
 
+  /** The names of the queries to run; none for all. */
+  abstract List<String> only();
+
   @Override
   public Integer call() throws IOException {
     checkArgument(runs > 0 && timeout > 0, "--runs and --timeout must be 1 or more.");
@@ -147,7 +143,7 @@ abstract class SuiteCommand implements Callable<Integer> {
 
   private List<Query> chosenQueries(Workload workload) {
     List<Query> all = workload.queries();
-    return only.isEmpty() ? all : only.stream().map(name -> find(name, all)).distinct().toList();
+    return only().isEmpty() ? all : only().stream().map(name -> find(name, all)).distinct().toList();
   }
 
   private static Query find(String name, List<Query> queries) {

@@ -2,6 +2,7 @@ package io.accio.bench;
 
 import io.accio.workload.Workload;
 import io.accio.workload.tpch.Tpch;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -9,6 +10,18 @@ import picocli.CommandLine.Option;
 final class TpchCommand extends SuiteCommand {
   @Option(names = "--scale", description = "The scale factor; 1 is about 1 GB.")
   private double scale = 1;
+
+  @Option(
+      names = {"--queries", "--only"},
+      split = ",",
+      paramLabel = "QUERY",
+      description = "Only these queries, such as 3,17.")
+  private List<String> only = List.of();
+
+  @Override
+  List<String> only() {
+    return only;
+  }
 
   @Override
   Workload workload() {

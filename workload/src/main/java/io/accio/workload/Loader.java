@@ -19,6 +19,7 @@ import java.sql.Statement;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.PGCopyOutputStream;
@@ -73,8 +74,16 @@ public final class Loader {
 
   private void copyIntoPostgres(TableDefinition table) throws SQLException, IOException {
     execute(table.createWithoutKey());
-    String copy = "COPY " + table.name() + " FROM STDIN (FORMAT csv)";
-    writeCsv(table, new PGCopyOutputStream(connection.unwrap(PGConnection.class), copy));
+    PGConnection postgres = connection.unwrap(PGConnection.class);
+    String copy = "COPY " + table.name() + " FROM STDIN CSV";
+    Optional<Path> file = workload.csvFile(table.name());
+    if (file.isPresent()) {
+      try (OutputStream stream = new PGCopyOutputStream(postgres, copy + " ESCAPE '\\'")) {
+        Files.copy(file.get(), stream);
+      }
+    } else {
+      writeCsv(table, new PGCopyOutputStream(postgres, copy));
+    }
     execute(table.addKey());
     // Frozen pages leave no clean-up for the first queries to pay for.
     execute("VACUUM (FREEZE, ANALYZE) " + table.name());

@@ -1,7 +1,9 @@
 package io.accio.workload;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A benchmark's tables, their rows and its queries. */
@@ -13,6 +15,11 @@ public interface Workload {
 
   /** A table's rows, the same on every pass, with each value as PostgreSQL reads it from text. */
   Iterable<List<@Nullable String>> rows(String table);
+
+  /** A file for PostgreSQL to read instead of {@link #rows}: CSV with backslash as its escape. */
+  default Optional<Path> csvFile(String table) {
+    return Optional.empty();
+  }
 
   List<Query> queries();
 

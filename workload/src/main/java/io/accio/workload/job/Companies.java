@@ -1,0 +1,58 @@
+package io.accio.workload.job;
+
+import java.util.List;
+
+/** Companies, and the titles that they make or distribute, mostly in their own country. */
+record Companies(Ranking companies) {
+  private static final double SKEW = 3;
+  private static final int TRIES_FOR_A_COUNTRY = 12;
+
+  int count() {
+    return companies.size();
+  }
+
+  List<Row> name(int id, Dice dice) {
+    int rank = companies.rank(id);
+    String name = isStudio(rank) ? Words.STUDIOS.words().get(rank) : dice.name() + " " + dice.pick(Words.COMPANY_ENDINGS);
+    String code = isStudio(rank) || dice.chance(0.9) ? country(rank).code() : null;
+    return List.of(new Row(name, code, null, dice.sound(name), dice.sound(name), Dice.digest(name)));
+  }
+
+  List<Row> credits(Movie movie, Dice dice) {
+    List<Row> rows = Row.times(dice.count(movie.fame() * 1.05), () -> credit(movie, dice));
+    Movie.Hit hit = movie.hit();
+    if (hit != null) {
+      int studio = companies.id(Words.STUDIOS.id(hit.studio()) - 1);
+      rows.add(new Row(movie.id(), studio, Words.COMPANY_TYPES.id("production companies"), null));
+    }
+    return rows;
+  }
+
+  private Row credit(Movie movie, Dice dice) {
+    String type = dice.pick(Words.COMPANY_TYPES);
+    boolean distributes = type.equals("distributors");
+    Country market = movie.market(dice, distributes ? 0.5 : 0.9);
+    String note =
+        distributes
+            ? "(%s) (%s) (%s)".formatted(movie.releaseYear(dice), dice.chance(0.1) ? "worldwide" : market.name(), dice.pick(Words.MEDIA))
+            : dice.sometimes(0.15, dice.pick(Words.PRODUCTION_NOTES));
+    return new Row(movie.id(), companies.id(drawRank(market, dice)), Words.COMPANY_TYPES.id(type), note);
+  }
+
+  /** A small country often has to do with a foreign company. */
+  private int drawRank(Country market, Dice dice) {
+    int rank = companies.drawRank(dice, SKEW);
+    for (int tries = 1; tries < TRIES_FOR_A_COUNTRY && !country(rank).equals(market); tries++) {
+      rank = companies.drawRank(dice, SKEW);
+    }
+    return rank;
+  }
+
+  private static Country country(int rank) {
+    return isStudio(rank) ? Country.LARGEST : Country.draw(new Dice("company's country", rank));
+  }
+
+  private static boolean isStudio(int rank) {
+    return rank < Words.STUDIOS.words().size();
+  }
+}

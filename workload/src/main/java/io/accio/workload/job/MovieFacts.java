@@ -1,0 +1,88 @@
+package io.accio.workload.job;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that say something about a title. A value's form depends on its type. */
+final class MovieFacts {
+  /** IMDb has 113 types, of which most are rare. */
+  static final Choices INFO_TYPES =
+      new Choices(
+          IntStream.range(Words.INFO_TYPES.words().size(), 113)
+              .mapToObj(number -> "other " + number)
+              .collect(Collectors.joining("|", String.join("|", Words.INFO_TYPES.words()) + "|", "")));
+
+  private MovieFacts() {}
+
+  static List<Row> facts(Movie movie, Dice dice) {
+    List<Row> rows = new ArrayList<>();
+    double fame = movie.fame();
+    if (dice.chance(fame * 0.9)) {
+      rows.add(fact(movie, "countries", movie.country().name(), null));
+      rows.add(fact(movie, "languages", movie.country().language(), null));
+      Set<String> genres = new LinkedHashSet<>(List.of(movie.genre()));
+      for (int more = dice.count(Math.min(2, fame / 4)); more > 0; more--) {
+        genres.add(dice.pick(Words.GENRES));
+      }
+      genres.forEach(genre -> rows.add(fact(movie, "genres", genre, null)));
+    }
+    if (dice.chance(fame / 20)) {
+      String budget = String.format(Locale.ROOT, "$%,d", dice.count(fame * fame * 20) * 5_000L + 500);
+      rows.add(fact(movie, "budget", budget, null));
+    }
+    rows.addAll(Row.times(dice.count(fame * 1.2), () -> release(movie, dice)));
+    rows.addAll(Row.times(dice.count(fame * 3), () -> detail(movie, dice)));
+    return rows;
+  }
+
+  static List<Row> ratings(Movie movie, Dice dice) {
+    if (!dice.chance(movie.fame() * 0.24)) {
+      return List.of();
+    }
+    int tenths = dice.between(5, 50) + dice.between(5, 50);
+    int rating = movie.hit() == null ? Math.max(tenths, dice.chance(0.5) ? dice.between(50, 80) : 0) : 81;
+    List<Row> rows = new ArrayList<>();
+    rows.add(fact(movie, "votes distribution", "" + dice.between(1_000_000_000, 2_000_000_000), null));
+    rows.add(fact(movie, "votes", "" + (5 + dice.count(Math.pow(movie.fame(), 3) * 10)), null));
+    rows.add(fact(movie, "rating", Math.min(rating, 99) / 10 + "." + Math.min(rating, 99) % 10, null));
+    if (movie.is("movie") && movie.fame() > 8) {
+      if (rating >= 80 && dice.chance(0.4)) {
+        rows.add(fact(movie, "top 250 rank", "" + dice.between(1, 250), null));
+      } else if (rating < 35 && dice.chance(0.4)) {
+        rows.add(fact(movie, "bottom 10 rank", "" + dice.between(1, 10), null));
+      }
+    }
+    return rows;
+  }
+
+  private static Row release(Movie movie, Dice dice) {
+    String date = dice.between(1, 28) + " " + dice.pick(Words.MONTHS) + " " + movie.releaseYear(dice);
+    String note = dice.sometimes(0.2, dice.pick(Words.RELEASE_NOTES));
+    return fact(movie, "release dates", movie.market(dice, 0.5).name() + ":" + date, note);
+  }
+
+  private static Row detail(Movie movie, Dice dice) {
+    String type = dice.pick(Words.INFO_TYPES);
+    String value =
+        switch (type) {
+          case "runtimes" -> "" + (movie.is("movie") ? dice.between(70, 150) : dice.between(20, 60));
+          case "color info" -> movie.year() < dice.between(1940, 1970) ? "Black and White" : "Color";
+          case "sound mix" -> movie.year() < dice.between(1970, 1995) ? "Mono" : "Stereo";
+          case "certificates" -> movie.market(dice, 0.3).name() + ":" + dice.between(6, 18);
+          case "locations" -> dice.name() + ", " + movie.market(dice, 0.9).name();
+          case "tech info", "gross" -> dice.word() + ":" + dice.between(1, 70);
+          default -> dice.sentence(50);
+        };
+    return fact(movie, type, value, dice.chance(0.08) ? "(" + dice.word() + ")" : null);
+  }
+
+  private static Row fact(Movie movie, String type, String value, @Nullable String note) {
+    return new Row(movie.id(), INFO_TYPES.id(type), value, note);
+  }
+}
