@@ -38,7 +38,8 @@ final class JobCommand extends SuiteCommand {
 
   @Option(
       names = "--scale",
-      description = "The generated data's size as a share of IMDb's; by default " + DEFAULT_SCALE + ".")
+      description =
+          "The generated data's size as a share of IMDb's; by default " + DEFAULT_SCALE + ".")
   private @Nullable Double scale;
 
   @Override

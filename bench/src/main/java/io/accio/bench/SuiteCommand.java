@@ -143,7 +143,9 @@ abstract class SuiteCommand implements Callable<Integer> {
 
   private List<Query> chosenQueries(Workload workload) {
     List<Query> all = workload.queries();
-    return only().isEmpty() ? all : only().stream().map(name -> find(name, all)).distinct().toList();
+    return only().isEmpty()
+        ? all
+        : only().stream().map(name -> find(name, all)).distinct().toList();
   }
 
   private static Query find(String name, List<Query> queries) {

@@ -13,13 +13,18 @@ record Companies(Ranking companies) {
 
   List<Row> name(int id, Dice dice) {
     int rank = companies.rank(id);
-    String name = isStudio(rank) ? Words.STUDIOS.words().get(rank) : dice.name() + " " + dice.pick(Words.COMPANY_ENDINGS);
+    String name =
+        isStudio(rank)
+            ? Words.STUDIOS.words().get(rank)
+            : dice.name() + " " + dice.pick(Words.COMPANY_ENDINGS);
     String code = isStudio(rank) || dice.chance(0.9) ? country(rank).code() : null;
-    return List.of(new Row(name, code, null, dice.sound(name), dice.sound(name), Dice.digest(name)));
+    return List.of(
+        new Row(name, code, null, dice.sound(name), dice.sound(name), Dice.digest(name)));
   }
 
   List<Row> credits(Movie movie, Dice dice) {
-    List<Row> rows = Row.times(dice.count(movie.fame() * 1.05), () -> credit(movie, dice));
+    double mean = Math.min(movie.fame() * 1.2, 4 + movie.fame() * 0.3);
+    List<Row> rows = Row.times(dice.count(mean), () -> credit(movie, dice));
     Movie.Hit hit = movie.hit();
     if (hit != null) {
       int studio = companies.id(Words.STUDIOS.id(hit.studio()) - 1);
@@ -33,10 +38,15 @@ record Companies(Ranking companies) {
     boolean distributes = type.equals("distributors");
     Country market = movie.market(dice, distributes ? 0.5 : 0.9);
     String note =
-        distributes
-            ? "(%s) (%s) (%s)".formatted(movie.releaseYear(dice), dice.chance(0.1) ? "worldwide" : market.name(), dice.pick(Words.MEDIA))
+        distributes || dice.chance(0.02)
+            ? "(%s) (%s) (%s)"
+                .formatted(
+                    movie.releaseYear(dice),
+                    dice.chance(0.1) ? "worldwide" : market.name(),
+                    dice.pick(Words.MEDIA))
             : dice.sometimes(0.15, dice.pick(Words.PRODUCTION_NOTES));
-    return new Row(movie.id(), companies.id(drawRank(market, dice)), Words.COMPANY_TYPES.id(type), note);
+    return new Row(
+        movie.id(), companies.id(drawRank(market, dice)), Words.COMPANY_TYPES.id(type), note);
   }
 
   /** A small country often has to do with a foreign company. */

@@ -62,7 +62,8 @@ final class Generator {
     return each(table, titles.count(), (id, dice) -> rows.apply(Movie.of(id), dice));
   }
 
-  private static Iterable<Row> each(String table, int count, BiFunction<Integer, Dice, List<Row>> rows) {
+  private static Iterable<Row> each(
+      String table, int count, BiFunction<Integer, Dice, List<Row>> rows) {
     return FluentIterable.from(ContiguousSet.closed(1, count))
         .transformAndConcat(id -> rows.apply(id, new Dice(table, id)));
   }

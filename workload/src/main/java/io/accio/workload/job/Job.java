@@ -23,11 +23,21 @@ public abstract sealed class Job implements Workload {
 
   private static final List<String> LAYOUT_A =
       List.of(
-          "aka_title", "company_name", "company_type", "keyword", "kind_type", "movie_companies",
+          "aka_title",
+          "company_name",
+          "company_type",
+          "keyword",
+          "kind_type",
+          "movie_companies",
           "movie_keyword");
   private static final List<String> LAYOUT_B =
       List.of(
-          "complete_cast", "comp_cast_type", "link_type", "title", "movie_info", "movie_info_idx",
+          "complete_cast",
+          "comp_cast_type",
+          "link_type",
+          "title",
+          "movie_info",
+          "movie_info_idx",
           "movie_link");
 
   private final List<Query> queries;

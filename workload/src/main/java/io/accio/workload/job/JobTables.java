@@ -31,11 +31,37 @@ final class JobTables {
   static final List<TableDefinition> DEFINITIONS =
       List.of(
           table("aka_name", PERSON, NAME, INDEX, SOUND_CF, SOUND_NF, SOUND_SURNAME, DIGEST),
-          table("aka_title", MOVIE, TITLE, INDEX, KIND, YEAR, SOUND, SERIES, SEASON, EPISODE, NOTE, DIGEST),
-          table("cast_info", PERSON, MOVIE, integer("person_role_id"), NOTE, integer("nr_order"), key("role_id")),
+          table(
+              "aka_title",
+              MOVIE,
+              TITLE,
+              INDEX,
+              KIND,
+              YEAR,
+              SOUND,
+              SERIES,
+              SEASON,
+              EPISODE,
+              NOTE,
+              DIGEST),
+          table(
+              "cast_info",
+              PERSON,
+              MOVIE,
+              integer("person_role_id"),
+              NOTE,
+              integer("nr_order"),
+              key("role_id")),
           table("char_name", NAME, INDEX, IMDB_ID, SOUND_NF, SOUND_SURNAME, DIGEST),
           table("comp_cast_type", required(varchar("kind", 32))),
-          table("company_name", NAME, varchar("country_code", 255), IMDB_ID, SOUND_NF, varchar("name_pcode_sf", 5), DIGEST),
+          table(
+              "company_name",
+              NAME,
+              varchar("country_code", 255),
+              IMDB_ID,
+              SOUND_NF,
+              varchar("name_pcode_sf", 5),
+              DIGEST),
           table("company_type", required(varchar("kind", 32))),
           table("complete_cast", integer("movie_id"), key("subject_id"), key("status_id")),
           table("info_type", required(varchar("info", 32))),
@@ -47,14 +73,36 @@ final class JobTables {
           table("movie_info_idx", MOVIE, INFO_TYPE, INFO, NOTE),
           table("movie_keyword", MOVIE, key("keyword_id")),
           table("movie_link", MOVIE, key("linked_movie_id"), key("link_type_id")),
-          table("name", NAME, INDEX, IMDB_ID, varchar("gender", 1), SOUND_CF, SOUND_NF, SOUND_SURNAME, DIGEST),
+          table(
+              "name",
+              NAME,
+              INDEX,
+              IMDB_ID,
+              varchar("gender", 1),
+              SOUND_CF,
+              SOUND_NF,
+              SOUND_SURNAME,
+              DIGEST),
           table("person_info", PERSON, INFO_TYPE, INFO, NOTE),
           table("role_type", required(varchar("role", 32))),
-          table("title", TITLE, INDEX, KIND, YEAR, IMDB_ID, SOUND, SERIES, SEASON, EPISODE, varchar("series_years", 49), DIGEST));
+          table(
+              "title",
+              TITLE,
+              INDEX,
+              KIND,
+              YEAR,
+              IMDB_ID,
+              SOUND,
+              SERIES,
+              SEASON,
+              EPISODE,
+              varchar("series_years", 49),
+              DIGEST));
 
   /** The references to large tables. */
   private static final Set<String> INDEXED =
-      Set.of("movie_id", "linked_movie_id", "person_id", "person_role_id", "company_id", "keyword_id");
+      Set.of(
+          "movie_id", "linked_movie_id", "person_id", "person_role_id", "company_id", "keyword_id");
 
   private JobTables() {}
 

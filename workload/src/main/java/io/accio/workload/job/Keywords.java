@@ -6,7 +6,7 @@ import java.util.Set;
 
 /** Keywords, which go to famous titles and follow their genres. */
 record Keywords(Ranking keywords) {
-  private static final double SKEW = 2.5;
+  private static final double SKEW = 2.1;
 
   int count() {
     return keywords.size();

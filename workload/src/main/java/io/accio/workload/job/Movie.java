@@ -9,16 +9,30 @@ import org.jspecify.annotations.Nullable;
  * @param fame how much is recorded about it: about 1 on average, with a heavy tail
  */
 record Movie(
-    int id, String title, String kind, int year, Country country, String genre, double fame, @Nullable Hit hit) {
+    int id,
+    String title,
+    String kind,
+    int year,
+    Country country,
+    String genre,
+    double fame,
+    @Nullable Hit hit) {
   static final int LAST_YEAR = 2015;
 
   private static final double MOST_FAME = 30;
 
   /** A real film, for queries that ask for one by name. */
-  record Hit(String title, int year, String genre, String studio, String character, List<String> keywords) {}
+  record Hit(
+      String title,
+      int year,
+      String genre,
+      String studio,
+      String character,
+      List<String> keywords) {}
 
   private static final List<String> COMIC =
-      List.of("superhero", "marvel-comics", "based-on-comic", "marvel-cinematic-universe", "sequel");
+      List.of(
+          "superhero", "marvel-comics", "based-on-comic", "marvel-cinematic-universe", "sequel");
   private static final List<String> CARTOON =
       List.of("computer-animation", "computer-animated-movie", "hero", "sequel");
   private static final List<Hit> HITS =
@@ -28,23 +42,27 @@ record Movie(
           new Hit("Avengers: Age of Ultron", 2015, "Action", "Marvel Studios", "Tony Stark", COMIC),
           new Hit("Shrek 2", 2004, "Animation", "DreamWorks Animation", "Queen", CARTOON),
           new Hit("Kung Fu Panda", 2008, "Animation", "DreamWorks Animation", "Narrator", CARTOON),
-          new Hit("Kung Fu Panda 2", 2011, "Animation", "DreamWorks Animation", "Narrator", CARTOON),
+          new Hit(
+              "Kung Fu Panda 2", 2011, "Animation", "DreamWorks Animation", "Narrator", CARTOON),
           new Hit("Saw IV", 2007, "Horror", "Lionsgate", "Doctor", List.of("sequel", "gore")));
 
   static Movie of(int id) {
     if (id <= HITS.size()) {
       Hit hit = HITS.get(id - 1);
-      return new Movie(id, hit.title, "movie", hit.year, Country.LARGEST, hit.genre, MOST_FAME, hit);
+      return new Movie(
+          id, hit.title, "movie", hit.year, Country.LARGEST, hit.genre, MOST_FAME, hit);
     }
     Dice dice = new Dice("movie", id);
     String kind = dice.pick(Words.KINDS);
     Country country = Country.draw(dice);
     double meanAge = kind.equals("movie") ? 22 : 12;
     int age = (int) Math.min(120, -meanAge * Math.log(1 - dice.fraction()));
-    double reach = (kind.equals("episode") ? 0.24 : 0.58) * (country.equals(Country.LARGEST) ? 1.3 : 0.9);
+    double reach =
+        (kind.equals("episode") ? 0.24 : 0.58) * (country.equals(Country.LARGEST) ? 1.3 : 0.9);
     double fame = Math.min(MOST_FAME, reach * Math.pow(1 - dice.fraction(), -1 / 1.5));
     String title = dice.name(Words.TITLE_WORDS, 0.2) + " " + dice.name(Words.TITLE_WORDS, 0.1);
-    return new Movie(id, title, kind, LAST_YEAR - age, country, dice.pick(Words.GENRES), fame, null);
+    return new Movie(
+        id, title, kind, LAST_YEAR - age, country, dice.pick(Words.GENRES), fame, null);
   }
 
   boolean is(String someKind) {

@@ -16,7 +16,8 @@ final class MovieFacts {
       new Choices(
           IntStream.range(Words.INFO_TYPES.words().size(), 113)
               .mapToObj(number -> "other " + number)
-              .collect(Collectors.joining("|", String.join("|", Words.INFO_TYPES.words()) + "|", "")));
+              .collect(
+                  Collectors.joining("|", String.join("|", Words.INFO_TYPES.words()) + "|", "")));
 
   private MovieFacts() {}
 
@@ -33,7 +34,8 @@ final class MovieFacts {
       genres.forEach(genre -> rows.add(fact(movie, "genres", genre, null)));
     }
     if (dice.chance(fame / 20)) {
-      String budget = String.format(Locale.ROOT, "$%,d", dice.count(fame * fame * 20) * 5_000L + 500);
+      String budget =
+          String.format(Locale.ROOT, "$%,d", dice.count(fame * fame * 20) * 5_000L + 500);
       rows.add(fact(movie, "budget", budget, null));
     }
     rows.addAll(Row.times(dice.count(fame * 1.2), () -> release(movie, dice)));
@@ -46,11 +48,14 @@ final class MovieFacts {
       return List.of();
     }
     int tenths = dice.between(5, 50) + dice.between(5, 50);
-    int rating = movie.hit() == null ? Math.max(tenths, dice.chance(0.5) ? dice.between(50, 80) : 0) : 81;
+    int rating =
+        movie.hit() == null ? Math.max(tenths, dice.chance(0.5) ? dice.between(50, 80) : 0) : 81;
     List<Row> rows = new ArrayList<>();
-    rows.add(fact(movie, "votes distribution", "" + dice.between(1_000_000_000, 2_000_000_000), null));
+    rows.add(
+        fact(movie, "votes distribution", "" + dice.between(1_000_000_000, 2_000_000_000), null));
     rows.add(fact(movie, "votes", "" + (5 + dice.count(Math.pow(movie.fame(), 3) * 10)), null));
-    rows.add(fact(movie, "rating", Math.min(rating, 99) / 10 + "." + Math.min(rating, 99) % 10, null));
+    rows.add(
+        fact(movie, "rating", Math.min(rating, 99) / 10 + "." + Math.min(rating, 99) % 10, null));
     if (movie.is("movie") && movie.fame() > 8) {
       if (rating >= 80 && dice.chance(0.4)) {
         rows.add(fact(movie, "top 250 rank", "" + dice.between(1, 250), null));
@@ -62,7 +67,8 @@ final class MovieFacts {
   }
 
   private static Row release(Movie movie, Dice dice) {
-    String date = dice.between(1, 28) + " " + dice.pick(Words.MONTHS) + " " + movie.releaseYear(dice);
+    String date =
+        dice.between(1, 28) + " " + dice.pick(Words.MONTHS) + " " + movie.releaseYear(dice);
     String note = dice.sometimes(0.2, dice.pick(Words.RELEASE_NOTES));
     return fact(movie, "release dates", movie.market(dice, 0.5).name() + ":" + date, note);
   }
@@ -71,8 +77,10 @@ final class MovieFacts {
     String type = dice.pick(Words.INFO_TYPES);
     String value =
         switch (type) {
-          case "runtimes" -> "" + (movie.is("movie") ? dice.between(70, 150) : dice.between(20, 60));
-          case "color info" -> movie.year() < dice.between(1940, 1970) ? "Black and White" : "Color";
+          case "runtimes" ->
+              "" + (movie.is("movie") ? dice.between(70, 150) : dice.between(20, 60));
+          case "color info" ->
+              movie.year() < dice.between(1940, 1970) ? "Black and White" : "Color";
           case "sound mix" -> movie.year() < dice.between(1970, 1995) ? "Mono" : "Stereo";
           case "certificates" -> movie.market(dice, 0.3).name() + ":" + dice.between(6, 18);
           case "locations" -> dice.name() + ", " + movie.market(dice, 0.9).name();

@@ -26,8 +26,14 @@ record People(Ranking people, Ranking characters) {
     boolean genderKnown = people.popularity(id, SKEW) > 1 || dice.chance(0.55);
     return List.of(
         new Row(
-            name, dice.sometimes(0.15, "I"), null, genderKnown ? (isWoman(rank) ? "f" : "m") : null,
-            dice.sound(name), dice.sound(dice.name()), dice.sound(name), Dice.digest(name)));
+            name,
+            dice.sometimes(0.15, "I"),
+            null,
+            genderKnown ? (isWoman(rank) ? "f" : "m") : null,
+            dice.sound(name),
+            dice.sound(dice.name()),
+            dice.sound(name),
+            Dice.digest(name)));
   }
 
   List<Row> aliases(int id, Dice dice) {
@@ -36,7 +42,13 @@ record People(Ranking people, Ranking characters) {
         () -> {
           String name = madeUpName(people.rank(id), dice);
           return new Row(
-              id, name, null, dice.sound(name), dice.sound(dice.name()), dice.sound(name), Dice.digest(name));
+              id,
+              name,
+              null,
+              dice.sound(name),
+              dice.sound(dice.name()),
+              dice.sound(name),
+              Dice.digest(name));
         });
   }
 
@@ -48,7 +60,8 @@ record People(Ranking people, Ranking characters) {
           String value =
               switch (type) {
                 case "height" -> dice.between(150, 200) + " cm";
-                case "birth date", "death date" -> dice.pick(Words.MONTHS) + " " + dice.between(1900, 2000);
+                case "birth date", "death date" ->
+                    dice.pick(Words.MONTHS) + " " + dice.between(1900, 2000);
                 case "mini biography" -> dice.sentence(250);
                 case "trivia", "other works", "article" -> dice.sentence(35);
                 default -> dice.sentence(4);
@@ -61,8 +74,12 @@ record People(Ranking people, Ranking characters) {
   List<Row> character(int id, Dice dice) {
     List<String> known = Words.CHARACTERS.words();
     int rank = characters.rank(id);
-    String name = rank < known.size() ? known.get(rank) : dice.name(Words.MEN, 0.2) + " " + dice.name(Words.CHARACTERS, 0.1);
-    return List.of(new Row(name, null, null, dice.sound(name), dice.sound(dice.name()), Dice.digest(name)));
+    String name =
+        rank < known.size()
+            ? known.get(rank)
+            : dice.name(Words.MEN, 0.2) + " " + dice.name(Words.CHARACTERS, 0.1);
+    return List.of(
+        new Row(name, null, null, dice.sound(name), dice.sound(dice.name()), Dice.digest(name)));
   }
 
   List<Row> cast(Movie movie, Dice dice) {
@@ -72,7 +89,14 @@ record People(Ranking people, Ranking characters) {
       int character = characters.id(Words.CHARACTERS.id(hit.character()) - 1);
       String note = movie.genre().equals("Animation") ? "(voice)" : null;
       for (int rank = 0; rank < STARS.size(); rank++) {
-        rows.add(new Row(people.id(rank), movie.id(), character, note, rank + 1, Words.ROLES.id(actingRole(rank))));
+        rows.add(
+            new Row(
+                people.id(rank),
+                movie.id(),
+                character,
+                note,
+                rank + 1,
+                Words.ROLES.id(actingRole(rank))));
       }
     }
     return rows;
@@ -104,7 +128,9 @@ record People(Ranking people, Ranking characters) {
   }
 
   private static String madeUpName(int rank, Dice dice) {
-    return dice.name(Words.SURNAMES, 0.1) + ", " + dice.name(isWoman(rank) ? Words.WOMEN : Words.MEN, 0.25);
+    return dice.name(Words.SURNAMES, 0.1)
+        + ", "
+        + dice.name(isWoman(rank) ? Words.WOMEN : Words.MEN, 0.25);
   }
 
   private static String actingRole(int rank) {

@@ -30,8 +30,17 @@ record Titles(int count) {
           String title = dice.name() + " " + dice.word();
           String note = "(" + Country.draw(dice).name() + ")";
           return new Row(
-              movie.id(), title, null, Words.KINDS.id(movie.kind()), movie.year(), dice.sound(title),
-              null, null, null, dice.sometimes(0.9, note), Dice.digest(title));
+              movie.id(),
+              title,
+              null,
+              Words.KINDS.id(movie.kind()),
+              movie.year(),
+              dice.sound(title),
+              null,
+              null,
+              null,
+              dice.sometimes(0.9, note),
+              Dice.digest(title));
         });
   }
 
@@ -39,7 +48,7 @@ record Titles(int count) {
   List<Row> links(Movie movie, Dice dice) {
     boolean series = movie.is("tv series");
     return Row.times(
-        dice.chance(movie.fame() * (series ? 0.04 : 0.002)) ? dice.between(1, 6) : 0,
+        dice.chance(movie.fame() * (series ? 0.04 : 0.004)) ? dice.between(1, 6) : 0,
         () -> {
           Movie linked = find(dice, other -> other.fame() > 1.5 && other.is("tv series") == series);
           return new Row(movie.id(), linked.id(), Words.LINKS.id(dice.pick(Words.LINKS)));
@@ -49,7 +58,8 @@ record Titles(int count) {
   static List<Row> completeness(Movie movie, Dice dice) {
     List<Row> rows = new ArrayList<>();
     for (String subject : List.of("cast", "crew")) {
-      if (movie.hit() != null || dice.chance(movie.fame() * (subject.equals("cast") ? 0.035 : 0.02))) {
+      if (movie.hit() != null
+          || dice.chance(movie.fame() * (subject.equals("cast") ? 0.035 : 0.02))) {
         String status = dice.chance(0.1 + movie.fame() / 30) ? "complete+verified" : "complete";
         rows.add(new Row(movie.id(), Words.CAST_TYPES.id(subject), Words.CAST_TYPES.id(status)));
       }

@@ -3,9 +3,11 @@ package io.accio.workload.job;
 /** What IMDb's data is made of: its kinds of things, and common countries, genres and names. */
 final class Words {
   static final Choices KINDS =
-      new Choices("movie*26 | tv series*4 | tv movie*4 | video movie*5 | tv mini series*0 | video game*1 | episode*60");
+      new Choices(
+          "movie*26 | tv series*4 | tv movie*4 | video movie*5 | tv mini series*0 | video game*1 | episode*60");
   static final Choices COMPANY_TYPES =
-      new Choices("distributors*49 | production companies*51 | special effects companies*0 | miscellaneous companies*0");
+      new Choices(
+          "distributors*49 | production companies*51 | special effects companies*0 | miscellaneous companies*0");
   static final Choices CAST_TYPES = new Choices("cast | crew | complete | complete+verified");
   static final Choices ROLES =
       new Choices(
@@ -16,7 +18,7 @@ final class Words {
   static final Choices LINKS =
       new Choices(
           """
-          follows*8 | followed by*8 | remake of*2 | remade as*2 | references*20 | referenced in*18
+          follows*16 | followed by*16 | remake of*2 | remade as*2 | references*20 | referenced in*18
           | spoofs*3 | spoofed in*3 | features*12 | featured in*12 | spin off from*2 | spin off*2
           | version of*4 | similar to*1 | edited into*1 | edited from*1
           | alternate language version of*0.5 | unknown link*0.5""");
@@ -76,7 +78,8 @@ final class Words {
   static final Choices GRIM_KEYWORDS =
       new Choices("murder | violence | blood | death | gore | revenge | sequel | murder-in-title");
   static final Choices ACTION_KEYWORDS =
-      new Choices("violence | fight | hero | martial-arts | superhero | sequel | based-on-comic | marvel-comics");
+      new Choices(
+          "violence | fight | hero | martial-arts | superhero | sequel | based-on-comic | marvel-comics");
 
   static final Choices TITLE_WORDS =
       new Choices(
@@ -84,11 +87,14 @@ final class Words {
           The | Love | Night | Man | Life | Story | Last | Movie | Day | Murder | Money | Dead
           | Girl | House | Champion | Vampire | Loser | Return | Jason | Saw | Freddy | Mord""");
   static final Choices MEN =
-      new Choices("John | David | Michael | Robert | Paul | Tim | Peter | Andrew | Timothy | Angel | Bert | Yoshio");
+      new Choices(
+          "John | David | Michael | Robert | Paul | Tim | Peter | Andrew | Timothy | Angel | Bert | Yoshio");
   static final Choices WOMEN =
-      new Choices("Maria | Anna | Sarah | Angela | Anne | Laura | Yoko | Andrea | Barbara | Angelina | Yuko | Bertha");
+      new Choices(
+          "Maria | Anna | Sarah | Angela | Anne | Laura | Yoko | Andrea | Barbara | Angelina | Yuko | Bertha");
   static final Choices SURNAMES =
-      new Choices("Smith | Brown | Johnson | Anderson | Young | Davis | Baker | Zhang | Miller | Xu | Berton | Xavier");
+      new Choices(
+          "Smith | Brown | Johnson | Anderson | Young | Davis | Baker | Zhang | Miller | Xu | Berton | Xavier");
   static final Choices CHARACTERS =
       new Choices(
           """
@@ -105,22 +111,27 @@ final class Words {
           | DreamWorks Animation""");
 
   static final Choices COMPANY_ENDINGS =
-      new Choices("Productions | Films | Entertainment | Pictures | Film | Media | Video | Television");
+      new Choices(
+          "Productions | Films | Entertainment | Pictures | Film | Media | Video | Television");
   static final Choices MEDIA =
       new Choices("TV*40 | theatrical*22 | DVD*16 | all media*12 | VHS*7 | Blu-ray*3");
   static final Choices PRODUCTION_NOTES =
-      new Choices("(co-production) | (in association with) | (presents) | (as Metro-Goldwyn-Mayer Pictures)");
+      new Choices(
+          "(co-production) | (in association with) | (presents) | (as Metro-Goldwyn-Mayer Pictures)");
   static final Choices RELEASE_NOTES =
       new Choices("(premiere) | (DVD premiere) | (internet) | (limited) | (TV premiere)");
   static final Choices VOICE_NOTES =
-      new Choices("(voice)*70 | (voice: English version)*15 | (voice) (uncredited)*10 | (voice: Japanese version)*5");
+      new Choices(
+          "(voice)*70 | (voice: English version)*15 | (voice) (uncredited)*10 | (voice: Japanese version)*5");
   static final Choices ACTING_NOTES =
-      new Choices("(uncredited)*70 | (archive footage)*20 | (voice)*8 | (also archive footage)*2");
+      new Choices("(uncredited)*70 | (archive footage)*20 | (voice)*8 | (producer)*2");
   static final Choices PRODUCER_NOTES =
       new Choices("(producer) | (executive producer) | (associate producer) | (co-producer)");
   static final Choices WRITER_NOTES =
-      new Choices("(writer) | (written by) | (screenplay) | (story) | (creator) | (head writer) | (story editor)");
-  static final Choices BIOGRAPHERS = new Choices("Anonymous | A relative | An agent | Volker Boehm");
+      new Choices(
+          "(writer) | (written by) | (screenplay) | (story) | (creator) | (head writer) | (story editor)");
+  static final Choices BIOGRAPHERS =
+      new Choices("Anonymous | Volker Boehm | A relative | An agent");
 
   private Words() {}
 }

@@ -30,7 +30,8 @@ class JobTest {
   @BeforeAll
   static void load() throws IOException {
     Files.writeString(queries.resolve("10a.sql"), "SELECT 1;\n\n");
-    Files.writeString(queries.resolve("2b.sql"), "SELECT min(n.name) FROM name AS n,\n title AS t;");
+    Files.writeString(
+        queries.resolve("2b.sql"), "SELECT min(n.name) FROM name AS n,\n title AS t;");
     Files.writeString(queries.resolve("schema.sql"), "not a query");
     job = Job.generated(queries, SCALE);
     database = PostgresServer.shared().createDatabase();
@@ -77,14 +78,20 @@ class JobTest {
   })
   void referencesHold(String table, String column, String target) {
     assertThat(number("SELECT count(%s) FROM %s".formatted(column, table))).isPositive();
-    assertThat(number("SELECT count(*) FROM %s WHERE %s NOT IN (SELECT id FROM %s)".formatted(table, column, target)))
+    assertThat(
+            number(
+                "SELECT count(*) FROM %s WHERE %s NOT IN (SELECT id FROM %s)"
+                    .formatted(table, column, target)))
         .isZero();
   }
 
   @ParameterizedTest
   @CsvSource({"cast_info, person_id", "cast_info, movie_id", "movie_companies, company_id"})
   void referencesAreSkewed(String table, String column) {
-    assertThat(number("SELECT max(n) / avg(n) FROM (SELECT count(*) n FROM %s GROUP BY %s) g".formatted(table, column)))
+    assertThat(
+            number(
+                "SELECT max(n) / avg(n) FROM (SELECT count(*) n FROM %s GROUP BY %s) g"
+                    .formatted(table, column)))
         .isGreaterThan(10);
   }
 
@@ -94,7 +101,8 @@ class JobTest {
         """
         SELECT avg((c.note IS NOT DISTINCT FROM '(voice)')::int)
         FROM cast_info c JOIN movie_info i USING (movie_id) WHERE i.info = '%s'""";
-    assertThat(number(voiced.formatted("Animation"))).isGreaterThan(3 * number(voiced.formatted("Drama")));
+    assertThat(number(voiced.formatted("Animation")))
+        .isGreaterThan(3 * number(voiced.formatted("Drama")));
     assertThat(
             number(
                 """
