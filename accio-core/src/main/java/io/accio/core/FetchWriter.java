@@ -15,10 +15,12 @@ import io.accio.core.place.StoredKeys;
 import io.accio.sql.SqlWriter.Statement;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -43,7 +45,7 @@ final class FetchWriter {
     if (fetch.query() instanceof Leaf.Scan scan && scan.table().form() == Table.Form.NATIVE_QUERY) {
       return new Statement(scan.table().from(), Leaf.Named.numbered(Rel.width(scan)));
     }
-    Statement statement = write(restricted(Map.of()));
+    Statement statement = write(unrestricted());
     if (statement.sql().length() > fetch.source().syntax().maxStatementLength()) {
       throw new AccioException(
           ErrorCode.TOO_LARGE,
@@ -60,7 +62,7 @@ final class FetchWriter {
   }
 
   List<String> partitions() {
-    return partitions(restricted(Map.of()), fetch.rows());
+    return partitions(unrestricted(), fetch.rows());
   }
 
   KeyFilters keyFilters(List<KeySet> sets) {
@@ -77,22 +79,27 @@ final class FetchWriter {
           StoredKeys set = keys.get(i);
           values.get(i).ifPresent(texts -> given.put(set, texts));
         }
-        return withKeys(given);
+        return withKeys(given, sets);
       }
     };
   }
 
   /** Leaves out the largest sets of keys until the statement fits the source. */
-  private Optional<Statements> withKeys(Map<StoredKeys, List<String>> given) {
+  private Optional<Statements> withKeys(Map<StoredKeys, List<String>> given, List<KeySet> sets) {
     while (!given.isEmpty()) {
-      RelNode query = restricted(given);
+      Set<StoredKeys> applied = new HashSet<>();
+      RelNode query = restricted(given, applied);
       String sql = write(query).sql();
       if (sql.length() <= fetch.source().syntax().maxStatementLength()) {
         double rows = fetch.rows();
         for (Map.Entry<StoredKeys, List<String>> set : given.entrySet()) {
           rows *= set.getKey().share(set.getValue().size());
         }
-        return Optional.of(new Statements(sql, partitions(query, rows)));
+        return Optional.of(
+            new Statements(
+                sql,
+                partitions(query, rows),
+                applied.stream().map(keys::indexOf).sorted().map(sets::get).toList()));
       }
       given.remove(
           Collections.max(given.entrySet(), Comparator.comparingInt(set -> set.getValue().size()))
@@ -101,8 +108,20 @@ final class FetchWriter {
     return Optional.empty();
   }
 
-  private RelNode restricted(Map<StoredKeys, List<String>> given) {
-    return replaceKeyFilters((set, value) -> given.containsKey(set) ? among(value, set.constants(given.get(set), Types.of(value))) : Rex.TRUE);
+  private RelNode unrestricted() {
+    return replaceKeyFilters((set, value) -> Rex.TRUE);
+  }
+
+  /** Adds to {@code applied} the sets whose keys the query holds. */
+  private RelNode restricted(Map<StoredKeys, List<String>> given, Set<StoredKeys> applied) {
+    return replaceKeyFilters(
+        (set, value) -> {
+          RexNode test = given.containsKey(set) ? among(value, set.constants(given.get(set), Types.of(value))) : Rex.TRUE;
+          if (!test.isAlwaysTrue()) {
+            applied.add(set);
+          }
+          return test;
+        });
   }
 
   private RexNode among(RexNode value, List<RexNode> constants) {

@@ -31,8 +31,12 @@ public interface KeyFilters {
    */
   record KeySet(String column, String sql, long worthUpTo) {}
 
-  /** What stands in for a pushdown's {@code sql} and {@code partitions}. */
-  record Statements(String sql, List<String> partitions) {}
+  /**
+   * What stands in for a pushdown's {@code sql} and {@code partitions}.
+   *
+   * @param applied the sets whose keys they hold
+   */
+  record Statements(String sql, List<String> partitions, List<KeySet> applied) {}
 
   List<KeySet> sets();
 

@@ -5,12 +5,14 @@ import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
 import io.accio.core.bind.Binder;
 import io.accio.core.bind.BoundQuery;
+import io.accio.core.parse.Explain;
 import io.accio.core.parse.QueryParser;
 import io.accio.core.parse.QueryParser.Parsed;
 import io.accio.source.Sources;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Every method reports a failure as an {@link AccioException}.
  */
 public final class Rewriter implements AutoCloseable {
+  private static final String EXPLAIN_COLUMNS = "SELECT NULL::text AS \"" + Explain.COLUMN + "\"";
+
   private final Sources sources;
   private final Planner planner;
 
@@ -60,6 +64,11 @@ public final class Rewriter implements AutoCloseable {
 
   /** Checks a query and gives the types of its parameters and columns, without planning it. */
   public Description describe(String sql) {
+    Optional<Explain> explain = Explain.parse(sql);
+    if (explain.isPresent()) {
+      return new Description(
+          describe(explain.get().query()).parameters(), describe(EXPLAIN_COLUMNS).columns());
+    }
     return withinStack(
         () -> {
           Parsed parsed = QueryParser.parse(sql);

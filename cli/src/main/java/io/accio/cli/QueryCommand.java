@@ -1,8 +1,11 @@
 package io.accio.cli;
 
+import io.accio.core.parse.Explain;
 import io.accio.engine.Accio;
+import io.accio.engine.Explanation;
 import io.accio.engine.QueryResult;
 import java.io.IOException;
+import java.io.Writer;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -19,7 +22,8 @@ final class QueryCommand implements Callable<Integer> {
   enum Format {
     TABLE,
     CSV,
-    JSON
+    JSON,
+    HTML
   }
 
   private final Invocation invocation;
@@ -31,7 +35,7 @@ final class QueryCommand implements Callable<Integer> {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "table (the default), csv or json.")
+      description = "table (the default), csv or json; for EXPLAIN also html.")
   Format format = Format.TABLE;
 
   @Option(
@@ -50,20 +54,33 @@ final class QueryCommand implements Callable<Integer> {
       throw new ParameterException(command, "--spreadsheet needs --format csv.");
     }
     String sql = input.read(command, invocation.in());
-    try (Accio accio = Accio.open(planning.configuration(invocation));
-        QueryResult result =
-            accio.query(sql, List.of(), planning.rewriteOptions(), invocation.cancellation())) {
-      printer().print(result.columns(), result.rows());
-      invocation.out().flush();
+    if (format == Format.HTML && Explain.parse(sql).isEmpty()) {
+      throw new ParameterException(
+          command, "--format html needs EXPLAIN or EXPLAIN ANALYZE before the query.");
+    }
+    try (Accio accio = Accio.open(planning.configuration(invocation))) {
+      Writer out = invocation.out();
+      switch (format) {
+        case TABLE -> print(accio, sql, new TablePrinter(out));
+        case CSV -> print(accio, sql, new CsvPrinter(out, spreadsheet, invocation::tell));
+        case JSON -> print(accio, sql, new JsonPrinter(out));
+        case HTML -> printPage(accio, sql);
+      }
+      out.flush();
     }
     return ExitCode.OK;
   }
 
-  private AnswerPrinter printer() {
-    return switch (format) {
-      case TABLE -> new TablePrinter(invocation.out());
-      case CSV -> new CsvPrinter(invocation.out(), spreadsheet, invocation::tell);
-      case JSON -> new JsonPrinter(invocation.out());
-    };
+  private void print(Accio accio, String sql, AnswerPrinter printer) throws IOException {
+    try (QueryResult result =
+        accio.query(sql, List.of(), planning.rewriteOptions(), invocation.cancellation())) {
+      printer.print(result.columns(), result.rows());
+    }
+  }
+
+  private void printPage(Accio accio, String sql) throws IOException {
+    Explanation explanation =
+        accio.explain(sql, List.of(), planning.rewriteOptions(), invocation.cancellation());
+    invocation.out().write(TerminalText.lines(explanation.toHtml()));
   }
 }

@@ -2,6 +2,7 @@ package io.accio.cli;
 
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
+import io.accio.engine.Explanation;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -18,7 +19,8 @@ import picocli.CommandLine.Spec;
 final class RewriteCommand implements Callable<Integer> {
   enum Format {
     TEXT,
-    JSON
+    JSON,
+    HTML
   }
 
   private final Invocation invocation;
@@ -27,7 +29,10 @@ final class RewriteCommand implements Callable<Integer> {
   @Mixin PlanningOptions planning = new PlanningOptions();
   @Mixin SqlInput input = new SqlInput();
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (the default), json or html.")
   Format format = Format.TEXT;
 
   RewriteCommand(Invocation invocation) {
@@ -39,7 +44,12 @@ final class RewriteCommand implements Callable<Integer> {
     String sql = input.read(spec.commandLine(), invocation.in());
     try (Rewriter rewriter = Rewriter.open(planning.configuration(invocation))) {
       RewritePlan plan = rewriter.rewrite(sql, List.of(), planning.rewriteOptions());
-      String text = format == Format.JSON ? plan.toJson() : TerminalText.lines(plan.toText());
+      String text =
+          switch (format) {
+            case TEXT -> TerminalText.lines(plan.toText());
+            case JSON -> plan.toJson();
+            case HTML -> TerminalText.lines(Explanation.of(plan).toHtml());
+          };
       invocation.out().append(text.stripTrailing()).append('\n').flush();
     }
     return ExitCode.OK;

@@ -28,6 +28,18 @@ class CommandTest {
     assertThat(Outcome.of(SQL, new StringWriter(), "query", "--format=csv")).isEqualTo(ANSWER);
   }
 
+  @Test
+  void explainsAsLinesOrAsAPage() {
+    assertThat(Outcome.of("query", "EXPLAIN SELECT 1").out())
+        .contains("QUERY PLAN", "\n Local query");
+    assertThat(Outcome.of("query", "--format=html", "EXPLAIN ANALYZE SELECT 1").out())
+        .startsWith("<!DOCTYPE html>")
+        .contains("Graph", "Timeline");
+    assertThat(Outcome.of("rewrite", "--format=html", "SELECT 1").out())
+        .startsWith("<!DOCTYPE html>")
+        .doesNotContain("Timeline");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -39,6 +51,8 @@ class CommandTest {
           2 | query                                       | The query is empty
           2 | query;-f;missing.sql                        | missing.sql does not exist
           2 | query;--target;spark;SELECT 1               | spark is not supported
+          2 | query;--format;html;SELECT 1                | needs EXPLAIN
+          1 | rewrite;EXPLAIN SELECT 1                    | Leave it out
           2 | rewrite;--format;csv;SELECT 1               | --format
           2 | demo;jdbc:x?password=secret                 | Unmatched argument
           1 | query;--source;jdbc:x?password=secret;SELECT 1 | needs a name

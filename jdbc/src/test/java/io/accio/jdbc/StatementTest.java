@@ -30,6 +30,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(60)
 class StatementTest extends ShopTestBase {
   @Test
+  void explainsAPreparedStatement() throws SQLException {
+    try (PreparedStatement explain =
+        connection.prepareStatement("EXPLAIN ANALYZE SELECT id FROM shop.orders WHERE id < ?")) {
+      assertThat(explain.getMetaData().getColumnLabel(1)).isEqualTo("QUERY PLAN");
+      assertThat(explain.getParameterMetaData().getParameterCount()).isOne();
+      explain.setInt(1, 3);
+      assertThat(lines(explain.executeQuery(), "QUERY PLAN")).contains("  Rows: 2");
+    }
+  }
+
+  @Test
   void joinsSources() throws SQLException {
     try (Statement statement = connection.createStatement()) {
       assertThat(statement.execute("-- totals\n" + Shop.JOIN + ";")).isTrue();

@@ -1,15 +1,20 @@
 package io.accio.engine;
 
+import static java.util.stream.Collectors.joining;
+
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
 import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
+import io.accio.core.parse.Explain;
 import io.accio.transfer.Cancellation;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +73,71 @@ public final class Accio implements AutoCloseable {
       List<@Nullable Object> parameters,
       RewriteOptions options,
       Cancellation cancellation) {
+    return Explain.parse(sql).isPresent()
+        ? lines(explain(sql, parameters, options, cancellation), cancellation)
+        : run(sql, parameters, options, cancellation);
+  }
+
+  /** Runs a plan as it is; it fails with STALE_PLAN if a table has changed since it was made. */
+  public QueryResult query(RewritePlan plan, Cancellation cancellation) {
+    return runner.run(plan, Duration.ZERO, cancellation);
+  }
+
+  /** Explains a query, and runs it only if it starts with EXPLAIN ANALYZE. */
+  public Explanation explain(String sql) {
+    return explain(sql, List.of(), RewriteOptions.DEFAULT, new Cancellation());
+  }
+
+  /** Explains a query, and runs it only if it starts with EXPLAIN ANALYZE. */
+  public Explanation explain(
+      String sql,
+      List<@Nullable Object> parameters,
+      RewriteOptions options,
+      Cancellation cancellation) {
+    Explain explain = Explain.parse(sql).orElse(new Explain(false, sql));
+    if (!explain.analyze()) {
+      return Explanation.of(
+          cancellation.interruptibly(() -> rewriter.rewrite(explain.query(), parameters, options)));
+    }
+    long start = System.nanoTime();
+    try (QueryResult result = run(explain.query(), parameters, options, cancellation)) {
+      long rows = 0;
+      for (Rows cursor = result.rows(); cursor.next(); ) {
+        rows++;
+      }
+      Duration time = Duration.ofNanos(System.nanoTime() - start);
+      return new Explanation(
+          result.plan(), new Explanation.Analysis(result.statistics(), rows, time));
+    }
+  }
+
+  /** Ends the queries that are still open, and closes every connection. */
+  @Override
+  public void close() {
+    try (rewriter) {
+      runner.close();
+    }
+  }
+
+  /** Makes the lines an answer like any other, by way of a query that reads no source. */
+  private QueryResult lines(Explanation explanation, Cancellation cancellation) {
+    List<@Nullable Object> lines = new ArrayList<>(explanation.toText().lines().toList());
+    String sql =
+        IntStream.range(0, lines.size())
+            .mapToObj(place -> "(" + place + ", ?::text)")
+            .collect(
+                joining(
+                    ", ",
+                    "SELECT line AS \"" + Explain.COLUMN + "\" FROM (VALUES ",
+                    ") AS t (place, line) ORDER BY place"));
+    return run(sql, lines, RewriteOptions.DEFAULT, cancellation);
+  }
+
+  private QueryResult run(
+      String sql,
+      List<@Nullable Object> parameters,
+      RewriteOptions options,
+      Cancellation cancellation) {
     Duration planning = Duration.ZERO;
     for (int attempt = 1; ; attempt++) {
       long start = System.nanoTime();
@@ -81,19 +151,6 @@ public final class Accio implements AutoCloseable {
           throw e;
         }
       }
-    }
-  }
-
-  /** Runs a plan as it is; it fails with STALE_PLAN if a table has changed since it was made. */
-  public QueryResult query(RewritePlan plan, Cancellation cancellation) {
-    return runner.run(plan, Duration.ZERO, cancellation);
-  }
-
-  /** Ends the queries that are still open, and closes every connection. */
-  @Override
-  public void close() {
-    try (rewriter) {
-      runner.close();
     }
   }
 }

@@ -1,9 +1,9 @@
 package io.accio.engine;
 
+import com.google.common.collect.Streams;
 import io.accio.core.RewritePlan;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.Fetch;
-import io.accio.transfer.FetchProgress;
 import io.accio.transfer.Readers;
 import io.accio.transfer.Transfer;
 import java.util.List;
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Execution implements AutoCloseable {
   private final Cancellation stop;
   private final Answer answer;
+  private final List<PlannedFetch> planned;
   private final Transfer transfer;
   private @Nullable ArrowRecordBatch first;
   private volatile boolean whole;
@@ -37,8 +38,9 @@ final class Execution implements AutoCloseable {
         plan.local().passThrough()
             ? new PassThrough(stop)
             : new Workspace(plan, database, allocator, stop, threads);
-    List<Fetch> fetches =
-        plan.pushdowns().stream().map(pushdown -> Fetches.of(pushdown, answer)).toList();
+    this.planned =
+        plan.pushdowns().stream().map(pushdown -> new PlannedFetch(pushdown, answer)).toList();
+    List<Fetch> fetches = planned.stream().map(PlannedFetch::fetch).toList();
     this.transfer = new Transfer(fetches, readers, allocator, stop, threads);
     stop.onCancel(() -> threads.execute(this::release));
   }
@@ -71,7 +73,8 @@ final class Execution implements AutoCloseable {
   }
 
   List<QueryStatistics.Fetch> statistics() {
-    return transfer.progress().stream().map(Execution::statistics).toList();
+    return Streams.zip(planned.stream(), transfer.progress().stream(), PlannedFetch::statistics)
+        .toList();
   }
 
   @Override
@@ -93,16 +96,5 @@ final class Execution implements AutoCloseable {
         transfer.close();
       }
     }
-  }
-
-  private static QueryStatistics.Fetch statistics(FetchProgress progress) {
-    return new QueryStatistics.Fetch(
-        progress.fetch().name(),
-        progress.fetch().source(),
-        progress.rows(),
-        progress.bytes(),
-        progress.start(),
-        progress.time(),
-        progress.connections());
   }
 }

@@ -78,7 +78,7 @@ final class Workspace implements Answer {
     List<PlanColumn> columns = List.of(new PlanColumn("key", SqlType.TEXT, "", set.column()));
     List<String> keys = new ArrayList<>();
     try (DuckDbStream stream =
-            DuckDbStream.open(session(), set.sql(), Fetches.columns(columns), allocator);
+            DuckDbStream.open(session(), set.sql(), PlannedFetch.columns(columns), allocator);
         VectorSchemaRoot root = VectorSchemaRoot.create(ArrowSchemas.stored(columns), allocator)) {
       VarCharVector texts = (VarCharVector) root.getVector(0);
       for (ArrowRecordBatch next = stream.next(); next != null; next = stream.next()) {
@@ -107,7 +107,7 @@ final class Workspace implements Answer {
         transfer.await();
         rows =
             DuckDbStream.open(
-                connection, plan.local().sql(), Fetches.columns(plan.columns()), allocator);
+                connection, plan.local().sql(), PlannedFetch.columns(plan.columns()), allocator);
       }
       return rows.next();
     } catch (SQLException e) {

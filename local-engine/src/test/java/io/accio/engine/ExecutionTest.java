@@ -172,7 +172,7 @@ class ExecutionTest {
           @Override
           public Optional<Statements> apply(List<Optional<List<String>>> keys) {
             return keys.get(0)
-                .map(all -> new Statements("SELECT " + String.join(" + ", all), List.of()));
+                .map(all -> new Statements("SELECT " + String.join(" + ", all), List.of(), sets()));
           }
         };
     List<PlanColumn> columns = columns(BIGINT);

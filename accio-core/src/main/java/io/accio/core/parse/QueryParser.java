@@ -48,7 +48,6 @@ public final class QueryParser {
           "rollback",
           "vacuum",
           "analyze",
-          "explain",
           "attach",
           "install",
           "load",
@@ -66,12 +65,7 @@ public final class QueryParser {
   }
 
   public static Parsed parse(String sql) {
-    if (sql.length() > MAX_LENGTH || sql.getBytes(StandardCharsets.UTF_8).length > MAX_LENGTH) {
-      throw new AccioException(
-          ErrorCode.TOO_LARGE, "The query is longer than 4 MiB, the most that Accio takes.");
-    }
-    QueryText text = new QueryText(sql);
-    Tokens tokens = new Tokens(text);
+    Tokens tokens = tokens(sql);
     QueryParser parser = new QueryParser(tokens);
     Query query = parser.query();
     boolean ended = tokens.sees(";");
@@ -83,7 +77,15 @@ public final class QueryParser {
           ? tokens.unsupported("More than one statement at a time")
           : tokens.unexpected("the end of the query");
     }
-    return new Parsed(text, query, parser.expressions().parameterCount());
+    return new Parsed(new QueryText(sql), query, parser.expressions().parameterCount());
+  }
+
+  static Tokens tokens(String sql) {
+    if (sql.length() > MAX_LENGTH || sql.getBytes(StandardCharsets.UTF_8).length > MAX_LENGTH) {
+      throw new AccioException(
+          ErrorCode.TOO_LARGE, "The query is longer than 4 MiB, the most that Accio takes.");
+    }
+    return new Tokens(new QueryText(sql));
   }
 
   ExpressionParser expressions() {
@@ -214,6 +216,10 @@ public final class QueryParser {
       List<From> table = List.of(new FromParser(tokens, this).tableName());
       return Query.of(
           new Query.Select(false, List.of(), everything, table, null, null, null, Map.of(), at));
+    } else if (tokens.sees("explain")) {
+      throw tokens.error(
+          ErrorCode.UNSUPPORTED,
+          "EXPLAIN can only start a statement that is run. Leave it out here.");
     } else if (OTHER_STATEMENTS.stream().anyMatch(tokens::sees)) {
       String statement = tokens.peek().text().toUpperCase(Locale.ROOT);
       throw tokens.error(
