@@ -16,7 +16,7 @@ public final class Correlations {
   private Correlations() {}
 
   /** The enclosing column that this very expression is, if it is one. */
-  public static Optional<Integer> column(RexNode expression, CorrelationId correlation) {
+  static Optional<Integer> column(RexNode expression, CorrelationId correlation) {
     return Operator.of(expression, Operator.Outer.class)
         .filter(outer -> outer.correlation().equals(correlation))
         .map(Operator.Outer::column);

@@ -10,7 +10,7 @@ import org.apache.calcite.rel.RelFieldCollation;
 
 /** A column to order rows by. */
 public record SortKey(int column, boolean descending, boolean nullsFirst) {
-  public SortKey renumber(IntUnaryOperator position) {
+  SortKey renumber(IntUnaryOperator position) {
     return new SortKey(position.applyAsInt(column), descending, nullsFirst);
   }
 

@@ -9,11 +9,9 @@ import java.util.Optional;
 
 /** The calls that a database computes just as we do. The first entry that covers a call wins. */
 public final class AllowList {
-  private final List<Translation> entries;
   private final Map<String, List<Translation>> byName;
 
   private AllowList(List<Translation> entries) {
-    this.entries = entries;
     this.byName = entries.stream().collect(groupingBy(Translation::name));
   }
 
@@ -25,9 +23,5 @@ public final class AllowList {
     return byName.getOrDefault(call.name(), List.of()).stream()
         .flatMap(entry -> entry.template().apply(call).stream())
         .findFirst();
-  }
-
-  public List<Translation> entries() {
-    return entries;
   }
 }

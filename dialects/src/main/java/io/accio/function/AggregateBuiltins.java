@@ -58,7 +58,7 @@ public final class AggregateBuiltins {
     if (freedom.signum() == 0) {
       return null;
     }
-    if (!Numerics.isFinite(arguments.get(2))) {
+    if (!TextForm.isFinite(arguments.get(2))) {
       return "NaN";
     }
     BigDecimal sum = new BigDecimal(arguments.get(2));

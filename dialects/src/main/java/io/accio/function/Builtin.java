@@ -24,7 +24,7 @@ public final class Builtin {
   }
 
   /** A builtin that gives NULL when any argument is NULL. The name is given without the prefix. */
-  public static Builtin of(String name, Function<List<String>, @Nullable String> body) {
+  static Builtin of(String name, Function<List<String>, @Nullable String> body) {
     return new Builtin(name, arguments -> hasNull(arguments) ? null : body.apply(known(arguments)));
   }
 
@@ -32,7 +32,7 @@ public final class Builtin {
     return of(name, arguments -> body.apply(arguments.get(0)));
   }
 
-  public static Builtin binary(String name, BiFunction<String, String, @Nullable String> body) {
+  static Builtin binary(String name, BiFunction<String, String, @Nullable String> body) {
     return of(name, arguments -> body.apply(arguments.get(0), arguments.get(1)));
   }
 

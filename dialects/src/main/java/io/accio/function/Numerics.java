@@ -13,8 +13,6 @@ import java.util.function.DoubleBinaryOperator;
 final class Numerics {
   private static final int MIN_QUOTIENT_DIGITS = 16;
   private static final int MAX_QUOTIENT_SCALE = 1000;
-  private static final int MAX_PRODUCT_SCALE = 16_383;
-  private static final int MAX_WHOLE_DIGITS = 131_072;
 
   /** PostgreSQL counts in base 10,000, which shows in the scale of a quotient. */
   private static final int GROUP = 4;
@@ -46,7 +44,7 @@ final class Numerics {
 
   static String remainder(String left, String right) {
     checkDivisor(left, right);
-    if (isFinite(left) && right.endsWith("Infinity")) {
+    if (TextForm.isFinite(left) && right.endsWith("Infinity")) {
       return left;
     }
     return combine(
@@ -69,15 +67,11 @@ final class Numerics {
   }
 
   static String round(String value, int digits, RoundingMode mode) {
-    if (!isFinite(value)) {
+    if (!TextForm.isFinite(value)) {
       return value;
     }
-    int scale = Math.max(-MAX_WHOLE_DIGITS - 1, Math.min(digits, MAX_PRODUCT_SCALE));
+    int scale = Math.max(-SqlType.MAX_WHOLE_DIGITS - 1, Math.min(digits, SqlType.MAX_DECIMALS));
     return text(new BigDecimal(value).setScale(scale, mode));
-  }
-
-  static boolean isFinite(String value) {
-    return !value.equals("NaN") && !value.endsWith("Infinity");
   }
 
   static BigDecimal quotient(BigDecimal left, BigDecimal right) {
@@ -102,7 +96,7 @@ final class Numerics {
 
   private static BigDecimal product(BigDecimal left, BigDecimal right) {
     BigDecimal product = left.multiply(right);
-    return product.setScale(Math.min(product.scale(), MAX_PRODUCT_SCALE), RoundingMode.HALF_UP);
+    return product.setScale(Math.min(product.scale(), SqlType.MAX_DECIMALS), RoundingMode.HALF_UP);
   }
 
   private static int weight(BigDecimal value) {
@@ -122,7 +116,7 @@ final class Numerics {
   /** Beside NaN or an infinity only a number's sign counts, and doubles follow the same rules. */
   private static String combine(
       String left, String right, BinaryOperator<BigDecimal> exact, DoubleBinaryOperator special) {
-    if (isFinite(left) && isFinite(right)) {
+    if (TextForm.isFinite(left) && TextForm.isFinite(right)) {
       return text(exact.apply(new BigDecimal(left), new BigDecimal(right)));
     }
     double result = special.applyAsDouble(standIn(left), standIn(right));
@@ -130,6 +124,6 @@ final class Numerics {
   }
 
   private static double standIn(String value) {
-    return isFinite(value) ? new BigDecimal(value).signum() : Double.parseDouble(value);
+    return TextForm.isFinite(value) ? new BigDecimal(value).signum() : Double.parseDouble(value);
   }
 }

@@ -50,7 +50,7 @@ public record Overload(
     return new Builder(name, Role.ORDERED_SET, parameters);
   }
 
-  public static Builder window(String name, TypePattern... parameters) {
+  static Builder window(String name, TypePattern... parameters) {
     return new Builder(name, Role.WINDOW, parameters);
   }
 

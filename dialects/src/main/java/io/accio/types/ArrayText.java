@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ArrayText(
     List<@Nullable String> elements, List<Integer> lengths, List<Integer> lowerBounds) {
-  private static final int MAX_DIMENSIONS = 6;
+  public static final int MAX_DIMENSIONS = 6;
   private static final Pattern NEEDS_QUOTES =
       Pattern.compile("(?i)\\Anull\\z|\\A\\z|[{},\"\\\\\\s]");
 

@@ -13,8 +13,6 @@ final class NumberText {
       Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
 
   private static final Pattern INTEGER = Pattern.compile("[+-]?\\d+");
-  private static final int MAX_WHOLE_DIGITS = 131_072;
-  private static final int MAX_SCALE = 16_383;
 
   private NumberText() {}
 
@@ -50,7 +48,7 @@ final class NumberText {
       return special(text).orElseThrow(() -> InputErrors.syntax("numeric", input));
     }
     // Checked first, because the time to parse grows with the square of the length.
-    if (text.length() > 2 * MAX_WHOLE_DIGITS) {
+    if (text.length() > 2 * SqlType.MAX_WHOLE_DIGITS) {
       throw overflow();
     }
     try {
@@ -101,7 +99,7 @@ final class NumberText {
 
   private static BigDecimal withinLimits(BigDecimal value) {
     long whole = value.signum() == 0 ? 0 : (long) value.precision() - value.scale();
-    if (whole > MAX_WHOLE_DIGITS || value.scale() > MAX_SCALE) {
+    if (whole > SqlType.MAX_WHOLE_DIGITS || value.scale() > SqlType.MAX_DECIMALS) {
       throw overflow();
     }
     return value.scale() < 0 ? value.setScale(0) : value;

@@ -22,6 +22,12 @@ public record SqlType(
     implements Serializable {
   public static final int MAX_FIXED_DIGITS = 38;
 
+  /** The most digits that any numeric has before its point. */
+  public static final int MAX_WHOLE_DIGITS = 131_072;
+
+  /** The most digits that any numeric has after its point. */
+  public static final int MAX_DECIMALS = 16_383;
+
   public static final SqlType BOOLEAN = of(Kind.BOOLEAN);
   public static final SqlType SMALLINT = of(Kind.SMALLINT);
   public static final SqlType INTEGER = of(Kind.INTEGER);

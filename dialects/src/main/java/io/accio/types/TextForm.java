@@ -87,6 +87,11 @@ public final class TextForm {
     return value instanceof String text ? canonical(type, text) : print(type, value);
   }
 
+  /** Whether the canonical text of a number is neither NaN nor an infinity. */
+  public static boolean isFinite(String number) {
+    return !number.equals("NaN") && !number.endsWith("Infinity");
+  }
+
   /** The type of a Java value given as a parameter. */
   public static SqlType typeOf(@Nullable Object value) {
     if (value instanceof BigDecimal || value instanceof BigInteger) {

@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins arrays of any number of dimensions. */
 final class ArrayShapes {
-  private static final int MAX_DIMENSIONS = 6;
 
   private ArrayShapes() {}
 
   /** An array with one more dimension, whose slices are these arrays. */
   static ArrayText stack(List<ArrayText> slices) {
     ArrayText first = slices.get(0);
-    Errors.require(first.lengths().size() < MAX_DIMENSIONS, "An array has at most 6 dimensions.");
+    Errors.require(
+        first.lengths().size() < ArrayText.MAX_DIMENSIONS, "An array has at most 6 dimensions.");
     List<@Nullable String> elements = new ArrayList<>();
     for (ArrayText slice : slices) {
       Errors.require(

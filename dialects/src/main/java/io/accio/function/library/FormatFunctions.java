@@ -19,6 +19,7 @@ import io.accio.function.picture.DateWriter;
 import io.accio.function.picture.NumberPicture;
 import io.accio.grammar.Names;
 import io.accio.types.Interval;
+import io.accio.types.TextForm;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -140,7 +141,7 @@ final class FormatFunctions {
   }
 
   private static NumberPicture picture(Values in) {
-    if (!NumericMath.isFinite(in.text(0))) {
+    if (!TextForm.isFinite(in.text(0))) {
       throw Errors.unsupported(
           "to_char is not supported for " + in.text(0) + ". Filter it out, or cast it to text.");
     }

@@ -14,6 +14,7 @@ import io.accio.types.ArrayText;
 import io.accio.types.Jsonb;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
+import io.accio.types.TextForm;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -93,7 +94,7 @@ final class JsonBuilders {
     if (value == null) {
       return "null";
     }
-    if (type.kind().isNumber() && NumericMath.isFinite(value)) {
+    if (type.kind().isNumber() && TextForm.isFinite(value)) {
       return value;
     }
     return switch (type.kind()) {

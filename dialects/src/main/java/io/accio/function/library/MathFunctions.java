@@ -10,6 +10,7 @@ import static io.accio.function.library.Definition.function;
 import io.accio.function.NumericBuiltins;
 import io.accio.function.Overload;
 import io.accio.function.TypePattern;
+import io.accio.types.TextForm;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ final class MathFunctions {
 
   /** The greatest common divisor, or the least common multiple. */
   private static Object commonFactor(Values in, boolean multiple) {
-    if (!NumericMath.isFinite(in.text(0)) || !NumericMath.isFinite(in.text(1))) {
+    if (!TextForm.isFinite(in.text(0)) || !TextForm.isFinite(in.text(1))) {
       return "NaN";
     }
     BigDecimal left = new BigDecimal(in.text(0));
@@ -103,7 +104,7 @@ final class MathFunctions {
     BigDecimal high = new BigDecimal(in.text(2));
     int direction = high.compareTo(low);
     Errors.require(direction != 0, "lower bound cannot equal upper bound");
-    if (!NumericMath.isFinite(in.text(0))) {
+    if (!TextForm.isFinite(in.text(0))) {
       return direction * in.real(0) < 0 ? 0 : Math.addExact(count, 1);
     }
     BigDecimal value = new BigDecimal(in.text(0));
@@ -124,7 +125,7 @@ final class MathFunctions {
     Errors.require(
         !in.text(0).equals("NaN"), "operand, lower bound, and upper bound cannot be NaN");
     Errors.require(
-        NumericMath.isFinite(in.text(1)) && NumericMath.isFinite(in.text(2)),
+        TextForm.isFinite(in.text(1)) && TextForm.isFinite(in.text(2)),
         "lower and upper bounds must be finite");
   }
 }

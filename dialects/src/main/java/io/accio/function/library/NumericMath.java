@@ -1,6 +1,8 @@
 package io.accio.function.library;
 
 import ch.obermuhlner.math.big.BigDecimalMath;
+import io.accio.types.SqlType;
+import io.accio.types.TextForm;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -14,19 +16,14 @@ final class NumericMath {
   private static final int DIGITS = 16;
   private static final int GUARD_DIGITS = 20;
   private static final int MAX_SCALE = 1000;
-  private static final int MAX_WHOLE_DIGITS = 131_072;
   private static final int MAX_EXPONENT = 6000;
   private static final double LOG10_E = 0.434294481903252;
 
   private NumericMath() {}
 
-  static boolean isFinite(String number) {
-    return !number.equals("NaN") && !number.endsWith("Infinity");
-  }
-
   static Object sqrt(String number) {
     Errors.require(!number.startsWith("-"), "cannot take square root of a negative number");
-    if (!isFinite(number)) {
+    if (!TextForm.isFinite(number)) {
       return number;
     }
     BigDecimal value = new BigDecimal(number);
@@ -38,7 +35,7 @@ final class NumericMath {
   }
 
   static Object exp(String number) {
-    if (!isFinite(number)) {
+    if (!TextForm.isFinite(number)) {
       return number.startsWith("-") ? "0" : number;
     }
     BigDecimal value = new BigDecimal(number);
@@ -47,7 +44,7 @@ final class NumericMath {
 
   static Object ln(String number) {
     checkLogarithm(number);
-    if (!isFinite(number)) {
+    if (!TextForm.isFinite(number)) {
       return number;
     }
     BigDecimal value = new BigDecimal(number);
@@ -61,8 +58,8 @@ final class NumericMath {
     }
     checkLogarithm(baseText);
     checkLogarithm(number);
-    if (!isFinite(baseText) || !isFinite(number)) {
-      return isFinite(number) ? "0" : isFinite(baseText) ? number : "NaN";
+    if (!TextForm.isFinite(baseText) || !TextForm.isFinite(number)) {
+      return TextForm.isFinite(number) ? "0" : TextForm.isFinite(baseText) ? number : "NaN";
     }
     BigDecimal base = new BigDecimal(baseText);
     BigDecimal value = new BigDecimal(number);
@@ -83,10 +80,10 @@ final class NumericMath {
         "zero raised to a negative power is undefined");
     Errors.require(
         !baseText.startsWith("-")
-            || !isFinite(exponentText)
+            || !TextForm.isFinite(exponentText)
             || isWhole(new BigDecimal(exponentText)),
         "a negative number raised to a non-integer power yields a complex result");
-    if (!isFinite(baseText) || !isFinite(exponentText)) {
+    if (!TextForm.isFinite(baseText) || !TextForm.isFinite(exponentText)) {
       return specialPower(Double.parseDouble(baseText), Double.parseDouble(exponentText));
     }
     BigDecimal base = new BigDecimal(baseText);
@@ -117,7 +114,7 @@ final class NumericMath {
       return BigDecimal.valueOf(exponent == 0 ? 1 : 0).setScale(scale);
     }
     double size = ln(base.abs(), MathContext.DECIMAL64).doubleValue() * LOG10_E * exponent;
-    checkSize(size <= MAX_WHOLE_DIGITS);
+    checkSize(size <= SqlType.MAX_WHOLE_DIGITS);
     if (size < -scale - 2) {
       return BigDecimal.ZERO.setScale(scale);
     }
@@ -169,7 +166,7 @@ final class NumericMath {
   }
 
   private static boolean isZero(String number) {
-    return isFinite(number) && new BigDecimal(number).signum() == 0;
+    return TextForm.isFinite(number) && new BigDecimal(number).signum() == 0;
   }
 
   private static void checkLogarithm(String number) {

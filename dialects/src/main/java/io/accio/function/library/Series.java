@@ -10,6 +10,7 @@ import static io.accio.function.library.Definition.table;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.types.TextForm;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ final class Series {
 
   private static List<BigDecimal> numerics(Values in) {
     for (int i = 0; i < in.size(); i++) {
-      Errors.require(NumericMath.isFinite(in.text(i)), "A series needs finite bounds and step.");
+      Errors.require(TextForm.isFinite(in.text(i)), "A series needs finite bounds and step.");
     }
     BigDecimal last = new BigDecimal(in.text(1));
     BigDecimal step = new BigDecimal(in.text(2, "1"));
