@@ -58,7 +58,11 @@ final class FetchWriter {
 
   /** A text that two fetches share only if they are the same query with keys in the same places. */
   String shape() {
-    return write(replaceKeyFilters((set, value) -> Rex.and(Collections.nCopies(keys.indexOf(set) + 1, Rex.isNull(value))))).sql();
+    return write(
+            replaceKeyFilters(
+                (set, value) ->
+                    Rex.and(Collections.nCopies(keys.indexOf(set) + 1, Rex.isNull(value)))))
+        .sql();
   }
 
   List<String> partitions() {
@@ -116,7 +120,10 @@ final class FetchWriter {
   private RelNode restricted(Map<StoredKeys, List<String>> given, Set<StoredKeys> applied) {
     return replaceKeyFilters(
         (set, value) -> {
-          RexNode test = given.containsKey(set) ? among(value, set.constants(given.get(set), Types.of(value))) : Rex.TRUE;
+          RexNode test =
+              given.containsKey(set)
+                  ? among(value, set.constants(given.get(set), Types.of(value)))
+                  : Rex.TRUE;
           if (!test.isAlwaysTrue()) {
             applied.add(set);
           }
@@ -125,16 +132,24 @@ final class FetchWriter {
   }
 
   private RexNode among(RexNode value, List<RexNode> constants) {
-    RexNode test = constants.isEmpty() ? Rex.equal(Rex.bigint(0), Rex.bigint(1)) : Rex.inList(value, constants);
+    RexNode test =
+        constants.isEmpty()
+            ? Rex.equal(Rex.bigint(0), Rex.bigint(1))
+            : Rex.inList(value, constants);
     // A key may be one that this source cannot spell, such as text with a NUL in it.
-    return Types.of(value).kind().isInteger() || fetch.site().writer().allowsCondition(test) ? test : Rex.TRUE;
+    return Types.of(value).kind().isInteger() || fetch.site().writer().allowsCondition(test)
+        ? test
+        : Rex.TRUE;
   }
 
   /** The query with another condition on each value that waits for keys. */
   private RelNode replaceKeyFilters(BiFunction<StoredKeys, RexNode, RexNode> condition) {
     return Rel.mapExpressions(
         fetch.query(),
-        expression -> StoredKeys.of(expression).map(set -> condition.apply(set, Rex.operands(expression).get(0))).orElse(expression));
+        expression ->
+            StoredKeys.of(expression)
+                .map(set -> condition.apply(set, Rex.operands(expression).get(0)))
+                .orElse(expression));
   }
 
   private List<String> partitions(RelNode query, double rows) {

@@ -90,7 +90,12 @@ final class PlanWriter {
     Supplier<Pushdown> added = () -> add(fetch, writer, statement, keySets);
     Pushdown pushdown =
         options.allows(Optimization.SHARED_FETCHES) && fetch.isRepeatable()
-            ? byIdentity.computeIfAbsent(new Identity(fetch.source().name(), keySets.isEmpty() ? statement.sql() : writer.shape(), keySets), identity -> added.get())
+            ? byIdentity.computeIfAbsent(
+                new Identity(
+                    fetch.source().name(),
+                    keySets.isEmpty() ? statement.sql() : writer.shape(),
+                    keySets),
+                identity -> added.get())
             : added.get();
     return new Leaf.Named(
         fetch.getCluster(), pushdown.name(), statement.columns(), Types.of(fetch));

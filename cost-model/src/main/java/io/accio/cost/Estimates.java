@@ -46,7 +46,8 @@ public final class Estimates {
   private final Map<String, Site> sites = new HashMap<>();
   private final Cache<Table, TableStatistics> tables =
       Caffeine.newBuilder().maximumSize(CACHED_TABLES).expireAfterWrite(LIFETIME).build();
-  private final Cache<String, Wire> wires = Caffeine.newBuilder().expireAfterWrite(LIFETIME).build();
+  private final Cache<String, Wire> wires =
+      Caffeine.newBuilder().expireAfterWrite(LIFETIME).build();
   private final Cache<Query, Estimate> queries =
       Caffeine.newBuilder()
           .maximumWeight(CACHED_SQL_CHARACTERS)
@@ -101,7 +102,8 @@ public final class Estimates {
   /** The cost of bringing rows from the source into the local engine. */
   public double transferCost(Source source, double rows, double bytesPerRow) {
     double weight = ROW_OVERHEAD + (1 - ROW_OVERHEAD) * bytesPerRow / ORDINARY_ROW_BYTES;
-    return cost(source, Operation.TRANSFER, rows * weight) + wireCost(source, rows * (bytesPerRow + ROW_FRAMING));
+    return cost(source, Operation.TRANSFER, rows * weight)
+        + wireCost(source, rows * (bytesPerRow + ROW_FRAMING));
   }
 
   /** What the network adds to sending so many bytes to or from the source. */

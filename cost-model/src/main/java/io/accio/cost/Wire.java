@@ -1,5 +1,6 @@
 package io.accio.cost;
 
+import io.accio.catalog.SqlFunction;
 import io.accio.dialect.Templates;
 import io.accio.function.Argument;
 import io.accio.function.Call;
@@ -9,7 +10,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import io.accio.catalog.SqlFunction;
 
 /**
  * What the way to a source adds to a query, beyond what it would cost on the same machine.
@@ -31,19 +31,39 @@ record Wire(double latency, double perByte) {
 
   /** Times a few round trips and, if the source is far away, a few small transfers. */
   static Wire probe(Source source, Connection connection) throws SQLException {
-    double latency = fastest(connection, session -> session.isValid(TIMEOUT_SECONDS), LEAST_LATENCY);
+    double latency =
+        fastest(connection, session -> session.isValid(TIMEOUT_SECONDS), LEAST_LATENCY);
     if (latency < LEAST_LATENCY) {
       return NONE;
     }
-    Call repeat = new Call("repeat", List.of(new Argument(SqlType.TEXT, "x"), new Argument(SqlType.INTEGER, Integer.toString(PROBE_BYTES))), SqlType.TEXT);
-    Optional<String> sql = source.syntax().call(repeat).map(template -> "SELECT " + Templates.compose(template, "'x'", Integer.toString(PROBE_BYTES)));
+    Call repeat =
+        new Call(
+            "repeat",
+            List.of(
+                new Argument(SqlType.TEXT, "x"),
+                new Argument(SqlType.INTEGER, Integer.toString(PROBE_BYTES))),
+            SqlType.TEXT);
+    Optional<String> sql =
+        source
+            .syntax()
+            .call(repeat)
+            .map(
+                template ->
+                    "SELECT " + Templates.compose(template, "'x'", Integer.toString(PROBE_BYTES)));
     double enough = latency + LEAST_PER_BYTE * PROBE_BYTES;
-    double transfer = sql.isEmpty() ? 0 : fastest(connection, session -> Probe.query(session, sql.get(), row -> row.getString(1)), enough);
+    double transfer =
+        sql.isEmpty()
+            ? 0
+            : fastest(
+                connection,
+                session -> Probe.query(session, sql.get(), row -> row.getString(1)),
+                enough);
     return new Wire(latency, transfer < enough ? 0 : (transfer - latency) / PROBE_BYTES);
   }
 
   /** The least time of a few tries, which end early once one takes less than {@code enough}. */
-  private static double fastest(Connection connection, SqlFunction<Connection, ?> work, double enough) throws SQLException {
+  private static double fastest(
+      Connection connection, SqlFunction<Connection, ?> work, double enough) throws SQLException {
     double least = Double.POSITIVE_INFINITY;
     for (int i = 0; i < TRIES && least >= enough; i++) {
       long start = System.nanoTime();

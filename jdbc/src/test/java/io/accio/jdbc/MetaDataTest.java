@@ -23,12 +23,24 @@ class MetaDataTest extends ShopTestBase {
     assertThat(lines(meta.getTables(null, "%", "%er%", null), "TABLE_CAT", "TABLE_NAME"))
         .contains("crm|customer", "shop|orders")
         .doesNotContain("shop|slow");
-    assertThat(lines(meta.getColumns("shop", "public", "orders", "%\\_id"), "COLUMN_NAME", "ORDINAL_POSITION"))
+    assertThat(
+            lines(
+                meta.getColumns("shop", "public", "orders", "%\\_id"),
+                "COLUMN_NAME",
+                "ORDINAL_POSITION"))
         .containsExactly("customer_id|2");
-    assertThat(lines(meta.getColumns("shop", null, "orders", "t_tal"), "TYPE_NAME", "COLUMN_SIZE", "DECIMAL_DIGITS", "IS_NULLABLE"))
+    assertThat(
+            lines(
+                meta.getColumns("shop", null, "orders", "t_tal"),
+                "TYPE_NAME",
+                "COLUMN_SIZE",
+                "DECIMAL_DIGITS",
+                "IS_NULLABLE"))
         .containsExactly("numeric|10|2|YES");
-    assertThat(lines(meta.getPrimaryKeys("shop", "public", "orders"), "COLUMN_NAME", "KEY_SEQ")).containsExactly("id|1");
-    assertThat(lines(meta.getIndexInfo("crm", null, "customer", true, true), "COLUMN_NAME")).containsExactly("id");
+    assertThat(lines(meta.getPrimaryKeys("shop", "public", "orders"), "COLUMN_NAME", "KEY_SEQ"))
+        .containsExactly("id|1");
+    assertThat(lines(meta.getIndexInfo("crm", null, "customer", true, true), "COLUMN_NAME"))
+        .containsExactly("id");
     assertThat(lines(meta.getTypeInfo(), "TYPE_NAME")).contains("text", "varchar", "timestamptz");
   }
 
@@ -37,7 +49,9 @@ class MetaDataTest extends ShopTestBase {
     Map<Class<?>, Object> blanks = Map.of(int.class, 0, boolean.class, false);
     for (Method method : DatabaseMetaData.class.getDeclaredMethods()) {
       Object[] arguments = Arrays.stream(method.getParameterTypes()).map(blanks::get).toArray();
-      assertThat(method.invoke(connection.getMetaData(), arguments)).as(method.getName()).isNotNull();
+      assertThat(method.invoke(connection.getMetaData(), arguments))
+          .as(method.getName())
+          .isNotNull();
     }
   }
 
@@ -47,11 +61,15 @@ class MetaDataTest extends ShopTestBase {
     properties.setProperty("source.shop", sources.shop().as("nobody", "secret").url());
     try (Connection partly = DriverManager.getConnection("jdbc:accio:", properties)) {
       DatabaseMetaData meta = partly.getMetaData();
-      assertThat(lines(meta.getTables("crm", null, null, null), "TABLE_NAME")).containsExactly("customer");
+      assertThat(lines(meta.getTables("crm", null, null, null), "TABLE_NAME"))
+          .containsExactly("customer");
       assertThat((Object) partly.getWarnings()).isNull();
 
-      assertThat(lines(meta.getTables(null, null, null, null), "TABLE_NAME")).containsExactly("customer");
-      assertThat(partly.getWarnings().getMessage()).contains("leaves out source shop").doesNotContain("secret");
+      assertThat(lines(meta.getTables(null, null, null, null), "TABLE_NAME"))
+          .containsExactly("customer");
+      assertThat(partly.getWarnings().getMessage())
+          .contains("leaves out source shop")
+          .doesNotContain("secret");
       assertThatThrownBy(() -> meta.getSchemas("shop", null)).hasMessageContaining("shop");
       assertThat(partly.isValid(1)).isTrue();
     }

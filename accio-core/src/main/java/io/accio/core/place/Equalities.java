@@ -35,7 +35,10 @@ final class Equalities {
 
   /** The two columns of a condition that only says that members of one class are equal. */
   Optional<List<RexInputRef>> pair(RexNode condition) {
-    return sides(condition).filter(sides -> !sides.get(0).equals(sides.get(1)) && equalTo(sides.get(0)).contains(sides.get(1)));
+    return sides(condition)
+        .filter(
+            sides ->
+                !sides.get(0).equals(sides.get(1)) && equalTo(sides.get(0)).contains(sides.get(1)));
   }
 
   /** Notes that two columns are equal; false if that was known. */

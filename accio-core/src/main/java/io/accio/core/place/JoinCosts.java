@@ -49,8 +49,7 @@ final class JoinCosts {
       return false;
     }
     long dependent = graph.isDependent(one) ? one : graph.isDependent(other) ? other : 0;
-    boolean filters =
-        graph.isFilter(dependent);
+    boolean filters = graph.isFilter(dependent);
     if (!site.source().syntax().supports(filters ? Syntax.Feature.EXISTS : Syntax.Feature.JOIN)) {
       return false;
     }
@@ -73,13 +72,20 @@ final class JoinCosts {
 
   /** A filter on one table is a condition of the graph only if its source has declined it. */
   boolean isPushable(Site site, JoinGraph.Condition condition) {
-    boolean declined = Sets.isSingle(condition.vertices()) && !graph.isDependent(condition.vertices()) && graph.equalities.pair(condition.rex()).isEmpty();
+    boolean declined =
+        Sets.isSingle(condition.vertices())
+            && !graph.isDependent(condition.vertices())
+            && graph.equalities.pair(condition.rex()).isEmpty();
     return !declined && allows(site, condition.rex());
   }
 
   /** Whether a condition among a group's vertices is left to the local engine. */
   boolean hasLocalCondition(Site site, long group) {
-    return !graph.isDependent(group) && graph.conditions.stream().anyMatch(condition -> Sets.contains(group, condition.vertices()) && !isPushable(site, condition));
+    return !graph.isDependent(group)
+        && graph.conditions.stream()
+            .anyMatch(
+                condition ->
+                    Sets.contains(group, condition.vertices()) && !isPushable(site, condition));
   }
 
   List<KeyFlow.Stage> stages(List<Long> groups) {
@@ -115,7 +121,10 @@ final class JoinCosts {
 
   /** What fetching two groups and joining them here costs, over joining them there. */
   double benefit(long one, long other) {
-    return (Objects.requireNonNull(site(one)).fetchOverhead() + fetchCost(one) + fetchCost(other) + localJoinCost(one, other))
+    return (Objects.requireNonNull(site(one)).fetchOverhead()
+            + fetchCost(one)
+            + fetchCost(other)
+            + localJoinCost(one, other))
         / Math.max(1, fetchCost(one | other));
   }
 
@@ -139,9 +148,7 @@ final class JoinCosts {
     for (int vertex : Sets.members(group)) {
       cost +=
           graph.vertices.get(vertex).placed().work()
-              * keys.within(group, vertex)
-                  .map(KeyFlow.Keys::share)
-                  .orElse(1.0);
+              * keys.within(group, vertex).map(KeyFlow.Keys::share).orElse(1.0);
     }
     Site site = site(group);
     if (site != null) {

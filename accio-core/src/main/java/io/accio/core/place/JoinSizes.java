@@ -111,7 +111,8 @@ final class JoinSizes {
       }
     }
     for (JoinGraph.Condition condition : graph.conditions) {
-      if (Sets.contains(set, condition.vertices()) && graph.equalities.pair(condition.rex()).isEmpty()) {
+      if (Sets.contains(set, condition.vertices())
+          && graph.equalities.pair(condition.rex()).isEmpty()) {
         estimate *= share(condition.rex(), set);
       }
     }

@@ -30,7 +30,8 @@ final class KeyFlow {
   record Link(RexInputRef from, RexInputRef to) {}
 
   /** Keys to send: how many are expected, and from how many on they no longer pay. */
-  record Keys(Link link, long provider, double expected, double domain, long worthUpTo, double cost) {
+  record Keys(
+      Link link, long provider, double expected, double domain, long worthUpTo, double cost) {
     boolean likelyPay() {
       return expected <= worthUpTo;
     }
@@ -99,7 +100,11 @@ final class KeyFlow {
 
   /** The columns of a group that can take the keys of this one. */
   List<RexInputRef> targets(RexInputRef from, long group) {
-    return links.stream().filter(link -> link.from.equals(from) && reaches(link, group)).map(Link::to).distinct().toList();
+    return links.stream()
+        .filter(link -> link.from.equals(from) && reaches(link, group))
+        .map(Link::to)
+        .distinct()
+        .toList();
   }
 
   private Stage stage(long group, List<Stage> done, double fullCost) {

@@ -48,7 +48,8 @@ final class KeyRouter {
   /** The keys of an operator that is a key filter, which never shares it with another condition. */
   static Stream<RelNode> keysIn(RelNode operator) {
     return operator instanceof Filter filter
-        ? Operator.of(filter.getCondition(), Operator.KeyFilter.class).stream().map(Operator.KeyFilter::keys)
+        ? Operator.of(filter.getCondition(), Operator.KeyFilter.class).stream()
+            .map(Operator.KeyFilter::keys)
         : Stream.empty();
   }
 

@@ -28,21 +28,26 @@ final class KeyedVertices {
 
   /** Makes a group wait for the keys in the stored rows of an earlier one. */
   void send(KeyFlow.Keys keys, Part provider, long group) {
-    List<RexInputRef> targets =
-        new ArrayList<>(flow.targets(keys.link().from(), group));
+    List<RexInputRef> targets = new ArrayList<>(flow.targets(keys.link().from(), group));
     targets.sort(Comparator.comparingDouble(target -> -placed(target).size().rows()));
-    // A source carries the filter from one table to the others by its joins, but not into a sub-query.
-    targets.removeAll(targets.stream().filter(target -> placed(target).isPlainScan()).skip(1).toList());
+    // A source carries the filter from one table to the others by its joins, but not into a
+    // sub-query.
+    targets.removeAll(
+        targets.stream().filter(target -> placed(target).isPlainScan()).skip(1).toList());
     RexInputRef first = targets.get(0);
     String name = Origins.of(placed(first).rel(), position(first)).orElse("a computed column");
-    KeyRouter router = new KeyRouter(new StoredKeys(values(provider, keys), name, keys.domain(), keys.expected(), keys.worthUpTo()));
+    KeyRouter router =
+        new KeyRouter(
+            new StoredKeys(
+                values(provider, keys), name, keys.domain(), keys.expected(), keys.worthUpTo()));
     targets.forEach(target -> route(router, target));
   }
 
   /** Gives each sub-query of a group the keys of a filtered table beside it, as SQL. */
   void shareWithin(long group) {
     for (int vertex : Sets.members(group)) {
-      Optional<KeyFlow.Keys> keys = restricted.containsKey(vertex) ? Optional.empty() : flow.within(group, vertex);
+      Optional<KeyFlow.Keys> keys =
+          restricted.containsKey(vertex) ? Optional.empty() : flow.within(group, vertex);
       if (keys.isPresent()) {
         Vertex provider = graph.vertexOf(keys.get().link().from().getIndex());
         RelNode values = values(Part.of(provider, provider.placed().rel()), keys.get());
@@ -53,7 +58,8 @@ final class KeyedVertices {
 
   private void route(KeyRouter router, RexInputRef target) {
     int number = graph.owner(target.getIndex());
-    restricted.put(number, router.restrict(part(number).rel(), position(target), placed(target).site()));
+    restricted.put(
+        number, router.restrict(part(number).rel(), position(target), placed(target).site()));
   }
 
   private static RelNode values(Part provider, KeyFlow.Keys keys) {

@@ -55,8 +55,7 @@ final class PartialAggregate {
     long group = stage.group();
     JoinGraph graph = costs.graph;
     Site site = costs.site(group);
-    if (site == null
-        || graph.isFilter(group)) {
+    if (site == null || graph.isFilter(group)) {
       return Optional.empty();
     }
     PartialAggregate partial = new PartialAggregate(aggregate, costs, group);

@@ -23,7 +23,9 @@ final class PendingConditions {
 
   /** Those that a joined set could apply. A dependent vertex can apply none before it joins. */
   List<Condition> within(long set) {
-    return graph.isDependent(set) ? List.of() : pending.stream().filter(condition -> Sets.contains(set, condition.vertices())).toList();
+    return graph.isDependent(set)
+        ? List.of()
+        : pending.stream().filter(condition -> Sets.contains(set, condition.vertices())).toList();
   }
 
   /** Takes those that a joined set can apply, less equalities that follow from earlier ones. */
@@ -32,7 +34,11 @@ final class PendingConditions {
     for (Condition condition : within(set)) {
       if (possible.test(condition)) {
         pending.removeIf(other -> other == condition);
-        if (graph.equalities.pair(condition.rex()).map(pair -> applied.add(pair.get(0), pair.get(1))).orElse(true)) {
+        if (graph
+            .equalities
+            .pair(condition.rex())
+            .map(pair -> applied.add(pair.get(0), pair.get(1)))
+            .orElse(true)) {
           taken.add(condition.rex());
         }
       }

@@ -123,7 +123,10 @@ record Size(double rows, double unfiltered, List<Values> columns) {
   Size group(Aggregate aggregate) {
     List<Integer> keys = aggregate.getGroupSet().asList();
     Stream<Values> measures = Types.of(aggregate).stream().skip(keys.size()).map(Values::unknown);
-    return new Size(groups(keys), withRows(unfiltered).groups(keys), Stream.concat(keys.stream().map(columns::get), measures).toList());
+    return new Size(
+        groups(keys),
+        withRows(unfiltered).groups(keys),
+        Stream.concat(keys.stream().map(columns::get), measures).toList());
   }
 
   /** A guess at the share of rows that pass a condition. */
