@@ -100,6 +100,34 @@ public abstract sealed class Operator extends SqlFunction {
     }
   }
 
+  /** The second operand, in which the {@link Variable} of this slot stands for the first. */
+  public static final class Let extends Operator {
+    private final int slot;
+
+    Let(int slot, SqlType type) {
+      super("LET" + slot + "::" + type, type);
+      this.slot = slot;
+    }
+
+    public int slot() {
+      return slot;
+    }
+  }
+
+  /** The value that the nearest enclosing {@link Let} of this slot has computed. */
+  public static final class Variable extends Operator {
+    private final int slot;
+
+    Variable(int slot, SqlType type) {
+      super("VARIABLE" + slot + "::" + type, type);
+      this.slot = slot;
+    }
+
+    public int slot() {
+      return slot;
+    }
+  }
+
   /** A column of the left row of an enclosing {@link Correlate}. */
   public static final class Outer extends Operator {
     private final CorrelationId correlation;

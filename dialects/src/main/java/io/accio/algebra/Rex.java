@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
@@ -98,6 +99,19 @@ public final class Rex {
 
   public static RexNode keyFilter(RexNode value, RelNode keys) {
     return test(new Operator.KeyFilter(keys), value);
+  }
+
+  /** An expression that uses a value many times but computes it once. */
+  public static RexNode let(int slot, RexNode value, UnaryOperator<RexNode> use) {
+    SqlType type = Types.of(value);
+    RexNode body = use.apply(make(new Operator.Variable(slot, type), type, List.of()));
+    return make(new Operator.Let(slot, Types.of(body)), Types.of(body), List.of(value, body));
+  }
+
+  /** Whether it has more than so many parts, each counted as often as it is used. */
+  public static boolean isLargerThan(RexNode expression, long parts) {
+    long[] seen = {0};
+    return contains(expression, part -> ++seen[0] > parts);
   }
 
   public static RexNode and(List<RexNode> conditions) {

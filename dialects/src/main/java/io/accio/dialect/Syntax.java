@@ -99,6 +99,11 @@ public interface Syntax {
     return Optional.empty();
   }
 
+  /** A template for {@code {1}}, in which this name stands for {@code {0}}, computed only once. */
+  default Optional<String> let(String name) {
+    return Optional.empty();
+  }
+
   /** Whether it joins large tables well with no index; if not, it gets only joins on a key. */
   default boolean joinsByHashing() {
     return true;

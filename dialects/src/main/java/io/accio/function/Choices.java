@@ -4,7 +4,9 @@ import static io.accio.function.Overload.scalar;
 import static io.accio.function.TypePattern.ANY;
 import static io.accio.function.TypePattern.BIGINT;
 import static io.accio.function.TypePattern.ELEMENT;
+import static io.accio.function.TypePattern.INTEGER;
 import static io.accio.function.TypePattern.NUMERIC;
+import static io.accio.function.TypePattern.SMALLINT;
 
 import io.accio.types.Coercion;
 import io.accio.types.SqlType;
@@ -19,6 +21,9 @@ final class Choices {
         comparing(scalar("greatest", ELEMENT).variadic()),
         comparing(scalar("least", ELEMENT).variadic()),
         comparing(scalar("nullif", ELEMENT, ELEMENT)),
+        scalar("nullif", SMALLINT, SMALLINT).nonStrict().returnsTypeOf(0),
+        scalar("nullif", INTEGER, INTEGER).nonStrict().returnsTypeOf(0),
+        scalar("nullif", BIGINT, BIGINT).nonStrict().returnsTypeOf(0),
         // Apart, so that nullif(amount, 0) keeps the amount's fixed type.
         scalar("nullif", NUMERIC, NUMERIC).nonStrict().returnsTypeOf(0),
         // The value of a scalar sub-query, from the count of its rows and any one of them.

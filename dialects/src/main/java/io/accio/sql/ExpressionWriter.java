@@ -12,6 +12,7 @@ import io.accio.sql.Fragment.Binding;
 import io.accio.sql.Fragment.Nature;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes expressions over the columns of one SELECT. */
 final class ExpressionWriter {
+  /** Nested templates that each repeat an argument would double the text at every level. */
+  private static final int LONGEST_REPEATED = 1000;
+
   private final Syntax syntax;
   private final Context context;
   private final List<Fragment> columns;
@@ -164,6 +168,10 @@ final class ExpressionWriter {
       return context.outer(outer, type);
     } else if (operator instanceof Operator.InList list) {
       return inList(operands.get(0), list.constants());
+    } else if (operator instanceof Operator.Variable variable) {
+      return variable("let" + variable.slot());
+    } else if (operator instanceof Operator.Let let) {
+      return let("let" + let.slot(), value(operands.get(0)), value(operands.get(1)));
     } else if (operator instanceof Operator.KeyFilter filter) {
       require(Feature.EXISTS);
       return term(
@@ -175,11 +183,34 @@ final class ExpressionWriter {
     Call call = new Call(name, operands.stream().map(Rex::argument).toList(), type);
     String template = template(call);
     List<Fragment> arguments = operands.stream().map(this::value).toList();
-    Fragment result = fill(template, call, arguments::get, Map.of());
+    Fragment result = apply(template, call, arguments);
     if (name.equals(Call.CAST)) {
       return result.named(arguments.get(0).name());
     }
     return Character.isLetter(name.charAt(0)) ? result.named(name) : result;
+  }
+
+  private Fragment apply(String template, Call call, List<Fragment> arguments) {
+    for (int i = 0; i < arguments.size(); i++) {
+      Fragment argument = arguments.get(i);
+      if (argument.nature() == Nature.COMPUTED && argument.text().length() > LONGEST_REPEATED && Template.repeats(template, i)) {
+        String name = "argument" + i;
+        List<Fragment> shorter = new ArrayList<>(arguments);
+        shorter.set(i, variable(name));
+        return let(name, argument, apply(template, call, shorter));
+      }
+    }
+    return fill(template, call, arguments::get, Map.of());
+  }
+
+  private Fragment let(String name, Fragment value, Fragment body) {
+    String template = syntax.let(name).orElseThrow(() -> new Unwritable("a large expression that is used twice"));
+    return Template.fill(template, List.of(value, body));
+  }
+
+  /** Every column is written with its table's alias, so a bare name can be nothing else. */
+  private static Fragment variable(String name) {
+    return Fragment.computed(name, Binding.ATOM);
   }
 
   private Fragment equal(RexNode left, RexNode right) {

@@ -310,14 +310,13 @@ final class RelationWriter implements ExpressionWriter.Context {
 
   private Select window(Window window) {
     Select input = select(window.getInput());
+    // A frame needs its ORDER BY even of a constant, and DuckDB takes no key that can raise an error of ours.
     boolean plain =
         window.functions().stream()
-            .flatMap(over -> over.order().stream())
-            .noneMatch(key -> input.columns.get(key.column()).nature() == Nature.CONSTANT);
-    Select select =
-        plain && input.stage == Stage.ROWS && !isVolatile(window.getInput())
-            ? input
-            : subquery(input);
+            .flatMap(over -> Stream.concat(over.partition().stream(), over.order().stream().map(SortKey::column)))
+            .map(key -> input.columns.get(key).nature())
+            .allMatch(nature -> nature == Nature.COLUMN || nature == Nature.READ);
+    Select select = plain && input.stage == Stage.ROWS && !isVolatile(window.getInput()) ? input : subquery(input);
     MeasureWriter measures = measures(select, window.getInput());
     select.columns =
         Stream.concat(select.columns.stream(), window.functions().stream().map(measures::window))

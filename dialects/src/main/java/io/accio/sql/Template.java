@@ -3,6 +3,8 @@ package io.accio.sql;
 import io.accio.catalog.Column;
 import io.accio.dialect.Syntax;
 import io.accio.sql.Fragment.Binding;
+import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,23 +35,28 @@ final class Template {
   }
 
   static Fragment fill(String template, Fragment only) {
-    if (template.equals(Column.AS_IT_IS)) {
-      return only;
-    }
+    return template.equals(Column.AS_IT_IS) ? only : fill(template, List.of(only)).named(only.name());
+  }
+
+  static Fragment fill(String template, List<Fragment> arguments) {
     return fill(
             template,
             new Marks() {
               @Override
               public Fragment argument(int index, String suffix) {
-                return only;
+                return arguments.get(index);
               }
 
               @Override
               public String clause(String mark) {
-                return only.text();
+                return ExpressionWriter.list(arguments);
               }
-            })
-        .named(only.name());
+            });
+  }
+
+  /** Whether it has this argument more than once. */
+  static boolean repeats(String template, int argument) {
+    return MARK.matcher(template).results().filter(mark -> mark.group().matches("\\{(\\*|" + argument + "(:\\w+)?)}")).count() > 1;
   }
 
   static Fragment fill(String template, Marks marks) {
@@ -91,7 +98,7 @@ final class Template {
     return CONNECTIVE.matcher(outline).find() ? Binding.OR : Binding.TERM;
   }
 
-  private static String standIn(java.util.regex.MatchResult mark) {
+  private static String standIn(MatchResult mark) {
     return "over".equals(mark.group(1)) ? "" : "x";
   }
 

@@ -85,6 +85,11 @@ final class Comparisons {
     return result;
   }
 
+  RexNode between(List<RexNode> value, List<RexNode> low, List<RexNode> high, boolean symmetric) {
+    RexNode ascending = Rex.and(List.of(compareRows(">=", value, low), compareRows("<=", value, high)));
+    return symmetric ? Rex.or(List.of(ascending, between(value, high, low, false))) : ascending;
+  }
+
   /** {@code value IN (candidates)}. */
   RexNode among(RexNode value, List<RexNode> candidates) {
     // PostgreSQL gives a list one type, so a real meets the constants of a list as a real.

@@ -59,9 +59,7 @@ final class ExpressionBinder {
   }
 
   RexNode bind(Expression expression) {
-    return level
-        .provided(expression)
-        .orElseGet(() -> binder.text.at(expression.at(), () -> translate(expression)));
+    return level.provided(expression).orElseGet(() -> binder.text.at(expression.at(), () -> Reuse.bounded(translate(expression), binder.text)));
   }
 
   List<RexNode> bind(List<Expression> expressions) {
@@ -119,7 +117,10 @@ final class ExpressionBinder {
     } else if (expression instanceof Cast cast) {
       return cast(cast);
     } else if (expression instanceof Case choice) {
-      return choice(choice.operands());
+      Expression subject = choice.subject();
+      return subject == null
+          ? choice(choice.operands(), this::condition)
+          : Reuse.of(row(subject), value -> choice(choice.operands(), when -> binder.text.at(when.at(), () -> test("=", value, row(when)))));
     } else if (expression instanceof Quantified quantified) {
       return quantified(quantified);
     } else if (expression instanceof Subquery subquery) {
@@ -150,13 +151,8 @@ final class ExpressionBinder {
       case "is not false" -> Rex.coalesce(List.of(condition(operands.get(0)), Rex.TRUE));
       case "is false" -> Rex.coalesce(List.of(Rex.not(condition(operands.get(0))), Rex.FALSE));
       case "is not true" -> Rex.coalesce(List.of(Rex.not(condition(operands.get(0))), Rex.TRUE));
-      case "between" -> {
-        List<RexNode> value = row(operands.get(0));
-        yield Rex.and(
-            List.of(
-                binder.comparisons.compareRows(">=", value, row(operands.get(1))),
-                binder.comparisons.compareRows("<=", value, row(operands.get(2)))));
-      }
+      case "between", "between symmetric" ->
+          Reuse.ofRows(operands.stream().map(this::row).toList(), rows -> binder.comparisons.between(rows.get(0), rows.get(1), rows.get(2), name.endsWith("symmetric")));
       case "row" -> throw binder.unsupported(operation.at(), "A row as a value");
       case "array" -> {
         if (operands.isEmpty()) {
@@ -195,6 +191,8 @@ final class ExpressionBinder {
       return now(clock);
     } else if (name.equals("coalesce") && !arguments.isEmpty()) {
       return Rex.coalesce(typing.unify(arguments, "COALESCE"));
+    } else if (name.equals("nullif") && arguments.size() == 2) {
+      return typing.nullIf(arguments.get(0), arguments.get(1));
     } else if (name.equals("date") && arguments.size() == 1) {
       return typing.cast(arguments.get(0), SqlType.DATE);
     } else if (name.equals("age") && arguments.size() == 1) {
@@ -234,13 +232,13 @@ final class ExpressionBinder {
     return typing.cast(bind(cast.value()), type);
   }
 
-  private RexNode choice(List<Expression> parts) {
+  private RexNode choice(List<Expression> parts, Function<Expression, RexNode> when) {
     int last = parts.size() - 1;
     List<RexNode> conditions = new ArrayList<>();
     // PostgreSQL weighs the ELSE branch first when it chooses the type.
     List<RexNode> values = new ArrayList<>(List.of(bind(parts.get(last))));
     for (int i = 0; i < last; i += 2) {
-      conditions.add(condition(parts.get(i)));
+      conditions.add(when.apply(parts.get(i)));
       values.add(bind(parts.get(i + 1)));
     }
     List<RexNode> typed = typing.unify(values, "CASE");
@@ -255,8 +253,6 @@ final class ExpressionBinder {
   private RexNode quantified(Quantified quantified) {
     List<RexNode> value = row(quantified.value());
     Expression set = quantified.set();
-    Function<List<RexNode>, RexNode> test =
-        candidate -> test(quantified.operator(), value, candidate);
     if (set instanceof Subquery subquery && subquery.use() == Subquery.Use.VALUE) {
       return subqueries.quantified(quantified, value, subquery.query());
     }
@@ -276,15 +272,15 @@ final class ExpressionBinder {
               .map(List::of)
               .toList();
     }
-    if (quantified.operator().equals(quantified.all() ? "<>" : "=")
-        && value.size() == 1
-        && candidates.stream().allMatch(row -> row.size() == 1)) {
-      RexNode found =
-          binder.comparisons.among(
-              value.get(0), candidates.stream().map(row -> row.get(0)).toList());
+    return Reuse.of(value, shared -> overList(quantified, shared, candidates));
+  }
+
+  private RexNode overList(Quantified quantified, List<RexNode> value, List<List<RexNode>> candidates) {
+    if (quantified.operator().equals(quantified.all() ? "<>" : "=") && value.size() == 1 && candidates.stream().allMatch(row -> row.size() == 1)) {
+      RexNode found = binder.comparisons.among(value.get(0), candidates.stream().map(row -> row.get(0)).toList());
       return quantified.all() ? Rex.not(found) : found;
     }
-    List<RexNode> tests = candidates.stream().map(test).toList();
+    List<RexNode> tests = candidates.stream().map(candidate -> test(quantified.operator(), value, candidate)).toList();
     return quantified.all() ? Rex.and(tests) : Rex.or(tests);
   }
 

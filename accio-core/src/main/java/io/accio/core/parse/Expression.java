@@ -3,6 +3,7 @@ package io.accio.core.parse;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression as written. SQL's many keyword forms arrive here as plain calls. */
@@ -78,11 +79,15 @@ public sealed interface Expression {
     }
   }
 
-  /** A CASE of alternating conditions and values, then the value for ELSE. */
-  record Case(List<Expression> operands, int at) implements Expression {
+  /**
+   * A CASE of alternating conditions and values, then the value for ELSE.
+   *
+   * @param subject what is compared with each WHEN, which then is a value and not a condition
+   */
+  record Case(@Nullable Expression subject, List<Expression> operands, int at) implements Expression {
     @Override
     public List<Expression> children() {
-      return operands;
+      return Stream.concat(Stream.ofNullable(subject), operands.stream()).toList();
     }
   }
 

@@ -218,13 +218,7 @@ final class ExpressionParser {
     Expression low = expression(Level.OTHER);
     tokens.expect("and");
     Expression high = expression(Level.OTHER);
-    return symmetric
-        ? Operation.of(
-            "or",
-            at,
-            Operation.of("between", at, value, low, high),
-            Operation.of("between", at, value, high, low))
-        : Operation.of("between", at, value, low, high);
+    return Operation.of(symmetric ? "between symmetric" : "between", at, value, low, high);
   }
 
   private Expression collate(Expression value) {

@@ -208,14 +208,13 @@ final class PrimaryParser {
     List<Expression> operands = new ArrayList<>();
     do {
       tokens.expect("when");
-      Expression when = expressions.expression();
-      operands.add(subject == null ? when : Operation.of("=", when.at(), subject, when));
+      operands.add(expressions.expression());
       tokens.expect("then");
       operands.add(expressions.expression());
     } while (tokens.sees("when"));
     operands.add(
         tokens.accept("else") ? expressions.expression() : new Literal(SqlType.UNKNOWN, null, at));
     tokens.expect("end");
-    return new Case(operands, at);
+    return new Case(subject, operands, at);
   }
 }

@@ -6,7 +6,9 @@ import io.accio.algebra.Rex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.RelOptCostImpl;
@@ -15,7 +17,10 @@ import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rex.RexNode;
@@ -23,12 +28,20 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Moves each condition as near to the tables as it can go, by Calcite's rules. */
 public final class FilterPusher {
   /** Calcite's simplifier reasons about values, where ours differ from its own. */
   private static final RelBuilderFactory BUILDER =
       RelBuilder.proto(Contexts.of(RelBuilder.Config.DEFAULT.withSimplify(false)));
+
+  /** An empty grouping set gives its row whatever a filter beneath it keeps. */
+  private static final RelRule<?> FILTER_BELOW_KEYS =
+      (RelRule<?>) CoreRules.FILTER_AGGREGATE_TRANSPOSE.config
+          .withOperandSupplier(filter -> filter.operand(Filter.class).oneInput(
+              input -> input.operand(Aggregate.class).predicate(aggregate -> !aggregate.getGroupSets().contains(ImmutableBitSet.of())).anyInputs()))
+          .toRule();
 
   private static final HepProgram PROGRAM =
       HepProgram.builder()
@@ -39,7 +52,7 @@ public final class FilterPusher {
                       CoreRules.FILTER_PROJECT_TRANSPOSE,
                       CoreRules.FILTER_INTO_JOIN,
                       CoreRules.JOIN_CONDITION_PUSH,
-                      CoreRules.FILTER_AGGREGATE_TRANSPOSE,
+                      FILTER_BELOW_KEYS,
                       CoreRules.FILTER_SET_OP_TRANSPOSE,
                       CoreRules.FILTER_CORRELATE)
                   .map(rule -> rule.config.withRelBuilderFactory(BUILDER).toRule())
@@ -60,7 +73,19 @@ public final class FilterPusher {
     }
     HepPlanner planner = new HepPlanner(PROGRAM, null, true, null, RelOptCostImpl.FACTORY);
     planner.setRoot(factored);
-    return planner.findBestExp();
+    return withoutRightJoins(planner.findBestExp());
+  }
+
+  /** A filter can turn a full join into a right join, which the later steps know only as a left one. */
+  private static RelNode withoutRightJoins(RelNode relation) {
+    RelNode node = Rel.mapInputs(relation, FilterPusher::withoutRightJoins);
+    if (!(node instanceof Join join) || join.getJoinType() != JoinRelType.RIGHT) {
+      return node;
+    }
+    int width = Rel.width(join);
+    IntUnaryOperator moved = column -> (column + Rel.width(join.getRight())) % width;
+    RelNode exchanged = Rel.join(join.getRight(), join.getLeft(), JoinRelType.LEFT, Rex.conjuncts(Rex.renumber(join.getCondition(), moved)));
+    return Rel.pick(exchanged, IntStream.range(0, width).map(moved).boxed().toList());
   }
 
   /**

@@ -48,9 +48,8 @@ final class DuckDbChoices {
     return equalityOf(SqlType.NUMERIC, toText(type, value));
   }
 
+  /** DuckDB's own expands to the same, but then the writer could not see that it repeats a value. */
   private static String nullIf(String leftKey, String rightKey) {
-    return leftKey.equals("{0}")
-        ? "nullif({0}, " + rightKey + ")"
-        : "CASE WHEN " + leftKey + " = " + rightKey + " THEN NULL ELSE {0} END";
+    return "CASE WHEN " + leftKey + " = " + rightKey + " THEN NULL ELSE {0} END";
   }
 }

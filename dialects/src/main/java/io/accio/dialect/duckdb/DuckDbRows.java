@@ -29,9 +29,9 @@ final class DuckDbRows {
   static String spread(SqlType type, String json) {
     return "(SELECT "
         + fromText(type, "item")
-        + " FROM unnest(from_json("
+        + " FROM unnest(CAST(from_json("
         + json
-        + ", '[\"VARCHAR\"]')) AS items (item))";
+        + ", '[\"VARCHAR\"]') AS VARCHAR[])) AS items (item))";
   }
 
   /** An aggregate that gives the texts of a call's argument as a JSON array. */

@@ -108,6 +108,11 @@ public final class DuckDbSyntax implements Syntax {
   }
 
   @Override
+  public Optional<String> let(String name) {
+    return Optional.of(DuckDbValues.let(name, "{0}", "{1}"));
+  }
+
+  @Override
   public int maxStatementLength() {
     return Integer.MAX_VALUE;
   }

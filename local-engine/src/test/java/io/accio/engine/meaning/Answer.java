@@ -1,9 +1,11 @@
 package io.accio.engine.meaning;
 
+import com.google.common.base.Throwables;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.PlanColumn;
 import io.accio.core.RewriteOptions;
+import io.accio.core.RewritePlan;
 import io.accio.engine.Accio;
 import io.accio.engine.QueryResult;
 import io.accio.engine.Rows;
@@ -17,36 +19,56 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What a query gave: named columns of PostgreSQL's text, or an error. */
-record Answer(List<String> names, List<List<String>> rows, String error) {
+/**
+ * What a query gave: named columns of PostgreSQL's text, or an error.
+ *
+ * @param plan null unless Accio answered
+ */
+public record Answer(List<String> names, List<List<String>> rows, String error, String sqlState, RewritePlan plan) {
+  /** Throws an internal error rather than give it as an answer. */
   static Answer of(Accio accio, String sql, RewriteOptions options) {
-    try (QueryResult result = accio.query(sql, List.of(), options, new Cancellation())) {
+    return of(accio, sql, List.of(), options);
+  }
+
+  static Answer of(Accio accio, String sql, List<Object> parameters, RewriteOptions options) {
+    try (QueryResult result = accio.query(sql, parameters, options, new Cancellation())) {
       List<PlanColumn> columns = result.columns();
       List<List<String>> rows = new ArrayList<>();
       for (Rows cursor = result.rows(); cursor.next(); ) {
         rows.add(IntStream.range(0, columns.size()).mapToObj(cursor::text).toList());
       }
-      return new Answer(columns.stream().map(PlanColumn::name).toList(), rows, null);
+      return new Answer(columns.stream().map(PlanColumn::name).toList(), rows, null, null, result.plan());
     } catch (AccioException e) {
       if (e.code() == ErrorCode.INTERNAL) {
         throw e;
       }
-      return new Answer(List.of(), List.of(), e.getMessage());
+      return failure(e.getMessage(), e.code().sqlState());
     }
   }
 
-  static Answer of(Connection judge, String sql) {
+  public static Answer evenIfBroken(Accio accio, String sql, RewriteOptions options) {
+    try {
+      return of(accio, sql, options);
+    } catch (RuntimeException | AssertionError e) {
+      return failure(String.join("\n", Throwables.getStackTraceAsString(e).lines().limit(12).toList()), ErrorCode.INTERNAL.sqlState());
+    }
+  }
+
+  public static Answer of(Connection judge, String sql) {
     try (Statement statement = judge.createStatement()) {
       statement.setEscapeProcessing(false);
-      statement.execute("SET TIME ZONE 'UTC'");
       ResultSet results = statement.executeQuery(sql);
       List<String> names = new ArrayList<>();
       for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
         names.add(results.getMetaData().getColumnLabel(i));
       }
-      return new Answer(names, Database.rowsOf(results), null);
+      return new Answer(names, Database.rowsOf(results), null, null, null);
     } catch (SQLException e) {
-      return new Answer(List.of(), List.of(), e.getMessage());
+      return failure(e.getMessage(), e.getSQLState());
     }
+  }
+
+  private static Answer failure(String message, String sqlState) {
+    return new Answer(List.of(), List.of(), message, sqlState, null);
   }
 }

@@ -1,0 +1,70 @@
+package io.accio.engine.meaning.random;
+
+import io.accio.engine.meaning.Verdict;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The trials numbered from {@code fuzz.seed} on, {@code fuzz.count} of them, on {@code fuzz.threads}
+ * threads. {@code fuzz.show} names verdicts to print reproducers for besides the faults.
+ */
+public final class Run {
+  private static final int TRIALS_IN_A_WORLD = 250;
+  private static final int MOST_REPRODUCERS = 25;
+
+  private final long first = Long.getLong("fuzz.seed", 0);
+  private final long end = first + Long.getLong("fuzz.count", 1000);
+  private final List<String> shown = List.of(System.getProperty("fuzz.show", "").split(",", -1));
+  private final AtomicLong nextWorld = new AtomicLong(Math.floorDiv(first, TRIALS_IN_A_WORLD));
+  private final Tally tally = new Tally();
+
+  Run() {}
+
+  public static void main(String[] arguments) throws InterruptedException, ExecutionException {
+    Tally tally = new Run().all();
+    System.out.print(tally.report());
+    System.exit(tally.passes() ? 0 : 1);
+  }
+
+  Tally all() throws InterruptedException, ExecutionException {
+    int count = Integer.getInteger("fuzz.threads", 1);
+    ExecutorService threads = Executors.newFixedThreadPool(count);
+    try {
+      for (Future<Tally> worker : threads.invokeAll(Collections.<Callable<Tally>>nCopies(count, this::work))) {
+        worker.get();
+      }
+      return tally;
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private Tally work() throws IOException, SQLException {
+    Servers servers = Servers.create();
+    for (long seed = nextWorld.getAndIncrement(); seed * TRIALS_IN_A_WORLD < end; seed = nextWorld.getAndIncrement()) {
+      try (World world = new World(seed, servers)) {
+        long last = Math.min(end, (seed + 1) * TRIALS_IN_A_WORLD);
+        for (long number = Math.max(first, seed * TRIALS_IN_A_WORLD); number < last; number++) {
+          record(new Trial(world, number));
+        }
+      }
+    }
+    return tally;
+  }
+
+  private void record(Trial trial) {
+    tally.add(trial);
+    Verdict verdict = trial.verdict();
+    if ((verdict.isFault() || shown.contains(verdict.name())) && tally.verdicts.count(verdict) <= MOST_REPRODUCERS) {
+      System.out.println(trial.reproducer());
+    }
+  }
+}

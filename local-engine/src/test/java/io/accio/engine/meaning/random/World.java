@@ -1,0 +1,138 @@
+package io.accio.engine.meaning.random;
+
+import com.google.common.io.MoreFiles;
+import io.accio.config.Configuration;
+import io.accio.config.Operation;
+import io.accio.config.PartitionConfig;
+import io.accio.config.SourceConfig;
+import io.accio.core.RewriteOptions;
+import io.accio.engine.Accio;
+import io.accio.engine.meaning.Answer;
+import io.accio.workload.server.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Random tables in every kind of source, an Accio with random settings, and a judge with the same rows. */
+final class World implements AutoCloseable {
+  private static final int TABLES_IN_A_SOURCE = 3;
+  private static final List<Operation> OPTIONAL =
+      List.of(Operation.FILTER, Operation.PROJECT, Operation.JOIN, Operation.AGGREGATE, Operation.SORT, Operation.LIMIT, Operation.WINDOW, Operation.UNION);
+
+  private final List<RandomTable> tables = new ArrayList<>();
+  private final Path folder = Files.createTempDirectory("accio-random-");
+  private final Connection judge;
+  private final Accio accio;
+
+  World(long seed, Servers servers) throws IOException, SQLException {
+    Dice dice = new Dice(~seed);
+    Map<String, String> urls = new HashMap<>();
+    for (Store store : Store.values()) {
+      for (int i = 0; i < TABLES_IN_A_SOURCE; i++) {
+        tables.add(RandomTable.of(dice, store, "t" + i));
+      }
+      urls.put(store.source(), load(store, servers));
+    }
+    judge = servers.judge().connect();
+    execute(judge, List.of("SET jit = off", "SET statement_timeout = '2s'"));
+    for (RandomTable table : tables) {
+      execute(judge, replacing(table, Store.POSTGRES, table.qualifiedName()));
+    }
+    accio = Accio.open(Configuration.ofUrls(urls).withEachSource(source -> tuned(source, dice)));
+  }
+
+  List<RandomTable> tables(Store store) {
+    return tables.stream().filter(table -> table.store() == store).toList();
+  }
+
+  Answer expected(String sql) {
+    return Answer.of(judge, sql);
+  }
+
+  Answer actual(String sql, RewriteOptions options) {
+    return Answer.evenIfBroken(accio, sql, options);
+  }
+
+  /** The tables that a query reads, as their sources have them, and those sources' settings. */
+  String describe(String sql) {
+    List<String> lines = new ArrayList<>();
+    for (RandomTable table : tables) {
+      if (sql.contains(table.qualifiedName())) {
+        SourceConfig source = accio.rewriter().sources().get(table.store().source()).config();
+        lines.add("-- without " + source.disabledOperations() + ", costs " + source.costFactors() + ", parts of " + source.partition().maxRowsPerPartition());
+        table.statements(table.store(), table.qualifiedName()).forEach(statement -> lines.add(statement + ";"));
+      }
+    }
+    return String.join("\n", lines);
+  }
+
+  @Override
+  public void close() throws IOException, SQLException {
+    try (judge) {
+      accio.close();
+    }
+    MoreFiles.deleteRecursively(folder);
+  }
+
+  private static SourceConfig tuned(SourceConfig source, Dice dice) {
+    boolean restricted = dice.percent(25);
+    return source
+        .withDisabledOperations(Set.copyOf(OPTIONAL.stream().filter(operation -> restricted && dice.percent(40)).toList()))
+        .withCostFactors(dice.percent(60) ? Map.of(Operation.TRANSFER, 1e7) : Map.of())
+        .withPartition(dice.percent(30) ? new PartitionConfig(3, 1, 2) : PartitionConfig.DEFAULT);
+  }
+
+  /** Gives the source's URL. */
+  private String load(Store store, Servers servers) throws IOException, SQLException {
+    Path file = folder.resolve("in_" + store.source());
+    String url =
+        switch (store) {
+          case POSTGRES -> servers.postgres().url();
+          case LINGUISTIC -> servers.linguistic().url();
+          case MARIADB -> servers.mariaDb().url();
+          case SQLITE -> Database.sqlite(file).url();
+          case DUCKDB -> Database.duckDb(file).url();
+          case PARQUET -> "jdbc:duckdb:";
+          case H2 -> "jdbc:h2:" + file + ";DATABASE_TO_LOWER=TRUE";
+        };
+    try (Connection connection = DriverManager.getConnection(url)) {
+      if (store == Store.MARIADB) {
+        execute(connection, List.of("SET sql_mode = 'NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES', time_zone = '+00:00'"));
+      }
+      for (RandomTable table : tables(store)) {
+        execute(connection, replacing(table, store, table.name()));
+        if (store == Store.PARQUET) {
+          Path target = Files.createDirectories(file).resolve(table.name() + ".parquet");
+          execute(connection, List.of("COPY " + table.name() + " TO " + Family.quoted(target.toString())));
+        }
+      }
+    }
+    return store == Store.PARQUET ? "file:" + file : url;
+  }
+
+  private static List<String> replacing(RandomTable table, Store where, String name) {
+    List<String> statements = new ArrayList<>(List.of("DROP TABLE IF EXISTS " + name));
+    statements.addAll(table.statements(where, name));
+    if (where.isPostgres() || where == Store.MARIADB) {
+      statements.add((where.isPostgres() ? "ANALYZE " : "ANALYZE TABLE ") + name);
+    }
+    return statements;
+  }
+
+  private static void execute(Connection connection, List<String> statements) throws SQLException {
+    for (String sql : statements) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(sql);
+      }
+    }
+  }
+}

@@ -1,0 +1,10 @@
+-- Queries that a planner or a writer easily gets wrong.
+SELECT id, nullif(team, 10), nullif(id::smallint, 70000), nullif(score::real / 3::real, 0.5), nullif(pay, 0), nullif(score, 0) FROM a.people;
+SELECT id, rank() OVER (PARTITION BY score + 1 ORDER BY score * 2, (SELECT max(title) FROM b.teams t WHERE t.id = p.team LIMIT 1)) FROM a.people p;
+SELECT id, x FROM a.people LEFT JOIN unnest(NULL::int[]) x ON x = id;
+SELECT p.id, s.qty, t.title FROM a.people p CROSS JOIN b.sales s FULL JOIN b.teams t ON t.id = s.qty * 10 WHERE t.id > 10;
+SELECT team, count(*) FROM a.people GROUP BY ROLLUP (team) HAVING 1 = 0;
+SELECT * FROM (SELECT 1 AS one, count(*) FROM a.people GROUP BY GROUPING SETS ((team), (), ())) g WHERE one = 2;
+SELECT id, (SELECT count(*) FROM (SELECT 1 FROM b.sales GROUP BY ROLLUP (item) HAVING p.active) g) FROM a.people p;
+SELECT count(*), count(CASE (random() < 0.5) WHEN true THEN 1 WHEN false THEN 0 END) FROM a.people, b.sales;
+SELECT trim_scale(budget)::text FROM a.teams;
