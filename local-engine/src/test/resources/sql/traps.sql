@@ -8,3 +8,7 @@ SELECT * FROM (SELECT 1 AS one, count(*) FROM a.people GROUP BY GROUPING SETS ((
 SELECT id, (SELECT count(*) FROM (SELECT 1 FROM b.sales GROUP BY ROLLUP (item) HAVING p.active) g) FROM a.people p;
 SELECT count(*), count(CASE (random() < 0.5) WHEN true THEN 1 WHEN false THEN 0 END) FROM a.people, b.sales;
 SELECT trim_scale(budget)::text FROM a.teams;
+SELECT * FROM (SELECT p.id, t.title FROM a.people p JOIN b.teams t ON t.id = p.team ORDER BY p.id LIMIT 4) first ORDER BY id DESC;
+SELECT id, (SELECT count(*) + sum(g) FROM (SELECT grouping(item) g FROM b.sales s WHERE s.person = p.id GROUP BY ROLLUP (item)) r) FROM a.people p;
+SELECT ('{2,3}'::int[])[1], (CASE WHEN true THEN ARRAY[1] END)[1];
+SELECT 1 FROM a.people p JOIN (SELECT count(*) n FROM a.words) w ON p.id = w.n LEFT JOIN b.sales s ON w.n = s.person;

@@ -1,7 +1,9 @@
 package io.accio.algebra;
 
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -35,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds and walks relations. Columns are known by position only. */
 public final class Rel {
+  /** The largest LIMIT or OFFSET. DuckDB takes no more, and no table has as many rows. */
+  public static final long MOST_ROWS = 1L << 61;
+
   private Rel() {}
 
   /** The context for the relations of one query. It is not safe to share between threads. */
@@ -164,6 +169,15 @@ public final class Rel {
     List<RelNode> all = new ArrayList<>();
     collect(relation, all);
     return all;
+  }
+
+  /** Whether it has more than so many operators, each counted as often as it is read. */
+  public static boolean isLargerThan(RelNode relation, int operators) {
+    Deque<RelNode> waiting = new ArrayDeque<>(List.of(relation));
+    for (int seen = 0; seen < operators && !waiting.isEmpty(); seen++) {
+      waiting.addAll(waiting.remove().getInputs());
+    }
+    return !waiting.isEmpty();
   }
 
   /** The expressions of this operator, not those of its inputs. */

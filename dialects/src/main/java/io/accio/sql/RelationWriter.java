@@ -44,6 +44,7 @@ final class RelationWriter implements ExpressionWriter.Context {
   private final Syntax syntax;
   private final Names aliases = new Names();
   private final Map<CorrelationId, List<Fragment>> outerRows = new HashMap<>();
+  private boolean repeatsColumns;
 
   RelationWriter(Syntax syntax) {
     this.syntax = syntax;
@@ -166,8 +167,9 @@ final class RelationWriter implements ExpressionWriter.Context {
   private Select filter(Filter filter) {
     Select select = select(filter.getInput());
     List<RexNode> condition = List.of(filter.getCondition());
-    if (select.stage.compareTo(Stage.GROUPED) > 0
-        || wouldRepeat(filter.getInput(), select, condition, 1)) {
+    if (wouldRepeat(filter.getInput(), select, condition, 1)) {
+      select = computedOnce(select);
+    } else if (select.stage.compareTo(Stage.GROUPED) > 0) {
       select = subquery(select);
     }
     (select.stage == Stage.ROWS ? select.where : select.having)
@@ -178,9 +180,10 @@ final class RelationWriter implements ExpressionWriter.Context {
   private Select project(Project project) {
     Select select = select(project.getInput());
     boolean computes = !project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
-    // An expression must not be tried, and fail, on rows that a limit leaves out.
-    if ((computes && !select.limit.isEmpty())
-        || wouldRepeat(project.getInput(), select, project.getProjects(), 0)) {
+    if (wouldRepeat(project.getInput(), select, project.getProjects(), 0)) {
+      select = computedOnce(select);
+    } else if (computes && !select.limit.isEmpty()) {
+      // An expression must not be tried, and fail, on rows that a limit leaves out.
       select = subquery(select);
     }
     if (select.oneGroup
@@ -210,6 +213,18 @@ final class RelationWriter implements ExpressionWriter.Context {
       }
     }
     return false;
+  }
+
+  /**
+   * Databases merge a sub-query into its reader, copying each column's expression to every use. Done
+   * level upon level that exhausts them, so from the second time on a LIMIT stands in their way.
+   */
+  private Select computedOnce(Select select) {
+    if (repeatsColumns && select.limit.isEmpty() && syntax.supports(Feature.LIMIT)) {
+      select.limit = syntax.limit(Rel.MOST_ROWS, 0);
+    }
+    repeatsColumns = true;
+    return subquery(select);
   }
 
   private static boolean isVolatile(RelNode relation) {

@@ -19,6 +19,9 @@ final class ColumnNames {
   private ColumnNames() {}
 
   static String of(Expression expression, Scope scope) {
+    if (ExpressionBinder.isOperation(expression, "subscript")) {
+      return of(expression.children().get(0), scope);
+    }
     return own(expression, scope)
         .orElseGet(
             () ->

@@ -4,7 +4,6 @@ import io.accio.algebra.Correlations;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
-import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.Suggestions;
 import io.accio.core.bind.FromBinder.Input;
@@ -150,12 +149,17 @@ final class JoinBinder {
                             name.text(), side.fields().stream().map(Field::name).toList())));
   }
 
+  private int placeOfName(From from) {
+    if (from instanceof From.Aliased aliased) {
+      return aliased.alias().at();
+    }
+    return from instanceof From.TableName table ? table.parts().get(0).at() : join.at();
+  }
+
   private void checkNames(Scope left, Scope right) {
     for (Scope.Range range : right.ranges()) {
       if (left.ranges().stream().anyMatch(other -> other.paths().equals(range.paths()))) {
-        throw new AccioException(
-            ErrorCode.AMBIGUOUS_NAME,
-            "More than one table is called " + range.name() + ". Give each an alias of its own.");
+        throw binder.error(ErrorCode.AMBIGUOUS_NAME, placeOfName(join.right()), "More than one table is called " + range.name() + ". Give each an alias of its own.");
       }
     }
   }

@@ -52,6 +52,7 @@ final class QueryBinder {
         query.body() instanceof Query.Select select
             ? new SelectBinder(binder, select, query.order(), environment).bind()
             : order(body(query.body(), environment), query.order());
+    Reuse.checkSize(ordered.rel(), binder.text);
     return limit(ordered, query, environment);
   }
 
@@ -135,14 +136,12 @@ final class QueryBinder {
               offset,
               null));
     }
-    // DuckDB takes no more than this, and no table has as many rows.
-    long most = 1L << 61;
     return relation.with(
         Rel.sort(
             relation.rel(),
             relation.order(),
-            Math.min(offset, most),
-            limit == null ? null : Math.min(limit, most)));
+            Math.min(offset, Rel.MOST_ROWS),
+            limit == null ? null : Math.min(limit, Rel.MOST_ROWS)));
   }
 
   private @Nullable Long count(@Nullable Expression expression, Environment environment) {
@@ -172,7 +171,7 @@ final class QueryBinder {
         (recursive ? recursion(with, environment) : Optional.<Relation>empty())
             .orElseGet(() -> query(with.query(), environment));
     RelNode rows =
-        with.inline() ? relation.rel() : binder.shared.share(with.name().text(), relation.rel());
+        with.inline() && !Reuse.isTooLargeToRepeat(relation.rel()) ? relation.rel() : binder.shared.share(with.name().text(), relation.rel());
     return new Relation(
         rows,
         renamed(binder, with.name(), relation.names(), with.columns()),

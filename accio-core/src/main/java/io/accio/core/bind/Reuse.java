@@ -1,5 +1,6 @@
 package io.accio.core.bind;
 
+import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -7,6 +8,7 @@ import io.accio.core.parse.QueryText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
@@ -18,7 +20,13 @@ import org.apache.calcite.rex.RexUtil;
 final class Reuse {
   private static final int MOST_REPEATED_PARTS = 100;
 
+  private static final int MOST_REPEATED_OPERATORS = 50;
+
   private Reuse() {}
+
+  static boolean isTooLargeToRepeat(RelNode query) {
+    return Rel.isLargerThan(query, MOST_REPEATED_OPERATORS);
+  }
 
   static RexNode of(List<RexNode> values, Function<List<RexNode>, RexNode> use) {
     for (int i = 0; i < values.size(); i++) {
@@ -58,5 +66,12 @@ final class Reuse {
       throw new AccioException(ErrorCode.TOO_LARGE, "This expression repeats its parts too often to plan. Compute the inner ones in a sub-query.");
     }
     return expression;
+  }
+
+  /** Likewise for correlated queries, which cannot be computed apart. */
+  static void checkSize(RelNode query, QueryText text) {
+    if (Rel.isLargerThan(query, 10 * MOST_REPEATED_OPERATORS + text.sql().length())) {
+      throw new AccioException(ErrorCode.TOO_LARGE, "The query repeats its correlated sub-queries too often to plan. Write some of them as joins.");
+    }
   }
 }

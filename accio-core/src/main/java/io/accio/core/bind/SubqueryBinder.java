@@ -260,13 +260,13 @@ final class SubqueryBinder {
     return Correlations.fromJoin(Rex.substitute(expression, columns::get), inner.correlation, 0);
   }
 
-  /** Rows that are read twice must be the same both times. */
+  /** Rows that are read twice must be the same both times, and must not double at each level. */
   private Inner stable(Inner inner) {
     boolean mayVary =
         Rel.descendants(inner.rows).stream()
                 .anyMatch(node -> node instanceof Sort || node instanceof Window)
             || Rel.anyExpression(inner.rows, part -> !RexUtil.isDeterministic(part));
-    return mayVary ? inner.with(binder.shared.share("subquery", inner.rows)) : inner;
+    return mayVary || Reuse.isTooLargeToRepeat(inner.rows) ? inner.with(binder.shared.share("subquery", inner.rows)) : inner;
   }
 
   private Inner bind(Query query) {

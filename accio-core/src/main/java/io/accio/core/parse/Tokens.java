@@ -136,7 +136,7 @@ final class Tokens {
 
   /** Parses something one level deeper. */
   <T> T nested(Supplier<T> content) {
-    checkDepth(++depth);
+    checkDepth(depth++);
     T result = content.get();
     depth--;
     return result;

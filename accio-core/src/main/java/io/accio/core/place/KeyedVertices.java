@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 
@@ -62,8 +63,16 @@ final class KeyedVertices {
         number, router.restrict(part(number).rel(), position(target), placed(target).site()));
   }
 
-  private static RelNode values(Part provider, KeyFlow.Keys keys) {
-    return provider.keep(List.of(keys.link().from().getIndex())).rel();
+  /** Of the columns that a source has made equal, it may send just one. */
+  private RelNode values(Part provider, KeyFlow.Keys keys) {
+    RexInputRef from = keys.link().from();
+    int column =
+        Stream.concat(Stream.of(from), graph.equalities.equalTo(from).stream())
+            .map(RexInputRef::getIndex)
+            .filter(provider.columns()::contains)
+            .findFirst()
+            .orElseThrow();
+    return provider.keep(List.of(column)).rel();
   }
 
   private Placed placed(RexInputRef column) {

@@ -1,6 +1,7 @@
 package io.accio.dialect.postgres;
 
 import io.accio.catalog.Catalog;
+import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
 import io.accio.dialect.Dialect;
 import io.accio.dialect.JdbcDriver;
@@ -91,6 +92,12 @@ public final class PostgresDialect implements Dialect {
               .formatted(encoding));
     }
     return Optional.empty();
+  }
+
+  /** NaN or an infinity in a cast to an integer counts there as a missing feature. */
+  @Override
+  public ErrorCode errorCode(SQLException failure) {
+    return "0A000".equals(failure.getSQLState()) && reason(failure).startsWith("cannot convert") ? ErrorCode.INVALID_VALUE : Dialect.super.errorCode(failure);
   }
 
   @Override

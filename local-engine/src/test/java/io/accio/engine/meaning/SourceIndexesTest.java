@@ -17,22 +17,26 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What makes a comparison exact must not hide its column from the source's index. */
 class SourceIndexesTest {
   private static final String JOIN =
       "SELECT a.id FROM s.word a JOIN s.word b ON a.old = b.wide WHERE b.id = 7";
 
-  @Test
-  void inPostgres() throws SQLException {
-    Database database = PostgresServer.shared().createDatabaseWithLocale("en-US");
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void inPostgres(boolean linguistic) throws SQLException {
+    PostgresServer server = PostgresServer.shared();
+    Database database = linguistic ? server.createDatabaseWithLocale("en-US") : server.createDatabase();
     database.execute(
         "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
         "CREATE TABLE word (id int, wide text UNIQUE, old text COLLATE loose UNIQUE)",
         "INSERT INTO word SELECT i, i, i FROM generate_series(1, 5000) i",
         "ANALYZE");
 
-    for (String test : List.of("wide = '7'", "old = '7'", "old IN ('7', '雪')")) {
+    for (String test : List.of("wide = '7'", "wide IN ('7', '雪')", "old = '7'", "old IN ('7', '雪')")) {
       assertThat(explain(database, "EXPLAIN", "SELECT id FROM s.word WHERE " + test))
           .contains("Index Cond");
     }
