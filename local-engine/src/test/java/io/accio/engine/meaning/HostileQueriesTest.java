@@ -2,7 +2,7 @@ package io.accio.engine.meaning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.accio.config.Configuration;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.accio.config.ErrorCode;
 import io.accio.core.RewriteOptions;
 import io.accio.engine.Accio;
@@ -117,8 +117,11 @@ class HostileQueriesTest {
   }
 
   @Test
-  void aNativeQueryRunsInItsSourceAndJoins() {
-    try (Accio trusting = Accio.open(Configuration.ofUrls(URLS).withEachSource(source -> source.withNativeQueries(true)))) {
+  void aNativeQueryRunsInItsSourceAndJoins(@TempDir Path folder) throws IOException {
+    for (String source : sources()) {
+      new ObjectMapper().writeValue(folder.resolve(source + ".json").toFile(), Map.of("url", URLS.get(source), "nativeQueries", true));
+    }
+    try (Accio trusting = Accio.open(folder)) {
       String join =
           "SELECT p.n, p.mark, m.word FROM native_query('postgres', $$SELECT num_nulls(NULL, 1) AS n, '?;{0}' AS mark$$) p"
               + " JOIN native_query('mariadb', 'SELECT 1 AS n, elt(2, ''a'', ''b'') AS word') m USING (n)";
