@@ -32,10 +32,12 @@ final class ReadCommand implements Callable<Integer> {
   private static final List<String> COLUMNS =
       List.of(
           "l_orderkey", "l_partkey", "l_quantity", "l_extendedprice", "l_shipdate", "l_shipmode");
+
+  /** Comparing a char(n) means trimming it, which would time more than the read. */
   private static final Query QUERY =
       new Query(
           "read",
-          "SELECT count(*), max(" + String.join("), max(", COLUMNS) + ") FROM " + TABLE,
+          "SELECT max(%s), max(%s), max(%s), max(%s), max(%s), count(%s) FROM ".formatted(COLUMNS.toArray()) + TABLE,
           List.of());
   private static final int WARM_UPS = 1;
   private static final Duration TIMEOUT = Duration.ofMinutes(30);

@@ -40,8 +40,10 @@ public final class Sources implements AutoCloseable {
 
   private static Dialect dialectOf(SourceConfig config, List<Dialect> dialects) {
     String name = Objects.requireNonNullElse(config.dialect(), FALLBACK_DIALECT);
+    // The Accio prototype's files call every database "postgres" that speaks a SQL like it.
+    boolean byUrl = config.dialect() == null || name.equalsIgnoreCase("postgres");
     return dialects.stream()
-        .filter(dialect -> config.dialect() == null && dialect.accepts(config.url()))
+        .filter(dialect -> byUrl && dialect.accepts(config.url()))
         .findFirst()
         .orElseGet(() -> Plugins.named(dialects, Dialect::name, config.name(), "dialect", name));
   }

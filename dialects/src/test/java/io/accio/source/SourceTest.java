@@ -46,6 +46,13 @@ class SourceTest {
   }
 
   @Test
+  void thePrototypesPostgresDialectAlsoStandsForDuckDb() {
+    Source source = sources.open(config("jdbc:duckdb:shop.duckdb", "postgres", null, 1, false));
+
+    assertThat(source.dialect().name()).isEqualTo("duckdb");
+  }
+
+  @Test
   void suggestsADialectOrAScheme() {
     AccioException dialect =
         failure(() -> sources.open(config("jdbc:x:", "postgress", null, 1, false)));

@@ -39,11 +39,7 @@ public final class Binder {
     if (values.size() != parsed.parameterCount()) {
       throw new AccioException(
           ErrorCode.INVALID_VALUE,
-          "The query has "
-              + parsed.parameterCount()
-              + " parameters, but "
-              + values.size()
-              + " values were given.");
+          "The query needs a value for each parameter: it has " + parsed.parameterCount() + ", and was given " + values.size() + ".");
     }
     Tables tables = new Tables(sources, parsed.text());
     try {
