@@ -1,6 +1,5 @@
 package io.accio.core.parse;
 
-import io.accio.core.parse.Token.Type;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -54,7 +53,7 @@ public record Explain(boolean analyze, String query) {
     } else if (!tokens.accept("format", "text")) {
       String name =
           tokens.sees("format") ? "format " + tokens.peek(1).text() : tokens.peek().text();
-      throw tokens.peek().type() == Type.WORD
+      throw tokens.peek().type() == Token.Type.WORD
           ? tokens.unsupported("EXPLAIN's option " + name.toUpperCase(Locale.ROOT))
           : tokens.unexpected("an option such as ANALYZE");
     }

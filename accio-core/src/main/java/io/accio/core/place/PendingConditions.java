@@ -29,6 +29,7 @@ final class PendingConditions {
   }
 
   /** Takes those that a joined set can apply, less equalities that follow from earlier ones. */
+  @SuppressWarnings("ReferenceEquality") // A twin of a condition is taken in its own turn.
   List<RexNode> take(long set, Predicate<Condition> possible) {
     List<RexNode> taken = new ArrayList<>();
     for (Condition condition : within(set)) {
