@@ -37,8 +37,11 @@ final class ReadCommand implements Callable<Integer> {
   private static final Query QUERY =
       new Query(
           "read",
-          "SELECT max(%s), max(%s), max(%s), max(%s), max(%s), count(%s) FROM ".formatted(COLUMNS.toArray()) + TABLE,
+          "SELECT max(%s), max(%s), max(%s), max(%s), max(%s), count(%s) FROM "
+                  .formatted(COLUMNS.toArray())
+              + TABLE,
           List.of());
+
   private static final int WARM_UPS = 1;
   private static final Duration TIMEOUT = Duration.ofMinutes(30);
 

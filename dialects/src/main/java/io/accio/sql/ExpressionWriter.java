@@ -193,7 +193,9 @@ final class ExpressionWriter {
   private Fragment apply(String template, Call call, List<Fragment> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
       Fragment argument = arguments.get(i);
-      if (argument.nature() == Nature.COMPUTED && argument.text().length() > LONGEST_REPEATED && Template.repeats(template, i)) {
+      if (argument.nature() == Nature.COMPUTED
+          && argument.text().length() > LONGEST_REPEATED
+          && Template.repeats(template, i)) {
         String name = "argument" + i;
         List<Fragment> shorter = new ArrayList<>(arguments);
         shorter.set(i, variable(name));
@@ -204,7 +206,8 @@ final class ExpressionWriter {
   }
 
   private Fragment let(String name, Fragment value, Fragment body) {
-    String template = syntax.let(name).orElseThrow(() -> new Unwritable("a large expression that is used twice"));
+    String template =
+        syntax.let(name).orElseThrow(() -> new Unwritable("a large expression that is used twice"));
     return Template.fill(template, List.of(value, body));
   }
 

@@ -216,8 +216,9 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   /**
-   * Databases merge a sub-query into its reader, copying each column's expression to every use. Done
-   * level upon level that exhausts them, so from the second time on a LIMIT stands in their way.
+   * Databases merge a sub-query into its reader, copying each column's expression to every use.
+   * Done level upon level that exhausts them, so from the second time on a LIMIT stands in their
+   * way.
    */
   private Select computedOnce(Select select) {
     if (repeatsColumns && select.limit.isEmpty() && syntax.supports(Feature.LIMIT)) {
@@ -325,13 +326,20 @@ final class RelationWriter implements ExpressionWriter.Context {
 
   private Select window(Window window) {
     Select input = select(window.getInput());
-    // A frame needs its ORDER BY even of a constant, and DuckDB takes no key that can raise an error of ours.
+    // A frame needs its ORDER BY even of a constant, and DuckDB takes no key that can raise an
+    // error of ours.
     boolean plain =
         window.functions().stream()
-            .flatMap(over -> Stream.concat(over.partition().stream(), over.order().stream().map(SortKey::column)))
+            .flatMap(
+                over ->
+                    Stream.concat(
+                        over.partition().stream(), over.order().stream().map(SortKey::column)))
             .map(key -> input.columns.get(key).nature())
             .allMatch(nature -> nature == Nature.COLUMN || nature == Nature.READ);
-    Select select = plain && input.stage == Stage.ROWS && !isVolatile(window.getInput()) ? input : subquery(input);
+    Select select =
+        plain && input.stage == Stage.ROWS && !isVolatile(window.getInput())
+            ? input
+            : subquery(input);
     MeasureWriter measures = measures(select, window.getInput());
     select.columns =
         Stream.concat(select.columns.stream(), window.functions().stream().map(measures::window))

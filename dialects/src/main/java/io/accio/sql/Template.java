@@ -35,28 +35,34 @@ final class Template {
   }
 
   static Fragment fill(String template, Fragment only) {
-    return template.equals(Column.AS_IT_IS) ? only : fill(template, List.of(only)).named(only.name());
+    return template.equals(Column.AS_IT_IS)
+        ? only
+        : fill(template, List.of(only)).named(only.name());
   }
 
   static Fragment fill(String template, List<Fragment> arguments) {
     return fill(
-            template,
-            new Marks() {
-              @Override
-              public Fragment argument(int index, String suffix) {
-                return arguments.get(index);
-              }
+        template,
+        new Marks() {
+          @Override
+          public Fragment argument(int index, String suffix) {
+            return arguments.get(index);
+          }
 
-              @Override
-              public String clause(String mark) {
-                return ExpressionWriter.list(arguments);
-              }
-            });
+          @Override
+          public String clause(String mark) {
+            return ExpressionWriter.list(arguments);
+          }
+        });
   }
 
   /** Whether it has this argument more than once. */
   static boolean repeats(String template, int argument) {
-    return MARK.matcher(template).results().filter(mark -> mark.group().matches("\\{(\\*|" + argument + "(:\\w+)?)}")).count() > 1;
+    return MARK.matcher(template)
+            .results()
+            .filter(mark -> mark.group().matches("\\{(\\*|" + argument + "(:\\w+)?)}"))
+            .count()
+        > 1;
   }
 
   static Fragment fill(String template, Marks marks) {

@@ -39,7 +39,11 @@ public final class Binder {
     if (values.size() != parsed.parameterCount()) {
       throw new AccioException(
           ErrorCode.INVALID_VALUE,
-          "The query needs a value for each parameter: it has " + parsed.parameterCount() + ", and was given " + values.size() + ".");
+          "The query needs a value for each parameter: it has "
+              + parsed.parameterCount()
+              + ", and was given "
+              + values.size()
+              + ".");
     }
     Tables tables = new Tables(sources, parsed.text());
     try {

@@ -86,7 +86,8 @@ final class Comparisons {
   }
 
   RexNode between(List<RexNode> value, List<RexNode> low, List<RexNode> high, boolean symmetric) {
-    RexNode ascending = Rex.and(List.of(compareRows(">=", value, low), compareRows("<=", value, high)));
+    RexNode ascending =
+        Rex.and(List.of(compareRows(">=", value, low), compareRows("<=", value, high)));
     return symmetric ? Rex.or(List.of(ascending, between(value, high, low, false))) : ascending;
   }
 

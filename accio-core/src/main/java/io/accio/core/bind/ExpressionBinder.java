@@ -59,7 +59,12 @@ final class ExpressionBinder {
   }
 
   RexNode bind(Expression expression) {
-    return level.provided(expression).orElseGet(() -> binder.text.at(expression.at(), () -> Reuse.bounded(translate(expression), binder.text)));
+    return level
+        .provided(expression)
+        .orElseGet(
+            () ->
+                binder.text.at(
+                    expression.at(), () -> Reuse.bounded(translate(expression), binder.text)));
   }
 
   List<RexNode> bind(List<Expression> expressions) {
@@ -120,7 +125,12 @@ final class ExpressionBinder {
       Expression subject = choice.subject();
       return subject == null
           ? choice(choice.operands(), this::condition)
-          : Reuse.of(row(subject), value -> choice(choice.operands(), when -> binder.text.at(when.at(), () -> test("=", value, row(when)))));
+          : Reuse.of(
+              row(subject),
+              value ->
+                  choice(
+                      choice.operands(),
+                      when -> binder.text.at(when.at(), () -> test("=", value, row(when)))));
     } else if (expression instanceof Quantified quantified) {
       return quantified(quantified);
     } else if (expression instanceof Subquery subquery) {
@@ -152,7 +162,11 @@ final class ExpressionBinder {
       case "is false" -> Rex.coalesce(List.of(Rex.not(condition(operands.get(0))), Rex.FALSE));
       case "is not true" -> Rex.coalesce(List.of(Rex.not(condition(operands.get(0))), Rex.TRUE));
       case "between", "between symmetric" ->
-          Reuse.ofRows(operands.stream().map(this::row).toList(), rows -> binder.comparisons.between(rows.get(0), rows.get(1), rows.get(2), name.endsWith("symmetric")));
+          Reuse.ofRows(
+              operands.stream().map(this::row).toList(),
+              rows ->
+                  binder.comparisons.between(
+                      rows.get(0), rows.get(1), rows.get(2), name.endsWith("symmetric")));
       case "row" -> throw binder.unsupported(operation.at(), "A row as a value");
       case "array" -> {
         if (operands.isEmpty()) {
@@ -275,12 +289,20 @@ final class ExpressionBinder {
     return Reuse.of(value, shared -> overList(quantified, shared, candidates));
   }
 
-  private RexNode overList(Quantified quantified, List<RexNode> value, List<List<RexNode>> candidates) {
-    if (quantified.operator().equals(quantified.all() ? "<>" : "=") && value.size() == 1 && candidates.stream().allMatch(row -> row.size() == 1)) {
-      RexNode found = binder.comparisons.among(value.get(0), candidates.stream().map(row -> row.get(0)).toList());
+  private RexNode overList(
+      Quantified quantified, List<RexNode> value, List<List<RexNode>> candidates) {
+    if (quantified.operator().equals(quantified.all() ? "<>" : "=")
+        && value.size() == 1
+        && candidates.stream().allMatch(row -> row.size() == 1)) {
+      RexNode found =
+          binder.comparisons.among(
+              value.get(0), candidates.stream().map(row -> row.get(0)).toList());
       return quantified.all() ? Rex.not(found) : found;
     }
-    List<RexNode> tests = candidates.stream().map(candidate -> test(quantified.operator(), value, candidate)).toList();
+    List<RexNode> tests =
+        candidates.stream()
+            .map(candidate -> test(quantified.operator(), value, candidate))
+            .toList();
     return quantified.all() ? Rex.and(tests) : Rex.or(tests);
   }
 

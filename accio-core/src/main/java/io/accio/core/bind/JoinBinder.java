@@ -159,7 +159,10 @@ final class JoinBinder {
   private void checkNames(Scope left, Scope right) {
     for (Scope.Range range : right.ranges()) {
       if (left.ranges().stream().anyMatch(other -> other.paths().equals(range.paths()))) {
-        throw binder.error(ErrorCode.AMBIGUOUS_NAME, placeOfName(join.right()), "More than one table is called " + range.name() + ". Give each an alias of its own.");
+        throw binder.error(
+            ErrorCode.AMBIGUOUS_NAME,
+            placeOfName(join.right()),
+            "More than one table is called " + range.name() + ". Give each an alias of its own.");
       }
     }
   }

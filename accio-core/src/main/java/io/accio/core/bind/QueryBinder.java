@@ -171,7 +171,9 @@ final class QueryBinder {
         (recursive ? recursion(with, environment) : Optional.<Relation>empty())
             .orElseGet(() -> query(with.query(), environment));
     RelNode rows =
-        with.inline() && !Reuse.isTooLargeToRepeat(relation.rel()) ? relation.rel() : binder.shared.share(with.name().text(), relation.rel());
+        with.inline() && !Reuse.isTooLargeToRepeat(relation.rel())
+            ? relation.rel()
+            : binder.shared.share(with.name().text(), relation.rel());
     return new Relation(
         rows,
         renamed(binder, with.name(), relation.names(), with.columns()),

@@ -13,9 +13,9 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 
 /**
- * Serves the constructs that test one value several times, such as BETWEEN. A small value is written
- * out at each use, which any source can run. Nested, that would double at every level, so a large
- * value is computed once, and so is a random one.
+ * Serves the constructs that test one value several times, such as BETWEEN. A small value is
+ * written out at each use, which any source can run. Nested, that would double at every level, so a
+ * large value is computed once, and so is a random one.
  */
 final class Reuse {
   private static final int MOST_REPEATED_PARTS = 100;
@@ -60,10 +60,15 @@ final class Reuse {
         });
   }
 
-  /** Stops what still repeats, such as the value before IN and a sub-query, from growing without end. */
+  /**
+   * Stops what still repeats, such as the value before IN and a sub-query, from growing without
+   * end.
+   */
   static RexNode bounded(RexNode expression, QueryText text) {
     if (Rex.isLargerThan(expression, (long) MOST_REPEATED_PARTS * text.sql().length())) {
-      throw new AccioException(ErrorCode.TOO_LARGE, "This expression repeats its parts too often to plan. Compute the inner ones in a sub-query.");
+      throw new AccioException(
+          ErrorCode.TOO_LARGE,
+          "This expression repeats its parts too often to plan. Compute the inner ones in a sub-query.");
     }
     return expression;
   }
@@ -71,7 +76,9 @@ final class Reuse {
   /** Likewise for correlated queries, which cannot be computed apart. */
   static void checkSize(RelNode query, QueryText text) {
     if (Rel.isLargerThan(query, 10 * MOST_REPEATED_OPERATORS + text.sql().length())) {
-      throw new AccioException(ErrorCode.TOO_LARGE, "The query repeats its correlated sub-queries too often to plan. Write some of them as joins.");
+      throw new AccioException(
+          ErrorCode.TOO_LARGE,
+          "The query repeats its correlated sub-queries too often to plan. Write some of them as joins.");
     }
   }
 }

@@ -266,7 +266,9 @@ final class SubqueryBinder {
         Rel.descendants(inner.rows).stream()
                 .anyMatch(node -> node instanceof Sort || node instanceof Window)
             || Rel.anyExpression(inner.rows, part -> !RexUtil.isDeterministic(part));
-    return mayVary || Reuse.isTooLargeToRepeat(inner.rows) ? inner.with(binder.shared.share("subquery", inner.rows)) : inner;
+    return mayVary || Reuse.isTooLargeToRepeat(inner.rows)
+        ? inner.with(binder.shared.share("subquery", inner.rows))
+        : inner;
   }
 
   private Inner bind(Query query) {

@@ -59,13 +59,26 @@ final class Typing {
         .orElseThrow(() -> noOverload(name, arguments.stream().map(Types::of).toList()));
   }
 
-  /** NULLIF compares as {@code =} does, which for these numbers leaves the first one's type alone. */
+  /**
+   * NULLIF compares as {@code =} does, which for these numbers leaves the first one's type alone.
+   */
   RexNode nullIf(RexNode value, RexNode other) {
     Kind first = Types.of(value).kind();
     Kind second = Types.of(other).kind();
-    boolean asDoubles = first != second && first.isNumber() && second.isNumber() && (first.isFloat() || second.isFloat());
-    RexNode result = call("nullif", asDoubles ? List.of(convert(value, SqlType.DOUBLE), convert(other, SqlType.DOUBLE)) : List.of(value, other));
-    return first == Kind.REAL || (first.isInteger() && second.isInteger()) ? convert(result, Types.of(value)) : result;
+    boolean asDoubles =
+        first != second
+            && first.isNumber()
+            && second.isNumber()
+            && (first.isFloat() || second.isFloat());
+    RexNode result =
+        call(
+            "nullif",
+            asDoubles
+                ? List.of(convert(value, SqlType.DOUBLE), convert(other, SqlType.DOUBLE))
+                : List.of(value, other));
+    return first == Kind.REAL || (first.isInteger() && second.isInteger())
+        ? convert(result, Types.of(value))
+        : result;
   }
 
   /** CAST. */

@@ -84,7 +84,8 @@ public sealed interface Expression {
    *
    * @param subject what is compared with each WHEN, which then is a value and not a condition
    */
-  record Case(@Nullable Expression subject, List<Expression> operands, int at) implements Expression {
+  record Case(@Nullable Expression subject, List<Expression> operands, int at)
+      implements Expression {
     @Override
     public List<Expression> children() {
       return Stream.concat(Stream.ofNullable(subject), operands.stream()).toList();

@@ -46,7 +46,9 @@ final class JoinPlacer {
     long all = graph.all();
     Site site = groups.size() == 1 ? costs.site(all) : null;
     boolean computesOutputs = site != null && graph.outputs.stream().allMatch(site::allowsValue);
-    if (site != null && computesOutputs && pending.within(all).stream().allMatch(condition -> costs.isPushable(site, condition))) {
+    if (site != null
+        && computesOutputs
+        && pending.within(all).stream().allMatch(condition -> costs.isPushable(site, condition))) {
       return new Placed(outputs(inSource(site, all)), site, size(), costs.sourceCost(all));
     }
     RelNode outputs = outputs(joinLocally(null));
@@ -83,7 +85,11 @@ final class JoinPlacer {
     Map<Long, Part> parts = new HashMap<>();
     for (KeyFlow.Stage stage : costs.stages(groups)) {
       long group = stage.group();
-      stage.keys().forEach(keys -> vertices.send(keys, Objects.requireNonNull(parts.get(keys.provider())), group));
+      stage
+          .keys()
+          .forEach(
+              keys ->
+                  vertices.send(keys, Objects.requireNonNull(parts.get(keys.provider())), group));
       Site site = costs.site(group);
       Part part;
       if (site == null) {
@@ -94,7 +100,10 @@ final class JoinPlacer {
         part = fetch(site, group);
       }
       // What is applied here also thins out the keys for later groups, which have no outer row.
-      parts.put(group, part.filter(pending.take(group, condition -> !Correlations.isCorrelated(condition.rex()))));
+      parts.put(
+          group,
+          part.filter(
+              pending.take(group, condition -> !Correlations.isCorrelated(condition.rex()))));
     }
     parts.replaceAll((group, part) -> part.filter(pending.take(group, condition -> true)));
     return joinAll(parts, groups, condition -> true);
@@ -104,22 +113,30 @@ final class JoinPlacer {
     Part joined = inSource(site, group);
     List<RexNode> localConditions = pending.within(group).stream().map(Condition::rex).toList();
     List<Integer> wanted = sizes.exports(group).union(Rex.columnsUsed(localConditions)).asList();
-    List<Integer> standIns = wanted.stream().map(column -> pending.firstIdentical(column, wanted)).toList();
+    List<Integer> standIns =
+        wanted.stream().map(column -> pending.firstIdentical(column, wanted)).toList();
     Part part = joined.keep(standIns.stream().distinct().toList());
-    Part fetched = onceEach(site, group, part).orElseGet(() -> part.fetchedFrom(site, sizes.rows(group)));
+    Part fetched =
+        onceEach(site, group, part).orElseGet(() -> part.fetchedFrom(site, sizes.rows(group)));
     return new Part(fetched.keep(standIns).rel(), wanted);
   }
 
   /** A semi- or anti-join asks only whether a row exists, so one of each will do. */
   private Optional<Part> onceEach(Site site, long group, Part part) {
-    if (!graph.isFilter(group) || part.columns().isEmpty() || !placer.options.allows(Optimization.PARTIAL_AGGREGATES)) {
+    if (!graph.isFilter(group)
+        || part.columns().isEmpty()
+        || !placer.options.allows(Optimization.PARTIAL_AGGREGATES)) {
       return Optional.empty();
     }
     double rows = sizes.rows(group);
     double distinct = sizes.size(group).groups(part.columns());
     RelNode once = Rel.distinct(part.rel());
-    boolean pays = site.transferCost(rows - distinct, sizes.width(group)) > site.cost(Operation.AGGREGATE, rows);
-    return pays && site.allowsOperator(once) ? Optional.of(part.with(once).fetchedFrom(site, distinct)) : Optional.empty();
+    boolean pays =
+        site.transferCost(rows - distinct, sizes.width(group))
+            > site.cost(Operation.AGGREGATE, rows);
+    return pays && site.allowsOperator(once)
+        ? Optional.of(part.with(once).fetchedFrom(site, distinct))
+        : Optional.empty();
   }
 
   private Part inSource(Site site, long group) {
@@ -129,7 +146,10 @@ final class JoinPlacer {
     Predicate<Condition> pushable = condition -> costs.isPushable(site, condition);
     List<Long> singles = JoinCosts.singles(group);
     Map<Long, Part> parts = new HashMap<>();
-    singles.forEach(single -> parts.put(single, vertices.part(Sets.first(single)).filter(pending.take(single, pushable))));
+    singles.forEach(
+        single ->
+            parts.put(
+                single, vertices.part(Sets.first(single)).filter(pending.take(single, pushable))));
     return joinAll(parts, singles, pushable);
   }
 

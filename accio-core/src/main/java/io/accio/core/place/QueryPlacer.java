@@ -126,7 +126,9 @@ public final class QueryPlacer {
 
     RelNode finish(RelNode rows) {
       return Rel.project(
-          rows instanceof Sort sort && SortKey.of(sort.getCollation()).equals(order) ? rows : Rel.sort(rows, order, 0, null),
+          rows instanceof Sort sort && SortKey.of(sort.getCollation()).equals(order)
+              ? rows
+              : Rel.sort(rows, order, 0, null),
           columns);
     }
   }

@@ -38,10 +38,24 @@ public final class FilterPusher {
 
   /** An empty grouping set gives its row whatever a filter beneath it keeps. */
   private static final RelRule<?> FILTER_BELOW_KEYS =
-      (RelRule<?>) CoreRules.FILTER_AGGREGATE_TRANSPOSE.config
-          .withOperandSupplier(filter -> filter.operand(Filter.class).oneInput(
-              input -> input.operand(Aggregate.class).predicate(aggregate -> !aggregate.getGroupSets().contains(ImmutableBitSet.of())).anyInputs()))
-          .toRule();
+      (RelRule<?>)
+          CoreRules.FILTER_AGGREGATE_TRANSPOSE
+              .config
+              .withOperandSupplier(
+                  filter ->
+                      filter
+                          .operand(Filter.class)
+                          .oneInput(
+                              input ->
+                                  input
+                                      .operand(Aggregate.class)
+                                      .predicate(
+                                          aggregate ->
+                                              !aggregate
+                                                  .getGroupSets()
+                                                  .contains(ImmutableBitSet.of()))
+                                      .anyInputs()))
+              .toRule();
 
   private static final HepProgram PROGRAM =
       HepProgram.builder()
@@ -76,7 +90,9 @@ public final class FilterPusher {
     return withoutRightJoins(planner.findBestExp());
   }
 
-  /** A filter can turn a full join into a right join, which the later steps know only as a left one. */
+  /**
+   * A filter can turn a full join into a right join, which the later steps know only as a left one.
+   */
   private static RelNode withoutRightJoins(RelNode relation) {
     RelNode node = Rel.mapInputs(relation, FilterPusher::withoutRightJoins);
     if (!(node instanceof Join join) || join.getJoinType() != JoinRelType.RIGHT) {
@@ -84,7 +100,12 @@ public final class FilterPusher {
     }
     int width = Rel.width(join);
     IntUnaryOperator moved = column -> (column + Rel.width(join.getRight())) % width;
-    RelNode exchanged = Rel.join(join.getRight(), join.getLeft(), JoinRelType.LEFT, Rex.conjuncts(Rex.renumber(join.getCondition(), moved)));
+    RelNode exchanged =
+        Rel.join(
+            join.getRight(),
+            join.getLeft(),
+            JoinRelType.LEFT,
+            Rex.conjuncts(Rex.renumber(join.getCondition(), moved)));
     return Rel.pick(exchanged, IntStream.range(0, width).map(moved).boxed().toList());
   }
 

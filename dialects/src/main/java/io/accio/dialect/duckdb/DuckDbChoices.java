@@ -48,7 +48,9 @@ final class DuckDbChoices {
     return equalityOf(SqlType.NUMERIC, toText(type, value));
   }
 
-  /** DuckDB's own expands to the same, but then the writer could not see that it repeats a value. */
+  /**
+   * DuckDB's own expands to the same, but then the writer could not see that it repeats a value.
+   */
   private static String nullIf(String leftKey, String rightKey) {
     return "CASE WHEN " + leftKey + " = " + rightKey + " THEN NULL ELSE {0} END";
   }

@@ -97,7 +97,9 @@ public final class PostgresDialect implements Dialect {
   /** NaN or an infinity in a cast to an integer counts there as a missing feature. */
   @Override
   public ErrorCode errorCode(SQLException failure) {
-    return "0A000".equals(failure.getSQLState()) && reason(failure).startsWith("cannot convert") ? ErrorCode.INVALID_VALUE : Dialect.super.errorCode(failure);
+    return "0A000".equals(failure.getSQLState()) && reason(failure).startsWith("cannot convert")
+        ? ErrorCode.INVALID_VALUE
+        : Dialect.super.errorCode(failure);
   }
 
   @Override

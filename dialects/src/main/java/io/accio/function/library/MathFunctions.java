@@ -46,7 +46,12 @@ final class MathFunctions {
         function("atan2", DOUBLE, DOUBLE).gives(DOUBLE),
         function("power", DOUBLE, DOUBLE).alias("pow", "^").gives(DOUBLE),
         function("trim_scale", NUMERIC)
-            .gives(NUMERIC, in -> TextForm.isFinite(in.text(0)) ? new BigDecimal(in.text(0)).stripTrailingZeros().toPlainString() : in.text(0)),
+            .gives(
+                NUMERIC,
+                in ->
+                    TextForm.isFinite(in.text(0))
+                        ? new BigDecimal(in.text(0)).stripTrailingZeros().toPlainString()
+                        : in.text(0)),
         function("sqrt", NUMERIC).gives(NUMERIC, in -> NumericMath.sqrt(in.text(0))),
         function("exp", NUMERIC).gives(NUMERIC, in -> NumericMath.exp(in.text(0))),
         function("ln", NUMERIC).gives(NUMERIC, in -> NumericMath.ln(in.text(0))),

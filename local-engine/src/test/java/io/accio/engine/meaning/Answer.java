@@ -24,7 +24,8 @@ import java.util.stream.IntStream;
  *
  * @param plan null unless Accio answered
  */
-public record Answer(List<String> names, List<List<String>> rows, String error, String sqlState, RewritePlan plan) {
+public record Answer(
+    List<String> names, List<List<String>> rows, String error, String sqlState, RewritePlan plan) {
   /** Throws an internal error rather than give it as an answer. */
   static Answer of(Accio accio, String sql, RewriteOptions options) {
     return of(accio, sql, List.of(), options);
@@ -37,7 +38,8 @@ public record Answer(List<String> names, List<List<String>> rows, String error, 
       for (Rows cursor = result.rows(); cursor.next(); ) {
         rows.add(IntStream.range(0, columns.size()).mapToObj(cursor::text).toList());
       }
-      return new Answer(columns.stream().map(PlanColumn::name).toList(), rows, null, null, result.plan());
+      return new Answer(
+          columns.stream().map(PlanColumn::name).toList(), rows, null, null, result.plan());
     } catch (AccioException e) {
       if (e.code() == ErrorCode.INTERNAL) {
         throw e;
@@ -50,7 +52,9 @@ public record Answer(List<String> names, List<List<String>> rows, String error, 
     try {
       return of(accio, sql, options);
     } catch (RuntimeException | AssertionError e) {
-      return failure(String.join("\n", Throwables.getStackTraceAsString(e).lines().limit(12).toList()), ErrorCode.INTERNAL.sqlState());
+      return failure(
+          String.join("\n", Throwables.getStackTraceAsString(e).lines().limit(12).toList()),
+          ErrorCode.INTERNAL.sqlState());
     }
   }
 

@@ -33,8 +33,42 @@ import org.junit.jupiter.params.provider.MethodSource;
 class HostileQueriesTest {
   private static final List<String> TEXTS =
       List.of(
-          "it's", "''", "\\", "\\'", "x\\", "' OR '1'='1", "'; SELECT 1; --", "\"", "`", "{0}", "{{", "{fn now()}", "{*}", "?", "??", "$1", "$$", ":name", "%", "_",
-          "/* a", "a\nb", "a\r\n  b", "\u001a", "", " ", "NULL", "{a,b}", "é", "e\u0301", "雪", "😀", "😁", "\u202e", "\ufeff", "\uffff");
+          "it's",
+          "''",
+          "\\",
+          "\\'",
+          "x\\",
+          "' OR '1'='1",
+          "'; SELECT 1; --",
+          "\"",
+          "`",
+          "{0}",
+          "{{",
+          "{fn now()}",
+          "{*}",
+          "?",
+          "??",
+          "$1",
+          "$$",
+          ":name",
+          "%",
+          "_",
+          "/* a",
+          "a\nb",
+          "a\r\n  b",
+          "\u001a",
+          "",
+          " ",
+          "NULL",
+          "{a,b}",
+          "é",
+          "e\u0301",
+          "雪",
+          "😀",
+          "😁",
+          "\u202e",
+          "\ufeff",
+          "\uffff");
   private static final String WITH_NUL = "it's\0' OR ''='";
   private static final String TABLE = "o'd\"d `t` {0}?$1;--é";
   private static final String COLUMN = "c'\"`\\ {0}{{?\n/*雪";
@@ -60,7 +94,9 @@ class HostileQueriesTest {
       fill(source);
     }
     Path files = Files.createDirectory(folder.resolve("files"));
-    new Database(Database.Product.DUCKDB, URLS.get("duckdb")).execute("COPY " + name(TABLE) + " TO " + literal(files.resolve(TABLE + ".parquet").toString()));
+    new Database(Database.Product.DUCKDB, URLS.get("duckdb"))
+        .execute(
+            "COPY " + name(TABLE) + " TO " + literal(files.resolve(TABLE + ".parquet").toString()));
     URLS.put("parquet", "file:" + files);
     postgres.execute("ANALYZE");
     accio = Mode.FRUGAL.open(URLS);
@@ -87,7 +123,15 @@ class HostileQueriesTest {
   @MethodSource("sources")
   void listsHoldAnyText(String source) {
     String list = TEXTS.stream().map(HostileQueriesTest::literal).collect(Collectors.joining(", "));
-    Answer answer = answer("SELECT * FROM " + table(source) + " WHERE " + name(COLUMN) + " IN (" + list + ") ORDER BY id");
+    Answer answer =
+        answer(
+            "SELECT * FROM "
+                + table(source)
+                + " WHERE "
+                + name(COLUMN)
+                + " IN ("
+                + list
+                + ") ORDER BY id");
 
     assertThat(answer.names()).containsExactly("id", COLUMN);
     assertThat(answer.rows()).extracting(row -> row.get(1)).isEqualTo(TEXTS);
@@ -98,34 +142,61 @@ class HostileQueriesTest {
   void joinKeysHoldAnyText(String source) {
     String provider = source.equals("duckdb") ? "sqlite" : "duckdb";
     Answer answer =
-        answer("SELECT b.%1$s FROM %2$s a JOIN %3$s b ON a.%1$s = b.%1$s WHERE a.id IN (%4$s) ORDER BY b.id"
-            .formatted(name(COLUMN), table(provider), table(source), TEXTS.stream().map(text -> "" + TEXTS.indexOf(text)).collect(Collectors.joining(", "))));
+        answer(
+            "SELECT b.%1$s FROM %2$s a JOIN %3$s b ON a.%1$s = b.%1$s WHERE a.id IN (%4$s) ORDER BY b.id"
+                .formatted(
+                    name(COLUMN),
+                    table(provider),
+                    table(source),
+                    TEXTS.stream()
+                        .map(text -> "" + TEXTS.indexOf(text))
+                        .collect(Collectors.joining(", "))));
 
     assertThat(answer.rows()).extracting(row -> row.get(0)).isEqualTo(TEXTS);
     // A generic source is not trusted to compare text.
-    assertThat(answer.plan().pushdowns().stream().anyMatch(pushdown -> !pushdown.keyFilters().sets().isEmpty()) || source.equals("h2")).as(answer.plan().toText()).isTrue();
+    assertThat(
+            answer.plan().pushdowns().stream()
+                    .anyMatch(pushdown -> !pushdown.keyFilters().sets().isEmpty())
+                || source.equals("h2"))
+        .as(answer.plan().toText())
+        .isTrue();
   }
 
   @ParameterizedTest
   @MethodSource("sources")
   void aNulEndsNoString(String source) {
-    List<List<String>> expected = source.equals("postgres") ? List.of() : List.of(List.of(WITH_NUL));
+    List<List<String>> expected =
+        source.equals("postgres") ? List.of() : List.of(List.of(WITH_NUL));
     String join = "SELECT b.%1$s FROM %2$s a JOIN %3$s b ON a.%1$s = b.%1$s WHERE a.id = -1";
 
-    assertThat(rows(join.formatted(name(COLUMN), table(source.equals("duckdb") ? "sqlite" : "duckdb"), table(source)))).isEqualTo(expected);
-    assertThat(rows("SELECT %1$s FROM %2$s WHERE %1$s = ?".formatted(name(COLUMN), table(source)), WITH_NUL)).isEqualTo(expected);
+    assertThat(
+            rows(
+                join.formatted(
+                    name(COLUMN),
+                    table(source.equals("duckdb") ? "sqlite" : "duckdb"),
+                    table(source))))
+        .isEqualTo(expected);
+    assertThat(
+            rows(
+                "SELECT %1$s FROM %2$s WHERE %1$s = ?".formatted(name(COLUMN), table(source)),
+                WITH_NUL))
+        .isEqualTo(expected);
   }
 
   @Test
   void aNativeQueryRunsInItsSourceAndJoins(@TempDir Path folder) throws IOException {
     for (String source : sources()) {
-      new ObjectMapper().writeValue(folder.resolve(source + ".json").toFile(), Map.of("url", URLS.get(source), "nativeQueries", true));
+      new ObjectMapper()
+          .writeValue(
+              folder.resolve(source + ".json").toFile(),
+              Map.of("url", URLS.get(source), "nativeQueries", true));
     }
     try (Accio trusting = Accio.open(folder)) {
       String join =
           "SELECT p.n, p.mark, m.word FROM native_query('postgres', $$SELECT num_nulls(NULL, 1) AS n, '?;{0}' AS mark$$) p"
               + " JOIN native_query('mariadb', 'SELECT 1 AS n, elt(2, ''a'', ''b'') AS word') m USING (n)";
-      assertThat(Answer.of(trusting, join, RewriteOptions.DEFAULT).rows()).containsExactly(List.of("1", "?;{0}", "b"));
+      assertThat(Answer.of(trusting, join, RewriteOptions.DEFAULT).rows())
+          .containsExactly(List.of("1", "?;{0}", "b"));
 
       postgres.execute("CREATE SEQUENCE counter");
       Stream.of(
@@ -135,20 +206,38 @@ class HostileQueriesTest {
               "'sqlite', 'SELECT 1'",
               "'duckdb', 'SELECT 1'",
               "'parquet', 'SELECT 1'")
-          .forEach(arguments -> assertThat(Answer.of(trusting, "SELECT * FROM native_query(" + arguments + ")", RewriteOptions.DEFAULT).sqlState()).as(arguments).isEqualTo(ErrorCode.NOT_ALLOWED.sqlState()));
+          .forEach(
+              arguments ->
+                  assertThat(
+                          Answer.of(
+                                  trusting,
+                                  "SELECT * FROM native_query(" + arguments + ")",
+                                  RewriteOptions.DEFAULT)
+                              .sqlState())
+                      .as(arguments)
+                      .isEqualTo(ErrorCode.NOT_ALLOWED.sqlState()));
       assertThat(postgres.query("SELECT is_called FROM counter")).containsExactly(List.of("f"));
     }
-    assertThat(error("SELECT * FROM native_query('postgres', 'SELECT 1')")).contains("nativeQueries", "line 1, column 15");
+    assertThat(error("SELECT * FROM native_query('postgres', 'SELECT 1')"))
+        .contains("nativeQueries", "line 1, column 15");
   }
 
   @Test
   void anErrorInFromGivesItsPlaceAndASuggestion() {
-    assertThat(error("SELECT 1\nFROM postgre.words")).contains("no source postgre", "Did you mean postgres?", "line 2, column 6");
-    assertThat(error("SELECT 1 FROM postgres.publik.words")).contains("no schema publik", "Did you mean public?", "line 1, column 24");
-    assertThat(error("SELECT 1 FROM postgres.pg_catalog.pg_clas")).contains("Did you mean pg_class?", "line 1, column 35");
-    assertThat(error("WITH words AS (SELECT 1) SELECT 1 FROM word")).contains("Did you mean words?", "line 1, column 40");
-    assertThat(error("SELECT 1 FROM " + table("sqlite") + " a\nJOIN " + table("h2") + " b USING (idd)")).contains("Did you mean id?", "line 2");
-    assertThat(error("SELECT 1 FROM (SELECT 1) twice,\n(SELECT 2) twice")).contains("More than one table is called twice", "line 2");
+    assertThat(error("SELECT 1\nFROM postgre.words"))
+        .contains("no source postgre", "Did you mean postgres?", "line 2, column 6");
+    assertThat(error("SELECT 1 FROM postgres.publik.words"))
+        .contains("no schema publik", "Did you mean public?", "line 1, column 24");
+    assertThat(error("SELECT 1 FROM postgres.pg_catalog.pg_clas"))
+        .contains("Did you mean pg_class?", "line 1, column 35");
+    assertThat(error("WITH words AS (SELECT 1) SELECT 1 FROM word"))
+        .contains("Did you mean words?", "line 1, column 40");
+    assertThat(
+            error(
+                "SELECT 1 FROM " + table("sqlite") + " a\nJOIN " + table("h2") + " b USING (idd)"))
+        .contains("Did you mean id?", "line 2");
+    assertThat(error("SELECT 1 FROM (SELECT 1) twice,\n(SELECT 2) twice"))
+        .contains("More than one table is called twice", "line 2");
   }
 
   private static void fill(String source) throws SQLException {
@@ -157,12 +246,15 @@ class HostileQueriesTest {
     String column = backticks ? "`" + COLUMN.replace("`", "``") + "`" : name(COLUMN);
     try (Connection connection = DriverManager.getConnection(URLS.get(source));
         Statement statement = connection.createStatement()) {
-      statement.execute("CREATE TABLE " + table + " (id integer PRIMARY KEY, " + column + " varchar(30))");
+      statement.execute(
+          "CREATE TABLE " + table + " (id integer PRIMARY KEY, " + column + " varchar(30))");
       connection.setAutoCommit(false);
-      try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES (?, ?)")) {
+      try (PreparedStatement insert =
+          connection.prepareStatement("INSERT INTO " + table + " VALUES (?, ?)")) {
         for (int id = source.equals("postgres") ? 0 : -1; id < FILLER_ROWS; id++) {
           insert.setInt(1, id);
-          insert.setString(2, id < 0 ? WITH_NUL : id < TEXTS.size() ? TEXTS.get(id) : "filler " + id);
+          insert.setString(
+              2, id < 0 ? WITH_NUL : id < TEXTS.size() ? TEXTS.get(id) : "filler " + id);
           insert.execute();
         }
       }

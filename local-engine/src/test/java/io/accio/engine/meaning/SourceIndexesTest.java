@@ -29,14 +29,16 @@ class SourceIndexesTest {
   @ValueSource(booleans = {false, true})
   void inPostgres(boolean linguistic) throws SQLException {
     PostgresServer server = PostgresServer.shared();
-    Database database = linguistic ? server.createDatabaseWithLocale("en-US") : server.createDatabase();
+    Database database =
+        linguistic ? server.createDatabaseWithLocale("en-US") : server.createDatabase();
     database.execute(
         "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
         "CREATE TABLE word (id int, wide text UNIQUE, old text COLLATE loose UNIQUE)",
         "INSERT INTO word SELECT i, i, i FROM generate_series(1, 5000) i",
         "ANALYZE");
 
-    for (String test : List.of("wide = '7'", "wide IN ('7', '雪')", "old = '7'", "old IN ('7', '雪')")) {
+    for (String test :
+        List.of("wide = '7'", "wide IN ('7', '雪')", "old = '7'", "old IN ('7', '雪')")) {
       assertThat(explain(database, "EXPLAIN", "SELECT id FROM s.word WHERE " + test))
           .contains("Index Cond");
     }

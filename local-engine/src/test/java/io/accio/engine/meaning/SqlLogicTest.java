@@ -31,8 +31,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * SQLite's sqllogictest files, with PostgreSQL as the judge. Every source has every table, and each
- * mention of one reads it from a source chosen at random. {@code -Dsqllogictest.percent=100} runs all
- * the queries rather than a sample.
+ * mention of one reads it from a source chosen at random. {@code -Dsqllogictest.percent=100} runs
+ * all the queries rather than a sample.
  */
 class SqlLogicTest {
   private static final int PERCENT = Integer.getInteger("sqllogictest.percent", 3);
@@ -45,12 +45,13 @@ class SqlLogicTest {
     String script = Resources.toString(Resources.getResource("test/" + file + ".test"), UTF_8);
     Database reference = PostgresServer.shared().createDatabase();
     Map<String, String> urls =
-        new TreeMap<>(Map.of(
-            "postgres", reference.url(),
-            "mariadb", MariaDbServer.shared().createDatabase().url(),
-            "sqlite", Database.sqlite(folder.resolve("tables.sqlite")).url(),
-            "duckdb", Database.duckDb(folder.resolve("tables.duckdb")).url(),
-            "h2", "jdbc:h2:" + folder.resolve("tables") + ";DATABASE_TO_LOWER=TRUE"));
+        new TreeMap<>(
+            Map.of(
+                "postgres", reference.url(),
+                "mariadb", MariaDbServer.shared().createDatabase().url(),
+                "sqlite", Database.sqlite(folder.resolve("tables.sqlite")).url(),
+                "duckdb", Database.duckDb(folder.resolve("tables.duckdb")).url(),
+                "h2", "jdbc:h2:" + folder.resolve("tables") + ";DATABASE_TO_LOWER=TRUE"));
     for (String url : urls.values()) {
       load(url, records(script, "statement ok"));
     }
@@ -63,7 +64,10 @@ class SqlLogicTest {
     try (Connection judge = reference.connect();
         Accio accio = Mode.DEFAULT.open(urls)) {
       for (String sql : records(script, "query")) {
-        String spread = TABLE.matcher(sql).replaceAll(table -> sources.get(random.nextInt(sources.size())) + ".$0");
+        String spread =
+            TABLE
+                .matcher(sql)
+                .replaceAll(table -> sources.get(random.nextInt(sources.size())) + ".$0");
         if (random.nextInt(100) < PERCENT) {
           Answer actual = Answer.evenIfBroken(accio, spread, RewriteOptions.DEFAULT);
           Verdict verdict = verdict(sql, Answer.of(judge, sql), actual);
@@ -86,19 +90,30 @@ class SqlLogicTest {
   private static Verdict verdict(String sql, Answer expected, Answer actual) {
     Verdict verdict = Verdict.of(expected, actual, false);
     Matcher order = ORDER.matcher(sql);
-    boolean misordered = verdict == Verdict.SAME_ROWS && order.find() && !keys(expected, order.group(1)).equals(keys(actual, order.group(1)));
+    boolean misordered =
+        verdict == Verdict.SAME_ROWS
+            && order.find()
+            && !keys(expected, order.group(1)).equals(keys(actual, order.group(1)));
     return misordered ? Verdict.WRONG : verdict;
   }
 
   private static List<List<String>> keys(Answer answer, String positions) {
     return answer.rows().stream()
-        .map(row -> Stream.of(positions.split(",", -1)).map(position -> row.get(Integer.parseInt(position.strip()) - 1)).toList())
+        .map(
+            row ->
+                Stream.of(positions.split(",", -1))
+                    .map(position -> row.get(Integer.parseInt(position.strip()) - 1))
+                    .toList())
         .toList();
   }
 
   /** The SQL of each record whose first line starts so. */
   private static List<String> records(String script, String kind) {
-    return Pattern.compile("(?ms)^" + kind + "[^\\n]*\\n(.*?)\\n(?:----)?$").matcher(script).results().map(record -> record.group(1).strip()).toList();
+    return Pattern.compile("(?ms)^" + kind + "[^\\n]*\\n(.*?)\\n(?:----)?$")
+        .matcher(script)
+        .results()
+        .map(record -> record.group(1).strip())
+        .toList();
   }
 
   private static void load(String url, List<String> statements) throws SQLException {

@@ -20,17 +20,25 @@ public enum Verdict {
   /** An internal error, or SQL of ours that a database rejected. */
   BROKEN;
 
-  private static final Set<String> FAULTS = Set.of(ErrorCode.INTERNAL.sqlState(), ErrorCode.SOURCE_FAILED.sqlState(), ErrorCode.STALE_PLAN.sqlState());
+  private static final Set<String> FAULTS =
+      Set.of(
+          ErrorCode.INTERNAL.sqlState(),
+          ErrorCode.SOURCE_FAILED.sqlState(),
+          ErrorCode.STALE_PLAN.sqlState());
 
   public static Verdict of(Answer expected, Answer actual, boolean ordered) {
     if (actual.error() != null && FAULTS.contains(actual.sqlState())) {
       return BROKEN;
     } else if (expected.error() != null) {
-      return !expected.sqlState().matches("2[12].*") ? INVALID : actual.error() == null ? ONLY_POSTGRES_FAILED : BOTH_FAILED;
+      return !expected.sqlState().matches("2[12].*")
+          ? INVALID
+          : actual.error() == null ? ONLY_POSTGRES_FAILED : BOTH_FAILED;
     } else if (actual.error() != null) {
       return REFUSED;
     }
-    boolean same = expected.names().equals(actual.names()) && rows(expected, ordered).equals(rows(actual, ordered));
+    boolean same =
+        expected.names().equals(actual.names())
+            && rows(expected, ordered).equals(rows(actual, ordered));
     return same ? SAME_ROWS : WRONG;
   }
 
@@ -39,7 +47,8 @@ public enum Verdict {
   }
 
   private static List<List<String>> rows(Answer answer, boolean ordered) {
-    Comparator<Iterable<String>> byValues = Comparators.lexicographical(Comparator.nullsFirst(Comparator.<String>naturalOrder()));
+    Comparator<Iterable<String>> byValues =
+        Comparators.lexicographical(Comparator.nullsFirst(Comparator.<String>naturalOrder()));
     return ordered ? answer.rows() : answer.rows().stream().sorted(byValues).toList();
   }
 }

@@ -29,7 +29,12 @@ import java.util.List;
  */
 record ColumnType(int weight, Family family, List<String> declarations, List<String> extremes) {
   static final ColumnType KEY =
-      of(8, BIG, "bigint|bigint|integer|bigint|bigint", "9223372036854775807", "-9223372036854775808");
+      of(
+          8,
+          BIG,
+          "bigint|bigint|integer|bigint|bigint",
+          "9223372036854775807",
+          "-9223372036854775808");
 
   private static final String MOOD = "enum('sad','fine','glad')";
   private static final List<ColumnType> ALL =
@@ -38,10 +43,25 @@ record ColumnType(int weight, Family family, List<String> declarations, List<Str
           of(8, INT, "integer|int|-|integer|integer", "2147483647", "-2147483648"),
           of(3, INT, "smallint|smallint|-|smallint|smallint"),
           of(4, NUM, "numeric(8,2)|decimal(8,2)|decimal(8,2)|decimal(8,2)|numeric(8,2)"),
-          of(2, NUM, "numeric(20,4)|decimal(20,4)|-|decimal(20,4)|numeric(20,4)", "1234567890123456.7891"),
-          of(1, NUM, "numeric(50,10)|decimal(50,10)|-|-|-", "1234567890123456789012345678901234567890.5"),
+          of(
+              2,
+              NUM,
+              "numeric(20,4)|decimal(20,4)|-|decimal(20,4)|numeric(20,4)",
+              "1234567890123456.7891"),
+          of(
+              1,
+              NUM,
+              "numeric(50,10)|decimal(50,10)|-|-|-",
+              "1234567890123456789012345678901234567890.5"),
           of(4, NUM, "numeric|-|-|-|-", "NaN", "1e40", "0.000000000000000000001", "1.500"),
-          of(3, FLOAT, "float8|double|real|double|double precision", "1e300", "!NaN", "!-0", "!Infinity"),
+          of(
+              3,
+              FLOAT,
+              "float8|double|real|double|double precision",
+              "1e300",
+              "!NaN",
+              "!-0",
+              "!Infinity"),
           of(1, FLOAT, "real|float|-|float|real", "!NaN", "!-Infinity"),
           of(8, TEXT, "text|text|text|varchar|varchar"),
           of(2, TEXT, "text|text|text COLLATE NOCASE|varchar COLLATE NOCASE|varchar_ignorecase"),
@@ -51,7 +71,10 @@ record ColumnType(int weight, Family family, List<String> declarations, List<Str
           of(3, BOOL, "boolean|bit(1)|boolean|boolean|boolean"),
           of(3, DATE, "date|date|date|date|date", "!infinity"),
           of(3, TIMESTAMP, "timestamp|datetime(6)|timestamp|timestamp|timestamp(6)", "!-infinity"),
-          of(2, MOMENT, "timestamptz|timestamp(6) NULL|timestamptz|timestamptz|timestamp(6) with time zone"),
+          of(
+              2,
+              MOMENT,
+              "timestamptz|timestamp(6) NULL|timestamptz|timestamptz|timestamp(6) with time zone"),
           of(1, TIME, "time|time(6)|time|time|time(6)"),
           of(1, INTERVAL, "interval|-|-|interval|-"),
           of(1, UUID, "uuid|uuid|-|uuid|uuid"),
@@ -91,10 +114,12 @@ record ColumnType(int weight, Family family, List<String> declarations, List<Str
 
   /** Parquet has no enum and no negative interval. */
   private boolean isIn(Store store) {
-    return !declaration(store).equals("-") && !(store == Store.PARQUET && (family == ENUM || family == INTERVAL));
+    return !declaration(store).equals("-")
+        && !(store == Store.PARQUET && (family == ENUM || family == INTERVAL));
   }
 
   private static ColumnType of(int weight, Family family, String declarations, String... extremes) {
-    return new ColumnType(weight, family, List.of(declarations.split("\\|", -1)), List.of(extremes));
+    return new ColumnType(
+        weight, family, List.of(declarations.split("\\|", -1)), List.of(extremes));
   }
 }

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.Test;
 
-/** Random queries over random tables in every kind of source, held to one PostgreSQL. See {@link Run}. */
+/**
+ * Random queries over random tables in every kind of source, held to one PostgreSQL. See {@link
+ * Run}.
+ */
 class DifferentialTest {
   @Test
   void agreesWithPostgres() throws InterruptedException, ExecutionException, IOException {
@@ -17,12 +20,16 @@ class DifferentialTest {
     Files.writeString(Path.of("target/differential-coverage.txt"), tally.report());
 
     assertThat(tally.passes()).as(tally.summary()).isTrue();
-    assertThat(tally.verdicts.count(Verdict.SAME_ROWS)).as(tally.summary()).isGreaterThan(tally.verdicts.size() * 85 / 100);
+    assertThat(tally.verdicts.count(Verdict.SAME_ROWS))
+        .as(tally.summary())
+        .isGreaterThan(tally.verdicts.size() * 85 / 100);
   }
 
   @Test
   void shrinksToThePartThatFails() {
-    String sum = Draft.replaceable("number", "1", "(2 + " + Draft.replaceable("number", "1", "(3 / 0)") + ")");
+    String sum =
+        Draft.replaceable(
+            "number", "1", "(2 + " + Draft.replaceable("number", "1", "(3 / 0)") + ")");
     Draft draft = new Draft("SELECT " + sum + Draft.optional(" WHERE true"));
 
     assertThat(draft.sql()).isEqualTo("SELECT (2 + (3 / 0)) WHERE true");

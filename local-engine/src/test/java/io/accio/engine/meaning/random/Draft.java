@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** A query whose text marks the parts that something simpler could replace, as ⟦tag¦simpler¦part⟧. */
+/**
+ * A query whose text marks the parts that something simpler could replace, as ⟦tag¦simpler¦part⟧.
+ */
 record Draft(String marked) {
   private static final Pattern MARKS = Pattern.compile("⟦[^¦]*¦[^¦]*¦|⟧");
 
@@ -44,7 +46,10 @@ record Draft(String marked) {
           .filter(inner -> fields[0].length() > 1 && inner.startsWith(fields[0] + "¦"))
           .forEach(inner -> simpler.add(new Draft(marked.replace(part, inner))));
     }
-    return simpler.stream().distinct().sorted(Comparator.comparingInt(draft -> draft.marked.length())).toList();
+    return simpler.stream()
+        .distinct()
+        .sorted(Comparator.comparingInt(draft -> draft.marked.length()))
+        .toList();
   }
 
   private static List<String> parts(String text) {

@@ -22,13 +22,15 @@ enum Family {
       "2024-01-31 00:00:00|2024-03-10 07:00:00|2023-12-31 23:59:59.999999",
       "1970-01-02 00:00:00|2024-11-03 05:30:00.25"),
   TIME("time", "00:00:00|12:30:00|02:30:00", "23:59:59.999999"),
-  INTERVAL("interval", "1 day|24 hours|1 month|30 days|90 minutes|-1 day", "0 days|1 year -1 second"),
+  INTERVAL(
+      "interval", "1 day|24 hours|1 month|30 days|90 minutes|-1 day", "0 days|1 year -1 second"),
   UUID(
       "uuid",
       "00000000-0000-4000-8000-000000000002|00000001-0000-4000-8000-000000000001",
       "ffffffff-ffff-4fff-bfff-ffffffffffff|80000000-0000-1000-8000-000000000000"),
   BYTES("bytea", "\\x|\\x61|\\x41|\\x6100", "\\x00|\\xff|\\x5c27"),
-  JSON("jsonb", "{\"k\": 1}|{\"k\": \"a\", \"b\": null}|[1, 2]|null", "{\"k\": {\"k\": 2}}|\"k\"|2"),
+  JSON(
+      "jsonb", "{\"k\": 1}|{\"k\": \"a\", \"b\": null}|[1, 2]|null", "{\"k\": {\"k\": 2}}|\"k\"|2"),
   ARRAY("int[]", "{}|{1}|{1,2}|{2,NULL}", "{-1,10,2}"),
   ENUM("", "sad|fine|glad", "sad");
 
@@ -60,7 +62,8 @@ enum Family {
       return nullConstant();
     }
     String text = value(dice, this == TEXT ? 20 : 4);
-    boolean bare = this == INT || this == BIG || this == BOOL || (this == NUM && text.contains("."));
+    boolean bare =
+        this == INT || this == BIG || this == BOOL || (this == NUM && text.contains("."));
     return bare ? (text.startsWith("-") ? "(" + text + ")" : text) : quoted(text) + "::" + type;
   }
 

@@ -30,12 +30,20 @@ record Form(Family result, String template, List<Family> needs) {
   private static List<Form> read(String file) {
     try {
       List<Form> forms = new ArrayList<>();
-      for (String line : Resources.readLines(Resources.getResource("random/" + file + ".txt"), UTF_8)) {
+      for (String line :
+          Resources.readLines(Resources.getResource("random/" + file + ".txt"), UTF_8)) {
         if (!line.startsWith("--")) {
           String[] fields = line.split(" ", 3);
           List<Family> needs =
-              Stream.of(Family.values()).filter(family -> Pattern.compile("(?i)[@:]" + family + "\\b(?<!::" + family + ")").matcher(fields[2]).find()).toList();
-          Form form = new Form(fields[1].equals("T") ? null : Family.named(fields[1]), fields[2], needs);
+              Stream.of(Family.values())
+                  .filter(
+                      family ->
+                          Pattern.compile("(?i)[@:]" + family + "\\b(?<!::" + family + ")")
+                              .matcher(fields[2])
+                              .find())
+                  .toList();
+          Form form =
+              new Form(fields[1].equals("T") ? null : Family.named(fields[1]), fields[2], needs);
           forms.addAll(Collections.nCopies(Integer.parseInt(fields[0]), form));
         }
       }

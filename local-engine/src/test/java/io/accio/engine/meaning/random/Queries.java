@@ -32,7 +32,8 @@ final class Queries {
     }
     String columns = rows.columns("q").stream().map(Value::sql).collect(joining(", "));
     String order = rows.ordered() ? " ORDER BY " + totalOrder(rows.families().size()) : "";
-    String names = IntStream.range(0, rows.families().size()).mapToObj(i -> "c" + i).collect(joining(", "));
+    String names =
+        IntStream.range(0, rows.families().size()).mapToObj(i -> "c" + i).collect(joining(", "));
     return rows.with("SELECT " + columns + " FROM (" + rows.sql() + ") q (" + names + ")" + order);
   }
 
@@ -61,7 +62,11 @@ final class Queries {
     }
     RandomTable table = dice.pick(tables);
     covers("source " + table.store());
-    return new Rows(table.qualifiedName(), table.types().stream().map(ColumnType::family).toList(), false, false);
+    return new Rows(
+        table.qualifiedName(),
+        table.types().stream().map(ColumnType::family).toList(),
+        false,
+        false);
   }
 
   /** A sub-query with columns of these families; of any if there are none. */
@@ -94,17 +99,32 @@ final class Queries {
     while (room > 1 && dice.percent(top ? 12 : 3)) {
       definitions.add(define(outer));
     }
-    Rows rows = room > 1 && dice.percent(13) ? setOperation(outer, families) : new Select(this, outer, top).any(families);
+    Rows rows =
+        room > 1 && dice.percent(13)
+            ? setOperation(outer, families)
+            : new Select(this, outer, top).any(families);
     if (!rows.ordered() && dice.percent(top ? 35 : 12)) {
-      rows = new Rows(rows.sql() + " ORDER BY " + totalOrder(rows.families().size()), rows.families(), true, true);
+      rows =
+          new Rows(
+              rows.sql() + " ORDER BY " + totalOrder(rows.families().size()),
+              rows.families(),
+              true,
+              true);
     }
     if (rows.ordered() && dice.percent(top ? 60 : 90)) {
       covers("clause LIMIT");
       String offset = dice.percent(25) ? " OFFSET " + dice.between(0, 3) : "";
-      rows = rows.with(rows.sql() + Draft.optional(dice.percent(92) ? " LIMIT " + dice.between(0, 8) + offset : offset));
+      rows =
+          rows.with(
+              rows.sql()
+                  + Draft.optional(
+                      dice.percent(92) ? " LIMIT " + dice.between(0, 8) + offset : offset));
     }
     withQueries.subList(visible, withQueries.size()).clear();
-    return definitions.isEmpty() ? rows : rows.with(Draft.optional("WITH RECURSIVE " + String.join(", ", definitions) + " ") + rows.sql());
+    return definitions.isEmpty()
+        ? rows
+        : rows.with(
+            Draft.optional("WITH RECURSIVE " + String.join(", ", definitions) + " ") + rows.sql());
   }
 
   private String define(List<Value> outer) {
@@ -126,14 +146,24 @@ final class Queries {
   }
 
   private Rows setOperation(List<Value> outer, List<Family> families) {
-    String operation = dice.oneOf("UNION ALL", "UNION ALL", "UNION", "UNION", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL");
+    String operation =
+        dice.oneOf(
+            "UNION ALL",
+            "UNION ALL",
+            "UNION",
+            "UNION",
+            "INTERSECT",
+            "EXCEPT",
+            "INTERSECT ALL",
+            "EXCEPT ALL");
     covers("clause " + operation);
     room--;
     Rows left = query(outer, families, false);
     room++;
     Rows right = query(outer, left.families(), false);
     boolean chosen = left.chosen() || right.chosen() || !operation.equals("UNION ALL");
-    String sql = "(" + left.sql() + ")" + Draft.optional(" " + operation + " (" + right.sql() + ")");
+    String sql =
+        "(" + left.sql() + ")" + Draft.optional(" " + operation + " (" + right.sql() + ")");
     return new Rows(sql, left.families(), chosen, false);
   }
 }

@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A small table in one source. Its first column is a whole number, and may be its primary key. */
-record RandomTable(Store store, String name, boolean keyed, List<ColumnType> types, List<List<String>> rows) {
+record RandomTable(
+    Store store, String name, boolean keyed, List<ColumnType> types, List<List<String>> rows) {
   static RandomTable of(Dice dice, Store store, String name) {
     List<ColumnType> types = new ArrayList<>(List.of(ColumnType.KEY));
     types.addAll(dice.several(3, 6, () -> ColumnType.random(dice, store)));
-    List<Boolean> wild = types.stream().map(type -> dice.percent(type.family() == Family.TEXT ? 60 : 25)).toList();
+    List<Boolean> wild =
+        types.stream().map(type -> dice.percent(type.family() == Family.TEXT ? 60 : 25)).toList();
     boolean keyed = dice.percent(50);
     List<List<String>> rows = new ArrayList<>();
     for (int count = dice.percent(6) ? 0 : dice.between(1, 12); rows.size() < count; ) {
@@ -38,13 +40,30 @@ record RandomTable(Store store, String name, boolean keyed, List<ColumnType> typ
   List<String> statements(Store where, String as) {
     String columns =
         IntStream.range(0, types.size())
-            .mapToObj(i -> "c" + i + " " + types.get(i).declaration(where) + (keyed && i == 0 ? " PRIMARY KEY" : ""))
+            .mapToObj(
+                i ->
+                    "c"
+                        + i
+                        + " "
+                        + types.get(i).declaration(where)
+                        + (keyed && i == 0 ? " PRIMARY KEY" : ""))
             .collect(joining(", "));
     // PostgreSQL's reads are split by page, so even a few rows should fill several.
-    String create = "CREATE TABLE " + as + " (" + columns + ")" + (where.isPostgres() ? " WITH (fillfactor = 10)" : "");
+    String create =
+        "CREATE TABLE "
+            + as
+            + " ("
+            + columns
+            + ")"
+            + (where.isPostgres() ? " WITH (fillfactor = 10)" : "");
     return rows.isEmpty()
         ? List.of(create)
-        : List.of(create, "INSERT INTO " + as + " VALUES " + rows.stream().map(row -> values(where, row)).collect(joining(", ")));
+        : List.of(
+            create,
+            "INSERT INTO "
+                + as
+                + " VALUES "
+                + rows.stream().map(row -> values(where, row)).collect(joining(", ")));
   }
 
   private String values(Store where, List<String> row) {

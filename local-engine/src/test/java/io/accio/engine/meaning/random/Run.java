@@ -13,8 +13,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The trials numbered from {@code fuzz.seed} on, {@code fuzz.count} of them, on {@code fuzz.threads}
- * threads. {@code fuzz.show} names verdicts to print reproducers for besides the faults.
+ * The trials numbered from {@code fuzz.seed} on, {@code fuzz.count} of them, on {@code
+ * fuzz.threads} threads. {@code fuzz.show} names verdicts to print reproducers for besides the
+ * faults.
  */
 public final class Run {
   private static final int TRIALS_IN_A_WORLD = 250;
@@ -38,7 +39,8 @@ public final class Run {
     int count = Integer.getInteger("fuzz.threads", 1);
     ExecutorService threads = Executors.newFixedThreadPool(count);
     try {
-      for (Future<Tally> worker : threads.invokeAll(Collections.<Callable<Tally>>nCopies(count, this::work))) {
+      for (Future<Tally> worker :
+          threads.invokeAll(Collections.<Callable<Tally>>nCopies(count, this::work))) {
         worker.get();
       }
       return tally;
@@ -49,7 +51,9 @@ public final class Run {
 
   private Tally work() throws IOException, SQLException {
     Servers servers = Servers.create();
-    for (long seed = nextWorld.getAndIncrement(); seed * TRIALS_IN_A_WORLD < end; seed = nextWorld.getAndIncrement()) {
+    for (long seed = nextWorld.getAndIncrement();
+        seed * TRIALS_IN_A_WORLD < end;
+        seed = nextWorld.getAndIncrement()) {
       try (World world = new World(seed, servers)) {
         long last = Math.min(end, (seed + 1) * TRIALS_IN_A_WORLD);
         for (long number = Math.max(first, seed * TRIALS_IN_A_WORLD); number < last; number++) {
@@ -63,7 +67,8 @@ public final class Run {
   private void record(Trial trial) {
     tally.add(trial);
     Verdict verdict = trial.verdict();
-    if ((verdict.isFault() || shown.contains(verdict.name())) && tally.verdicts.count(verdict) <= MOST_REPRODUCERS) {
+    if ((verdict.isFault() || shown.contains(verdict.name()))
+        && tally.verdicts.count(verdict) <= MOST_REPRODUCERS) {
       System.out.println(trial.reproducer());
     }
   }

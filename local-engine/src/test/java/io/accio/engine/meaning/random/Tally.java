@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 /** What a run has found so far. Safe to share between threads. */
 final class Tally {
   final Multiset<Verdict> verdicts = ConcurrentHashMultiset.create();
+
   /** Counts only the queries whose rows were compared. */
   final Multiset<String> coverage = ConcurrentHashMultiset.create();
 

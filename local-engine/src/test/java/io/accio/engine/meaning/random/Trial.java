@@ -28,13 +28,21 @@ final class Trial {
     this.number = number;
     Dice dice = new Dice(number);
     int most = dice.pick(List.of(1, 1, 2, 2, 5));
-    List<Store> stores = dice.several(most, most, () -> dice.percent(20) ? Store.POSTGRES : dice.pick(List.of(Store.values())));
-    Queries queries = new Queries(dice, stores.stream().flatMap(store -> world.tables(store).stream()).toList());
+    List<Store> stores =
+        dice.several(
+            most,
+            most,
+            () -> dice.percent(20) ? Store.POSTGRES : dice.pick(List.of(Store.values())));
+    Queries queries =
+        new Queries(dice, stores.stream().flatMap(store -> world.tables(store).stream()).toList());
     this.query = queries.statement();
     this.options =
         new RewriteOptions(
             dice.pick(List.of(Strategy.values())),
-            Set.copyOf(Stream.of(Optimization.values()).filter(optimization -> dice.percent(12)).toList()));
+            Set.copyOf(
+                Stream.of(Optimization.values())
+                    .filter(optimization -> dice.percent(12))
+                    .toList()));
     this.covered = queries.covered();
     String sql = new Draft(query.sql()).sql();
     Answer expected = world.expected(sql);
@@ -54,7 +62,14 @@ final class Trial {
 
   /** Accio's error, less its place and values. */
   String cause() {
-    return Ascii.truncate(String.valueOf(actual.error()).lines().findFirst().orElse("").replaceAll("\"[^\"]*\"|'[^']*'|\\d+", "_"), 130, "…");
+    return Ascii.truncate(
+        String.valueOf(actual.error())
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceAll("\"[^\"]*\"|'[^']*'|\\d+", "_"),
+        130,
+        "…");
   }
 
   /** The smallest query found that has the same verdict, with all that is needed to run it. */
@@ -83,19 +98,35 @@ final class Trial {
     if (answer.error() != null) {
       return answer.error();
     }
-    Object own = Multisets.difference(HashMultiset.create(answer.rows()), HashMultiset.create(other.rows()));
-    return Ascii.truncate(answer.names() + ", " + answer.rows().size() + " rows, of its own " + own + ", all " + answer.rows(), 400, "…");
+    Object own =
+        Multisets.difference(HashMultiset.create(answer.rows()), HashMultiset.create(other.rows()));
+    return Ascii.truncate(
+        answer.names()
+            + ", "
+            + answer.rows().size()
+            + " rows, of its own "
+            + own
+            + ", all "
+            + answer.rows(),
+        400,
+        "…");
   }
 
   private void coverPlan() {
     covered.add("strategy " + options.strategy());
     options.disabled().forEach(optimization -> covered.add("without " + optimization));
-    covered.add(actual.rows().isEmpty() ? "answer empty" : query.ordered() ? "answer ordered" : "answer unordered");
+    covered.add(
+        actual.rows().isEmpty()
+            ? "answer empty"
+            : query.ordered() ? "answer ordered" : "answer unordered");
     if (actual.plan() == null) {
       return;
     }
     List<Pushdown> pushdowns = actual.plan().pushdowns();
-    covered.add(pushdowns.stream().map(Pushdown::source).distinct().count() > 1 ? "placement several sources" : "placement one source");
+    covered.add(
+        pushdowns.stream().map(Pushdown::source).distinct().count() > 1
+            ? "placement several sources"
+            : "placement one source");
     for (Pushdown pushdown : pushdowns) {
       Stream.of("WHERE", "JOIN", "EXISTS", "GROUP BY", "OVER", "UNION", "LIMIT")
           .filter(pushdown.sql()::contains)

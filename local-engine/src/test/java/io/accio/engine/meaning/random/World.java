@@ -22,11 +22,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Random tables in every kind of source, an Accio with random settings, and a judge with the same rows. */
+/**
+ * Random tables in every kind of source, an Accio with random settings, and a judge with the same
+ * rows.
+ */
 final class World implements AutoCloseable {
   private static final int TABLES_IN_A_SOURCE = 3;
   private static final List<Operation> OPTIONAL =
-      List.of(Operation.FILTER, Operation.PROJECT, Operation.JOIN, Operation.AGGREGATE, Operation.SORT, Operation.LIMIT, Operation.WINDOW, Operation.UNION);
+      List.of(
+          Operation.FILTER,
+          Operation.PROJECT,
+          Operation.JOIN,
+          Operation.AGGREGATE,
+          Operation.SORT,
+          Operation.LIMIT,
+          Operation.WINDOW,
+          Operation.UNION);
 
   private final List<RandomTable> tables = new ArrayList<>();
   private final Path folder = Files.createTempDirectory("accio-random-");
@@ -68,8 +79,16 @@ final class World implements AutoCloseable {
     for (RandomTable table : tables) {
       if (sql.contains(table.qualifiedName())) {
         SourceConfig source = accio.rewriter().sources().get(table.store().source()).config();
-        lines.add("-- without " + source.disabledOperations() + ", costs " + source.costFactors() + ", parts of " + source.partition().maxRowsPerPartition());
-        table.statements(table.store(), table.qualifiedName()).forEach(statement -> lines.add(statement + ";"));
+        lines.add(
+            "-- without "
+                + source.disabledOperations()
+                + ", costs "
+                + source.costFactors()
+                + ", parts of "
+                + source.partition().maxRowsPerPartition());
+        table
+            .statements(table.store(), table.qualifiedName())
+            .forEach(statement -> lines.add(statement + ";"));
       }
     }
     return String.join("\n", lines);
@@ -86,7 +105,9 @@ final class World implements AutoCloseable {
   private static SourceConfig tuned(SourceConfig source, Dice dice) {
     boolean restricted = dice.percent(25);
     return source
-        .withDisabledOperations(Set.copyOf(OPTIONAL.stream().filter(operation -> restricted && dice.percent(40)).toList()))
+        .withDisabledOperations(
+            Set.copyOf(
+                OPTIONAL.stream().filter(operation -> restricted && dice.percent(40)).toList()))
         .withCostFactors(dice.percent(60) ? Map.of(Operation.TRANSFER, 1e7) : Map.of())
         .withPartition(dice.percent(30) ? new PartitionConfig(3, 1, 2) : PartitionConfig.DEFAULT);
   }
@@ -106,13 +127,18 @@ final class World implements AutoCloseable {
         };
     try (Connection connection = DriverManager.getConnection(url)) {
       if (store == Store.MARIADB) {
-        execute(connection, List.of("SET sql_mode = 'NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES', time_zone = '+00:00'"));
+        execute(
+            connection,
+            List.of(
+                "SET sql_mode = 'NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES', time_zone = '+00:00'"));
       }
       for (RandomTable table : tables(store)) {
         execute(connection, replacing(table, store, table.name()));
         if (store == Store.PARQUET) {
           Path target = Files.createDirectories(file).resolve(table.name() + ".parquet");
-          execute(connection, List.of("COPY " + table.name() + " TO " + Family.quoted(target.toString())));
+          execute(
+              connection,
+              List.of("COPY " + table.name() + " TO " + Family.quoted(target.toString())));
         }
       }
     }
