@@ -72,7 +72,7 @@ final class ExplainGraph {
     Step step = box.step();
     open(box, boxes.indexOf(box), left, BOX_WIDTH);
     int baseline = box.top() + PADDING + LINE - 5;
-    line("name", baseline, step.name() + " in " + step.place());
+    line("name", baseline, step.name());
     line("plain", baseline + LINE, step.subject());
     for (int key = 0; key < step.keys().size(); key++) {
       line("keys", baseline + (key + 2) * LINE, step.keys().get(key));
@@ -88,7 +88,7 @@ final class ExplainGraph {
 
   private void local(Box box, int x) {
     open(box, boxes.size(), x, LOCAL_WIDTH);
-    List<String> lines = new ArrayList<>(List.of("local in " + box.step().place()));
+    List<String> lines = new ArrayList<>(List.of(box.step().name(), box.step().subject()));
     lines.addAll(box.step().output());
     int baseline = box.middle() - (lines.size() - 1) * LINE / 2 + 4;
     for (int index = 0; index < lines.size(); index++) {

@@ -56,7 +56,7 @@ final class ExplainPage {
     new ExplainGraph(outline, page).draw();
     if (analysis != null) {
       page.add("<h2>Timeline</h2>");
-      page.add("<p>A dotted line is a wait for keys or for a connection.</p>");
+      page.add("<p>A dotted line is a wait for a connection or for keys.</p>");
       new ExplainTimeline(outline, analysis, page).draw();
     }
     page.add("<h2>Queries</h2>");
@@ -64,7 +64,7 @@ final class ExplainPage {
     for (int index = 0; index < steps.size(); index++) {
       Step step = steps.get(index);
       page.add("<section id='step%d' class='%s'>", index, colour(outline, step));
-      page.add("<h3>%s <small>in %s</small></h3>", step.name(), step.place());
+      page.add("<h3>%s <small>%s</small></h3>", step.name(), step.subject());
       facts("facts", step.facts());
       page.add("<pre>%s</pre></section>", step.sql());
     }

@@ -12,10 +12,9 @@ final class ExplainText {
   static String of(Outline outline) {
     List<String> lines = new ArrayList<>();
     for (Step step : outline.pushdowns()) {
-      String subject = step.subject().isEmpty() ? "" : ": " + step.subject();
-      add("Pushdown " + step.name() + " in " + step.place() + subject, step, lines);
+      add("Pushdown " + step.name() + " " + step.subject(), step, lines);
     }
-    add("Local query in " + outline.local().place(), outline.local(), lines);
+    add("Local query " + outline.local().subject(), outline.local(), lines);
     outline.totals().forEach(fact -> lines.add(line(fact)));
     return String.join("\n", lines) + "\n";
   }

@@ -11,9 +11,9 @@ import java.util.stream.LongStream;
 
 /** Draws a bar for planning and for each step of a run, on one axis of time. */
 record ExplainTimeline(Outline outline, Analysis analysis, Markup page) {
-  private static final int LABEL_WIDTH = 250;
-  private static final int LABEL_CHARACTERS = 32;
-  private static final int AXIS_WIDTH = 640;
+  private static final int LABEL_WIDTH = 200;
+  private static final int LABEL_CHARACTERS = 26;
+  private static final int AXIS_WIDTH = 700;
   private static final int FIGURE_WIDTH = 70;
   private static final int ROW = 26;
   private static final int BAR = 16;
@@ -37,7 +37,7 @@ record ExplainTimeline(Outline outline, Analysis analysis, Markup page) {
             "<path class='wait' d='M%.1f %dH%.1f'/>",
             x(planning), middle(index + 1), x(span.start()));
       }
-      bar(index + 1, step.name() + " " + step.subject(), ExplainPage.colour(outline, step), span);
+      bar(index + 1, step.name(), ExplainPage.colour(outline, step), span);
     }
     page.add("</svg>");
   }

@@ -33,7 +33,7 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
    * A pushdown, or the local query.
    *
    * @param place the source or engine that runs it
-   * @param subject what it reads
+   * @param subject where it runs and what it reads: {@code in shop: orders}
    * @param keys a few words for each key filter
    * @param rows that it gave, or else its estimate
    * @param output a few words on what it gave
@@ -134,8 +134,7 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
     String tables = pushdown.tables().stream().map(Table::name).distinct().collect(joining(", "));
     return new Step(
         pushdown.name(),
-        pushdown.source(),
-        tables,
+        pushdown.source(), "in " + pushdown.source() + (tables.isEmpty() ? "" : ": " + tables),
         pushdown.dependsOn(),
         keys,
         rows,
@@ -156,8 +155,7 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
     if (analysis == null) {
       return new Step(
           "local",
-          plan.target(),
-          "",
+          plan.target(), "in " + plan.target(),
           local.dependsOn(),
           List.of(),
           0,
@@ -177,8 +175,7 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
     List<String> output = List.of(count(analysis.rows(), "row"));
     return new Step(
         "local",
-        plan.target(),
-        "",
+        plan.target(), "in " + plan.target(),
         local.dependsOn(),
         List.of(),
         analysis.rows(),
