@@ -134,7 +134,8 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
     String tables = pushdown.tables().stream().map(Table::name).distinct().collect(joining(", "));
     return new Step(
         pushdown.name(),
-        pushdown.source(), "in " + pushdown.source() + (tables.isEmpty() ? "" : ": " + tables),
+        pushdown.source(),
+        "in " + pushdown.source() + (tables.isEmpty() ? "" : ": " + tables),
         pushdown.dependsOn(),
         keys,
         rows,
@@ -155,7 +156,8 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
     if (analysis == null) {
       return new Step(
           "local",
-          plan.target(), "in " + plan.target(),
+          plan.target(),
+          "in " + plan.target(),
           local.dependsOn(),
           List.of(),
           0,
@@ -175,7 +177,8 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
     List<String> output = List.of(count(analysis.rows(), "row"));
     return new Step(
         "local",
-        plan.target(), "in " + plan.target(),
+        plan.target(),
+        "in " + plan.target(),
         local.dependsOn(),
         List.of(),
         analysis.rows(),
