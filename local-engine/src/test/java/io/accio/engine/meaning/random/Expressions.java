@@ -1,5 +1,6 @@
 package io.accio.engine.meaning.random;
 
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ record Expressions(Queries queries, List<Value> values, List<Value> visibleInsid
   /** Most often the family of one of the values. */
   Family family() {
     return values.isEmpty() || dice().percent(8)
-        ? dice().pick(List.of(Family.values()).subList(0, Family.ENUM.ordinal()))
+        ? dice().pick(List.copyOf(EnumSet.complementOf(EnumSet.of(Family.ENUM))))
         : dice().pick(values).family();
   }
 

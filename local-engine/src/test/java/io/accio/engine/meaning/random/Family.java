@@ -1,6 +1,6 @@
 package io.accio.engine.meaning.random;
 
-import java.util.List;
+import com.google.common.collect.ImmutableList;
 import java.util.Locale;
 
 /** Types that can stand in for each other in an expression, with their values as text. */
@@ -35,13 +35,13 @@ enum Family {
   ENUM("", "sad|fine|glad", "sad");
 
   private final String type;
-  private final List<String> usual;
-  private final List<String> unusual;
+  private final ImmutableList<String> usual;
+  private final ImmutableList<String> unusual;
 
   Family(String type, String usual, String unusual) {
     this.type = type;
-    this.usual = List.of(usual.split("\\|", -1));
-    this.unusual = List.of(unusual.split("\\|", -1));
+    this.usual = ImmutableList.copyOf(usual.split("\\|", -1));
+    this.unusual = ImmutableList.copyOf(unusual.split("\\|", -1));
   }
 
   static Family named(String name) {
