@@ -44,7 +44,8 @@ record ExplainTimeline(Outline outline, Analysis analysis, Markup page) {
 
   private void axis(int bottom) {
     long total = analysis.time().toNanos();
-    long power = (long) Math.pow(10, Math.floor(Math.log10((double) Math.max(1, total / MOST_TICKS))));
+    long power =
+        (long) Math.pow(10, Math.floor(Math.log10((double) Math.max(1, total / MOST_TICKS))));
     long tick =
         LongStream.of(1, 2, 5)
             .map(step -> step * power)
