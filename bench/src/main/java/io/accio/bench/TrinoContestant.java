@@ -57,8 +57,10 @@ record TrinoContestant(TrinoInstallation installation) implements Contestant {
             command,
             () -> {
               try (JdbcSession probe = JdbcSession.open(url, timeout)) {
-                probe.lastValue(
-                    "SELECT count(*) FROM " + Layout.FIRST_SOURCE + ".information_schema.tables");
+                // Trino answers from its catalogs some seconds before a node can read from them.
+                for (String source : urls.keySet()) {
+                  probe.lastValue("SELECT * FROM TABLE(" + source + ".system.query(query => 'SELECT 1 AS one'))");
+                }
               }
             },
             Process::destroyForcibly,
