@@ -59,7 +59,10 @@ record TrinoContestant(TrinoInstallation installation) implements Contestant {
               try (JdbcSession probe = JdbcSession.open(url, timeout)) {
                 // Trino answers from its catalogs some seconds before a node can read from them.
                 for (String source : urls.keySet()) {
-                  probe.lastValue("SELECT * FROM TABLE(" + source + ".system.query(query => 'SELECT 1 AS one'))");
+                  probe.lastValue(
+                      "SELECT * FROM TABLE("
+                          + source
+                          + ".system.query(query => 'SELECT 1 AS one'))");
                 }
               }
             },
