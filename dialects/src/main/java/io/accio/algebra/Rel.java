@@ -180,6 +180,16 @@ public final class Rel {
     return !waiting.isEmpty();
   }
 
+  /** How many operators deep it is. A chain of joins and choices of columns counts as flat. */
+  public static int nesting(RelNode relation) {
+    boolean flat = relation instanceof Join || (relation instanceof Project project && areReferences(project.getProjects()));
+    int deepest = 0;
+    for (int i = 0; i < relation.getInputs().size(); i++) {
+      deepest = Math.max(deepest, nesting(relation.getInput(i)) + (flat && i == 0 ? 0 : 1));
+    }
+    return deepest;
+  }
+
   /** The expressions of this operator, not those of its inputs. */
   public static List<RexNode> expressions(RelNode relation) {
     if (relation instanceof Filter filter) {

@@ -114,6 +114,11 @@ public interface Syntax {
     return 1_000_000;
   }
 
+  /** The most {@linkplain io.accio.algebra.Rel#nesting levels} that one statement may have. */
+  default int maxNesting() {
+    return 100;
+  }
+
   /** The most tables that one statement may join. */
   default int maxJoinedTables() {
     return 60;

@@ -55,6 +55,13 @@ final class Placer {
   }
 
   Placed place(RelNode relation) {
+    Placed placed = placeOperator(relation);
+    Site site = placed.site();
+    boolean tooDeep = site != null && Rel.nesting(placed.rel()) >= site.source().syntax().maxNesting();
+    return tooDeep ? new Placed(placed.local(), null, placed.size(), placed.work()) : placed;
+  }
+
+  private Placed placeOperator(RelNode relation) {
     if (relation instanceof Leaf leaf) {
       return leaf(leaf);
     } else if (Flattener.takesIn(relation)) {

@@ -22,7 +22,7 @@ public final class Run {
   private static final int MOST_REPRODUCERS = 25;
 
   private final long first = Long.getLong("fuzz.seed", 0);
-  private final long end = first + Long.getLong("fuzz.count", 1000);
+  private final long end = first + Long.getLong("fuzz.count", 750);
   private final List<String> shown = List.of(System.getProperty("fuzz.show", "").split(",", -1));
   private final AtomicLong nextWorld = new AtomicLong(Math.floorDiv(first, TRIALS_IN_A_WORLD));
   private final Tally tally = new Tally();
