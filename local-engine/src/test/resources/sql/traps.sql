@@ -12,3 +12,5 @@ SELECT * FROM (SELECT p.id, t.title FROM a.people p JOIN b.teams t ON t.id = p.t
 SELECT id, (SELECT count(*) + sum(g) FROM (SELECT grouping(item) g FROM b.sales s WHERE s.person = p.id GROUP BY ROLLUP (item)) r) FROM a.people p;
 SELECT ('{2,3}'::int[])[1], (CASE WHEN true THEN ARRAY[1] END)[1];
 SELECT 1 FROM a.people p JOIN (SELECT count(*) n FROM a.words) w ON p.id = w.n LEFT JOIN b.sales s ON w.n = s.person;
+SELECT id, (SELECT count(*) FROM (SELECT max(qty) FROM b.sales s WHERE s.person = p.id UNION ALL SELECT 5) u) FROM a.people p;
+SELECT x, y, count(*) FROM (SELECT seen AS x, seen AS y FROM a.people) twice GROUP BY ROLLUP (x, y);

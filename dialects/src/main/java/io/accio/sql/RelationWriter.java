@@ -37,7 +37,6 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 
 /** Writes one statement, putting as many operators into each SELECT as keep their meaning there. */
 final class RelationWriter implements ExpressionWriter.Context {
@@ -167,7 +166,7 @@ final class RelationWriter implements ExpressionWriter.Context {
   private Select filter(Filter filter) {
     Select select = select(filter.getInput());
     List<RexNode> condition = List.of(filter.getCondition());
-    if (wouldRepeat(filter.getInput(), select, condition, 1)) {
+    if (Repeats.wouldRepeat(filter.getInput(), select, condition, 1)) {
       select = computedOnce(select);
     } else if (select.stage.compareTo(Stage.GROUPED) > 0) {
       select = subquery(select);
@@ -180,7 +179,7 @@ final class RelationWriter implements ExpressionWriter.Context {
   private Select project(Project project) {
     Select select = select(project.getInput());
     boolean computes = !project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
-    if (wouldRepeat(project.getInput(), select, project.getProjects(), 0)) {
+    if (Repeats.wouldRepeat(project.getInput(), select, project.getProjects(), 0)) {
       select = computedOnce(select);
     } else if (computes && !select.limit.isEmpty()) {
       // An expression must not be tried, and fail, on rows that a limit leaves out.
@@ -195,42 +194,19 @@ final class RelationWriter implements ExpressionWriter.Context {
     return select;
   }
 
-  /** Whether writing a column out at each use would compute it twice where that matters. */
-  private static boolean wouldRepeat(
-      RelNode input, Select select, List<RexNode> users, int otherUses) {
-    int[] uses = new int[select.columns.size()];
-    for (RexNode user : users) {
-      Rex.contains(
-          user, part -> part instanceof RexInputRef column && ++uses[column.getIndex()] < 0);
-    }
-    for (int i = 0; i < uses.length; i++) {
-      Fragment column = select.columns.get(i);
-      if (column.nature() == Nature.COMPUTED
-          && uses[i] > 0
-          && uses[i] + otherUses > 1
-          && (column.text().length() > 200 || isVolatile(input))) {
-        return true;
-      }
-    }
-    return false;
+  /** Merged level upon level, copies of a column exhaust a database. Once does no harm. */
+  private Select computedOnce(Select select) {
+    boolean again = repeatsColumns;
+    repeatsColumns = true;
+    return again ? fenced(select) : subquery(select);
   }
 
-  /**
-   * Databases merge a sub-query into its reader, copying each column's expression to every use.
-   * Done level upon level that exhausts them, so from the second time on a LIMIT stands in their
-   * way.
-   */
-  private Select computedOnce(Select select) {
-    if (repeatsColumns && select.limit.isEmpty() && syntax.supports(Feature.LIMIT)) {
+  /** A sub-query that the database cannot merge into its reader. */
+  private Select fenced(Select select) {
+    if (select.limit.isEmpty() && syntax.supports(Feature.LIMIT)) {
       select.limit = syntax.limit(Rel.MOST_ROWS, 0);
     }
-    repeatsColumns = true;
     return subquery(select);
-  }
-
-  private static boolean isVolatile(RelNode relation) {
-    return relation instanceof Project project
-        && !project.getProjects().stream().allMatch(RexUtil::isDeterministic);
   }
 
   private Select join(Join join) {
@@ -268,7 +244,7 @@ final class RelationWriter implements ExpressionWriter.Context {
         select.where.isEmpty()
             && select.columns.stream()
                 .allMatch(column -> column.isColumn() || column.nature() == Nature.READ);
-    return (padded && !plain) || isVolatile(relation) ? subquery(select) : joinable(select);
+    return (padded && !plain) || Repeats.isVolatile(relation) ? subquery(select) : joinable(select);
   }
 
   private Select correlate(Correlate correlate) {
@@ -302,16 +278,21 @@ final class RelationWriter implements ExpressionWriter.Context {
 
   private Select aggregate(Aggregate aggregate) {
     Select input = select(aggregate.getInput());
+    boolean correlated = !outerRows.isEmpty() && Correlations.isCorrelated(aggregate.getInput());
+    List<Fragment> keys = aggregate.getGroupSet().asList().stream().map(input.columns::get).toList();
     // Databases differ on computed group keys, and give an aggregate of outer columns to the outer
     // query.
     boolean plain =
-        aggregate.getGroupSet().asList().stream().allMatch(key -> input.columns.get(key).isColumn())
-            && aggregate.getGroupSet().asList().stream().map(input.columns::get).distinct().count()
-                == aggregate.getGroupCount()
-            && (outerRows.isEmpty()
-                || !Correlations.isCorrelated(aggregate.getInput())
-                || input.columns.stream().allMatch(Fragment::isColumn));
-    Select select = plain && !isVolatile(aggregate.getInput()) ? joinable(input) : subquery(input);
+        (correlated ? input.columns : keys).stream().allMatch(Fragment::isColumn)
+            && keys.stream().distinct().count() == keys.size()
+            && !Repeats.isVolatile(aggregate.getInput());
+    // Once it has merged a sub-query, PostgreSQL confuses the keys of grouping sets that are alike.
+    boolean confusable = aggregate.getGroupType() != Aggregate.Group.SIMPLE && (!plain || Repeats.copiesColumn(aggregate.getInput()));
+    Select select = confusable ? fenced(input) : plain ? joinable(input) : subquery(input);
+    if (correlated && keys.isEmpty()) {
+      // Without a count, DuckDB takes the one row of no rows for no row.
+      select.having.add(Fragment.computed("count(*) >= 0", Binding.TERM));
+    }
     over(select).require(Feature.GROUP_BY);
     MeasureWriter measures = measures(select, aggregate.getInput());
     List<Fragment> columns = new ArrayList<>();
@@ -337,7 +318,7 @@ final class RelationWriter implements ExpressionWriter.Context {
             .map(key -> input.columns.get(key).nature())
             .allMatch(nature -> nature == Nature.COLUMN || nature == Nature.READ);
     Select select =
-        plain && input.stage == Stage.ROWS && !isVolatile(window.getInput())
+        plain && input.stage == Stage.ROWS && !Repeats.isVolatile(window.getInput())
             ? input
             : subquery(input);
     MeasureWriter measures = measures(select, window.getInput());
@@ -350,7 +331,7 @@ final class RelationWriter implements ExpressionWriter.Context {
 
   private Select sort(Sort sort) {
     Select select = select(sort.getInput());
-    if (select.stage == Stage.ORDERED || isVolatile(sort.getInput())) {
+    if (select.stage == Stage.ORDERED || Repeats.isVolatile(sort.getInput())) {
       select = subquery(select);
     }
     List<SortKey> keys =

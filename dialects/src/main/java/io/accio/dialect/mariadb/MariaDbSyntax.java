@@ -105,6 +105,12 @@ final class MariaDbSyntax implements Syntax {
     return isSortedWhole(type);
   }
 
+  /** It takes 63 nested SELECTs, and one level can need two. */
+  @Override
+  public int maxNesting() {
+    return 25;
+  }
+
   @Override
   public boolean sortsNullsLow() {
     return true;

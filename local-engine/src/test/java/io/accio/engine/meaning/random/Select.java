@@ -106,7 +106,8 @@ final class Select {
             results,
             keys.stream().filter(key -> key.isColumn() && !key.family().hasSpellings()).toList());
     String having = dice.percent(25) ? Draft.optional(" HAVING " + after.condition(1)) : "";
-    return rows("SELECT ", items(after, families, results), " GROUP BY " + clause + having);
+    boolean implied = keys.isEmpty() && families.isEmpty();
+    return rows("SELECT ", items(after, families, results), (implied ? "" : " GROUP BY " + clause) + having);
   }
 
   /** A bare number would be taken for a position. */
