@@ -20,6 +20,10 @@ test:
 test-one module class:
     mvn --batch-mode --projects "$1" --also-make -Dtest="$2" test
 
+# Compare random queries with PostgreSQL: just fuzz 100000
+fuzz *arguments:
+    scripts/fuzz "$@"
+
 # Run the linters alone
 lint:
     scripts/test -DskipTests

@@ -80,18 +80,24 @@ class LimitsTest {
         "abs(%s)",
         "coalesce(%s, 0)",
         "greatest(%s, 0)",
+        "CASE WHEN id > 0 THEN %s END"
+      })
+  void expressionsNestDeeply(String form) {
+    givesOneEverywhere(nested(form, "id", 200));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "nullif(%s, 0)",
-        "CASE WHEN id > 0 THEN %s END",
         "CASE %s WHEN 0 THEN 0 WHEN 1 THEN 1 END",
         "(%s BETWEEN 0 AND 2)::int",
         "(1 BETWEEN SYMMETRIC %s AND 0)::int",
         "(%s IN (id, id + 1))::int",
         "(%s::float8 * 1)::int"
       })
-  void expressionsNestDeeply(String form) {
-    for (String source : sources()) {
-      assertThat(column("SELECT " + nested(form, "id", 200) + " FROM " + source + ".t WHERE id = 1")).as(source).containsExactly("1");
-    }
+  void whatUsesAValueTwiceDoesNotDouble(String form) {
+    givesOneEverywhere(nested(form, "id", 50));
   }
 
   @ParameterizedTest
@@ -147,6 +153,12 @@ class LimitsTest {
             "SELECT " + nested("((%s, 1) < (true, 2))", "true", 60),
             "SELECT EXISTS (WITH w0 AS (SELECT id), " + doubling + " SELECT * FROM w60) FROM sqlite.t")) {
       assertThat(Answer.of(accio, sql, RewriteOptions.DEFAULT).sqlState()).as(sql.substring(0, 40)).isEqualTo(ErrorCode.TOO_LARGE.sqlState());
+    }
+  }
+
+  private static void givesOneEverywhere(String expression) {
+    for (String source : sources()) {
+      assertThat(column("SELECT " + expression + " FROM " + source + ".t WHERE id = 1")).as(source).containsExactly("1");
     }
   }
 

@@ -110,7 +110,7 @@ record Expressions(Queries queries, List<Value> values, List<Value> visibleInsid
                   + of(family, depth)
                   + ")");
       case "plain" -> leaf(family);
-      case "ordered" -> known.computeIfAbsent(hole.group(), key -> of(family, depth));
+      case "twice" -> known.computeIfAbsent(hole.group(), key -> of(family, depth));
       default ->
           family == Family.BOOL && !has(family) && dice().percent(80)
               ? condition(Math.max(depth, 0))
