@@ -182,7 +182,9 @@ public final class Rel {
 
   /** How many operators deep it is. A chain of joins and choices of columns counts as flat. */
   public static int nesting(RelNode relation) {
-    boolean flat = relation instanceof Join || (relation instanceof Project project && areReferences(project.getProjects()));
+    boolean flat =
+        relation instanceof Join
+            || (relation instanceof Project project && areReferences(project.getProjects()));
     int deepest = 0;
     for (int i = 0; i < relation.getInputs().size(); i++) {
       deepest = Math.max(deepest, nesting(relation.getInput(i)) + (flat && i == 0 ? 0 : 1));

@@ -279,7 +279,8 @@ final class RelationWriter implements ExpressionWriter.Context {
   private Select aggregate(Aggregate aggregate) {
     Select input = select(aggregate.getInput());
     boolean correlated = !outerRows.isEmpty() && Correlations.isCorrelated(aggregate.getInput());
-    List<Fragment> keys = aggregate.getGroupSet().asList().stream().map(input.columns::get).toList();
+    List<Fragment> keys =
+        aggregate.getGroupSet().asList().stream().map(input.columns::get).toList();
     // Databases differ on computed group keys, and give an aggregate of outer columns to the outer
     // query.
     boolean plain =
@@ -287,7 +288,9 @@ final class RelationWriter implements ExpressionWriter.Context {
             && keys.stream().distinct().count() == keys.size()
             && !Repeats.isVolatile(aggregate.getInput());
     // Once it has merged a sub-query, PostgreSQL confuses the keys of grouping sets that are alike.
-    boolean confusable = aggregate.getGroupType() != Aggregate.Group.SIMPLE && (!plain || Repeats.copiesColumn(aggregate.getInput()));
+    boolean confusable =
+        aggregate.getGroupType() != Aggregate.Group.SIMPLE
+            && (!plain || Repeats.copiesColumn(aggregate.getInput()));
     Select select = confusable ? fenced(input) : plain ? joinable(input) : subquery(input);
     if (correlated && keys.isEmpty()) {
       // Without a count, DuckDB takes the one row of no rows for no row.

@@ -20,7 +20,8 @@ final class Repeats {
   static boolean wouldRepeat(RelNode input, Select select, List<RexNode> users, int otherUses) {
     int[] uses = new int[select.columns.size()];
     for (RexNode user : users) {
-      Rex.contains(user, part -> part instanceof RexInputRef column && ++uses[column.getIndex()] < 0);
+      Rex.contains(
+          user, part -> part instanceof RexInputRef column && ++uses[column.getIndex()] < 0);
     }
     for (int i = 0; i < uses.length; i++) {
       Fragment column = select.columns.get(i);
@@ -35,12 +36,16 @@ final class Repeats {
   }
 
   static boolean isVolatile(RelNode relation) {
-    return relation instanceof Project project && !project.getProjects().stream().allMatch(RexUtil::isDeterministic);
+    return relation instanceof Project project
+        && !project.getProjects().stream().allMatch(RexUtil::isDeterministic);
   }
 
   /** Whether one value becomes two columns anywhere in it. */
   static boolean copiesColumn(RelNode relation) {
     return Rel.descendants(relation).stream()
-        .anyMatch(node -> node instanceof Project project && project.getProjects().stream().distinct().count() < Rel.width(project));
+        .anyMatch(
+            node ->
+                node instanceof Project project
+                    && project.getProjects().stream().distinct().count() < Rel.width(project));
   }
 }

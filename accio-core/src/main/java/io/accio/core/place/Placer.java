@@ -57,7 +57,8 @@ final class Placer {
   Placed place(RelNode relation) {
     Placed placed = placeOperator(relation);
     Site site = placed.site();
-    boolean tooDeep = site != null && Rel.nesting(placed.rel()) >= site.source().syntax().maxNesting();
+    boolean tooDeep =
+        site != null && Rel.nesting(placed.rel()) >= site.source().syntax().maxNesting();
     return tooDeep ? new Placed(placed.local(), null, placed.size(), placed.work()) : placed;
   }
 

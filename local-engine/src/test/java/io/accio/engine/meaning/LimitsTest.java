@@ -23,7 +23,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Large queries work, and larger ones are refused. Exponential work would never end at these sizes. */
+/**
+ * Large queries work, and larger ones are refused. Exponential work would never end at these sizes.
+ */
 class LimitsTest {
   private static Accio accio;
 
@@ -40,7 +42,9 @@ class LimitsTest {
             MariaDbServer.shared().createDatabase(),
             Database.sqlite(folder.resolve("a.sqlite")),
             Database.duckDb(folder.resolve("b.duckdb")))) {
-      database.execute("CREATE TABLE t (id integer PRIMARY KEY, word text)", "INSERT INTO t VALUES (1, 'w1'), (2, 'W2'), (3, NULL)");
+      database.execute(
+          "CREATE TABLE t (id integer PRIMARY KEY, word text)",
+          "INSERT INTO t VALUES (1, 'w1'), (2, 'W2'), (3, NULL)");
       urls.put(sources().get(urls.size()), database.url());
     }
     accio = Mode.DEFAULT.open(urls);
@@ -56,9 +60,12 @@ class LimitsTest {
   void longListsWork(String source) {
     String start = "SELECT id FROM " + source + ".t WHERE ";
 
-    assertThat(column(start + "id IN (" + list(100_000, ", ", i -> "" + (i + 3)) + ")")).containsExactly("3");
-    assertThat(column(start + "word IN (" + list(100_000, ", ", i -> "'w" + i + "'") + ")")).containsExactly("1");
-    assertThat(column(start + list(1000, " OR ", i -> "(id = " + i + " AND word = 'w" + i + "')"))).containsExactly("1");
+    assertThat(column(start + "id IN (" + list(100_000, ", ", i -> "" + (i + 3)) + ")"))
+        .containsExactly("3");
+    assertThat(column(start + "word IN (" + list(100_000, ", ", i -> "'w" + i + "'") + ")"))
+        .containsExactly("1");
+    assertThat(column(start + list(1000, " OR ", i -> "(id = " + i + " AND word = 'w" + i + "')")))
+        .containsExactly("1");
   }
 
   @ParameterizedTest
@@ -69,7 +76,8 @@ class LimitsTest {
 
   @Test
   void sixtyTablesJoinAcrossSources() {
-    assertThat(column(chainOfJoins(i -> sources().get(i / 2 % sources().size())))).containsExactly("3");
+    assertThat(column(chainOfJoins(i -> sources().get(i / 2 % sources().size()))))
+        .containsExactly("3");
   }
 
   /** Each form gives 1 for 1. */
@@ -110,7 +118,9 @@ class LimitsTest {
       })
   void queriesNestDeeply(String form) {
     for (String source : sources()) {
-      assertThat(column(nested(form, "SELECT id FROM " + source + ".t WHERE id = 1", 200))).as(source).containsExactly("1");
+      assertThat(column(nested(form, "SELECT id FROM " + source + ".t WHERE id = 1", 200)))
+          .as(source)
+          .containsExactly("1");
     }
   }
 
@@ -124,7 +134,15 @@ class LimitsTest {
   void withQueriesChain(String form) {
     for (String source : sources()) {
       String steps = list(40, ", ", i -> "w" + (i + 1) + " AS " + form.formatted("w" + i));
-      assertThat(column("WITH w0 AS (SELECT id FROM " + source + ".t), " + steps + " SELECT id FROM w40 WHERE id = 1")).as(source).containsExactly("1");
+      assertThat(
+              column(
+                  "WITH w0 AS (SELECT id FROM "
+                      + source
+                      + ".t), "
+                      + steps
+                      + " SELECT id FROM w40 WHERE id = 1"))
+          .as(source)
+          .containsExactly("1");
     }
   }
 
@@ -140,7 +158,11 @@ class LimitsTest {
 
   @Test
   void whatIsTooLargeIsRefused() {
-    String doubling = list(60, ", ", i -> "w%d AS (SELECT * FROM w%d UNION ALL SELECT * FROM w%2$d)".formatted(i + 1, i));
+    String doubling =
+        list(
+            60,
+            ", ",
+            i -> "w%d AS (SELECT * FROM w%d UNION ALL SELECT * FROM w%2$d)".formatted(i + 1, i));
     for (String sql :
         List.of(
             "SELECT '" + "x".repeat(4 << 20) + "'",
@@ -151,25 +173,38 @@ class LimitsTest {
             "SELECT 1" + " + 1".repeat(100_000),
             nested("SELECT * FROM (%s) q", "SELECT 1", 201),
             "SELECT " + nested("((%s, 1) < (true, 2))", "true", 60),
-            "SELECT EXISTS (WITH w0 AS (SELECT id), " + doubling + " SELECT * FROM w60) FROM sqlite.t")) {
-      assertThat(Answer.of(accio, sql, RewriteOptions.DEFAULT).sqlState()).as(sql.substring(0, 40)).isEqualTo(ErrorCode.TOO_LARGE.sqlState());
+            "SELECT EXISTS (WITH w0 AS (SELECT id), "
+                + doubling
+                + " SELECT * FROM w60) FROM sqlite.t")) {
+      assertThat(Answer.of(accio, sql, RewriteOptions.DEFAULT).sqlState())
+          .as(sql.substring(0, 40))
+          .isEqualTo(ErrorCode.TOO_LARGE.sqlState());
     }
   }
 
   private static void givesOneEverywhere(String expression) {
     for (String source : sources()) {
-      assertThat(column("SELECT " + expression + " FROM " + source + ".t WHERE id = 1")).as(source).containsExactly("1");
+      assertThat(column("SELECT " + expression + " FROM " + source + ".t WHERE id = 1"))
+          .as(source)
+          .containsExactly("1");
     }
   }
 
   private static String chainOfJoins(IntFunction<String> source) {
-    return "SELECT count(*) FROM " + source.apply(0) + ".t t0 "
-        + list(59, " ", i -> "JOIN %s.t t%d ON t%2$d.id = t%d.id".formatted(source.apply(i + 1), i + 1, i));
+    return "SELECT count(*) FROM "
+        + source.apply(0)
+        + ".t t0 "
+        + list(
+            59,
+            " ",
+            i -> "JOIN %s.t t%d ON t%2$d.id = t%d.id".formatted(source.apply(i + 1), i + 1, i));
   }
 
   private static String nested(String form, String innermost, int levels) {
     int hole = form.indexOf("%s");
-    return form.substring(0, hole).repeat(levels) + innermost + form.substring(hole + 2).repeat(levels);
+    return form.substring(0, hole).repeat(levels)
+        + innermost
+        + form.substring(hole + 2).repeat(levels);
   }
 
   private static String list(int count, String separator, IntFunction<String> item) {

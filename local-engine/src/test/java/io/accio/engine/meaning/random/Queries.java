@@ -114,7 +114,10 @@ final class Queries {
     if (rows.ordered() && dice.percent(top ? 60 : 90)) {
       covers("clause LIMIT");
       String offset = dice.percent(25) ? " OFFSET " + dice.between(0, 3) : "";
-      String form = dice.percent(85) ? " LIMIT %2$d%1$s" : dice.oneOf("%s", "%s FETCH FIRST %d ROWS WITH TIES");
+      String form =
+          dice.percent(85)
+              ? " LIMIT %2$d%1$s"
+              : dice.oneOf("%s", "%s FETCH FIRST %d ROWS WITH TIES");
       rows = rows.with(rows.sql() + Draft.optional(form.formatted(offset, dice.between(0, 8))));
     }
     withQueries.subList(visible, withQueries.size()).clear();

@@ -107,7 +107,10 @@ final class Select {
             keys.stream().filter(key -> key.isColumn() && !key.family().hasSpellings()).toList());
     String having = dice.percent(25) ? Draft.optional(" HAVING " + after.condition(1)) : "";
     boolean implied = keys.isEmpty() && families.isEmpty();
-    return rows("SELECT ", items(after, families, results), (implied ? "" : " GROUP BY " + clause) + having);
+    return rows(
+        "SELECT ",
+        items(after, families, results),
+        (implied ? "" : " GROUP BY " + clause) + having);
   }
 
   /** A bare number would be taken for a position. */
