@@ -1,5 +1,6 @@
 package io.accio.partition;
 
+import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.catalog.Table.Form;
 import io.accio.cost.PostgresStorage;
@@ -53,12 +54,22 @@ public final class PostgresPartitioner implements Partitioner {
   private static long pagesOfLargestRelation(Source source, Table table) {
     try (Connection connection = source.connection()) {
       List<PostgresStorage> storage = PostgresStorage.of(connection, table);
-      return storage.stream().allMatch(PostgresStorage::heap)
+      return storage.stream().allMatch(PostgresStorage::heap) && mayReadCtid(connection, table)
           ? storage.stream().mapToLong(PostgresStorage::pages).max().orElse(0)
           : 0;
     } catch (SQLException e) {
       // Most likely DDL holds a lock. One reader gives the same rows.
       return 0;
     }
+  }
+
+  /** A grant on some of a table's columns leaves out {@code ctid}. */
+  private static boolean mayReadCtid(Connection connection, Table table) throws SQLException {
+    return Rows.query(
+            connection,
+            "SELECT has_column_privilege(CAST(? AS regclass), 'ctid', 'SELECT')",
+            row -> row.getBoolean(1),
+            table.from())
+        .get(0);
   }
 }

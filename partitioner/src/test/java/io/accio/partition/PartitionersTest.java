@@ -75,6 +75,21 @@ class PartitionersTest {
   }
 
   @Test
+  void postgresDoesNotSplitForAnAccountThatMayReadOnlySomeColumns() {
+    Database database =
+        postgres(
+            "CREATE TABLE item AS SELECT generate_series(1, 9) AS id, 0 AS cost",
+            "CREATE TABLE whole AS TABLE item",
+            "CREATE ROLE id_reader LOGIN PASSWORD 'secret'",
+            "GRANT SELECT (id) ON item TO id_reader",
+            "GRANT SELECT ON whole TO id_reader");
+    open(database.as("id_reader", "secret"), null, 1);
+
+    assertThat(parts("item")).isEmpty();
+    assertCovers(parts("whole"), 9);
+  }
+
+  @Test
   void theDefaultKindNeverSplits() {
     open(postgres("CREATE TABLE item AS SELECT generate_series(1, 9) AS id"), "default", 1);
 
