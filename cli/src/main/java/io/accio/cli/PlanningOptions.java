@@ -29,7 +29,7 @@ final class PlanningOptions {
   @Option(
       names = "--strategy",
       paramLabel = "NAME",
-      description = "How joins are placed: benefit (the default), pushdown or nopush.")
+      description = "How joins are placed: benefit (the default), goo, dpsize, pushdown or nopush.")
   Strategy strategy = RewriteOptions.DEFAULT.strategy();
 
   @Option(
