@@ -31,6 +31,10 @@ class RewriterTest {
           SELECT nme FROM crm.customer                    | UNKNOWN_COLUMN   | 8  | Did you mean name?
           SELECT c.nme FROM crm.customer c                | UNKNOWN_COLUMN   | 8  | There is no column nme in c.
           SELECT "Ada" FROM crm.customer                  | UNKNOWN_COLUMN   | 8  | single quotes
+          SELECT "paid" FROM crm.customer                 | UNKNOWN_COLUMN   | 8  | single quotes
+          SELECT a_b FROM (SELECT 1 AS "A b") t           | UNKNOWN_COLUMN   | 8  | Did you mean "A b"?
+          SELECT json_agg(c) FROM crm.customer c          | UNSUPPORTED      | 17 | a row as a value
+          SELECT * FROM crm.pg_class                      | UNKNOWN_TABLE    | 19 | crm.SCHEMA.pg_class
           SELECT * FROM crm.custmer                       | UNKNOWN_TABLE    | 19 | Did you mean customer?
           SELECT * FROM cmr.customer                      | UNKNOWN_TABLE    | 15 | Did you mean crm?
           SELECT * FROM crm.pubic.customer                | UNKNOWN_TABLE    | 19 | Did you mean public?

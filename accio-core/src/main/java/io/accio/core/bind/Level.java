@@ -90,6 +90,11 @@ final class Level {
         return Correlations.fromInside(outer.get(), row.correlation());
       }
     }
+    if (parts.size() == 1 && scope.fields(parts).isPresent()) {
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED,
+          parts.get(0) + " is a table, and a row as a value is not supported. Name its columns.");
+    }
     throw parts.size() > 1
         ? unknownTable(parts.subList(0, parts.size() - 1))
         : unknownColumn(parts.get(0), "", scope.fields());
@@ -152,10 +157,9 @@ final class Level {
   }
 
   private static AccioException unknownColumn(Name name, String place, List<Field> fields) {
-    String suggestion =
-        Suggestions.didYouMean(name.text(), fields.stream().map(Field::name).toList());
-    if (suggestion.isEmpty() && name.quoted()) {
-      suggestion = " Strings take 'single quotes'.";
+    String suggestion = name.didYouMean(fields.stream().map(Field::name).toList());
+    if (name.quoted() && place.isEmpty()) {
+      suggestion += " Strings take 'single quotes'.";
     } else if (suggestion.isEmpty() && !fields.isEmpty()) {
       suggestion =
           " The columns are: "

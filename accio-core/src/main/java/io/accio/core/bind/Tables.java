@@ -3,7 +3,6 @@ package io.accio.core.bind;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.config.Suggestions;
 import io.accio.core.parse.Name;
 import io.accio.core.parse.QueryText;
 import io.accio.source.Source;
@@ -41,7 +40,7 @@ final class Tables {
               + name
               + ". "
               + sourceList()
-              + Suggestions.didYouMean(name.text(), withQueries));
+              + name.didYouMean(withQueries));
     }
     Source source = source(parts.get(0));
     String schema = parts.size() == 2 ? source.defaultSchema() : parts.get(1).text();
@@ -60,7 +59,7 @@ final class Tables {
                         "There is no source "
                             + name
                             + "."
-                            + Suggestions.didYouMean(name.text(), sources.names())
+                            + name.didYouMean(sources.names())
                             + " "
                             + sourceList())));
   }
@@ -86,7 +85,15 @@ final class Tables {
                         + " in "
                         + place
                         + "."
-                        + Suggestions.didYouMean(name.text(), tables)));
+                        + name.didYouMean(tables)
+                        + (parts.size() == 2 ? otherSchemas(source, name) : "")));
+  }
+
+  private static String otherSchemas(Source source, Name name) {
+    return source.schemas().size() < 2
+        ? ""
+        : " A table outside the schema %s is named %s.SCHEMA.%s."
+            .formatted(source.defaultSchema(), source.name(), name);
   }
 
   private String schema(Source source, Name name) {
@@ -101,7 +108,7 @@ final class Tables {
                         + " in "
                         + source.name()
                         + "."
-                        + Suggestions.didYouMean(name.text(), schemas)));
+                        + name.didYouMean(schemas)));
   }
 
   private Optional<String> only(Name name, List<String> candidates) {

@@ -1,5 +1,7 @@
 package io.accio.core.parse;
 
+import io.accio.config.Suggestions;
+import io.accio.dialect.Identifiers;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -15,6 +17,11 @@ public record Name(String text, boolean quoted, int at) {
         : candidates.stream()
             .filter(candidate -> nameOf.apply(candidate).equalsIgnoreCase(text))
             .toList();
+  }
+
+  /** Suggests the nearest candidate as it would be typed, or gives "" when none is near. */
+  public String didYouMean(Collection<String> candidates) {
+    return Suggestions.didYouMean(text, candidates, Identifiers::quoteIfNeeded);
   }
 
   @Override
