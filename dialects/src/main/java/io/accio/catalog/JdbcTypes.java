@@ -21,8 +21,8 @@ public final class JdbcTypes {
           "jsonb", SqlType.JSONB,
           "decfloat", SqlType.NUMERIC,
           "timestamptz", SqlType.TIMESTAMPTZ,
-          "timetz", SqlType.TEXT,
-          "money", SqlType.TEXT,
+          "timetz", SqlType.FOREIGN,
+          "money", SqlType.FOREIGN,
           "year", SqlType.SMALLINT);
 
   private JdbcTypes() {}
@@ -61,7 +61,8 @@ public final class JdbcTypes {
       case Types.TIME -> SqlType.TIME;
       case Types.TIMESTAMP -> SqlType.TIMESTAMP;
       case Types.TIMESTAMP_WITH_TIMEZONE -> SqlType.TIMESTAMPTZ;
-      default -> SqlType.TEXT;
+      case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.NCLOB, Types.NULL -> SqlType.TEXT;
+      default -> SqlType.FOREIGN;
     };
   }
 

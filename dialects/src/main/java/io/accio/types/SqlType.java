@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param precision the digits of a numeric or the length of a string; 0 when unbounded
  * @param element the type of an array's elements
- * @param labels an enum's values in their order
+ * @param labels an enum's values in their order, or the mark of {@link #FOREIGN}
  */
 public record SqlType(
     Kind kind, int precision, int scale, @Nullable SqlType element, List<String> labels)
@@ -46,6 +46,9 @@ public record SqlType(
   public static final SqlType TIMESTAMPTZ = of(Kind.TIMESTAMPTZ);
   public static final SqlType INTERVAL = of(Kind.INTERVAL);
   public static final SqlType UNKNOWN = of(Kind.UNKNOWN);
+
+  /** The text of a value whose type we lack. It is text in all but having an order. */
+  public static final SqlType FOREIGN = new SqlType(Kind.TEXT, 0, 0, null, List.of("foreign"));
 
   public SqlType {
     labels = List.copyOf(labels);

@@ -56,6 +56,9 @@ final class Comparisons {
       return byDay.get();
     }
     Pair pair = align(operator, left, right);
+    if (isOrdering(operator)) {
+      List.of(left, right).forEach(ForeignOrder::checkKey);
+    }
     return Rex.test(Objects.requireNonNull(OPERATORS.get(operator)), pair.left, pair.right);
   }
 

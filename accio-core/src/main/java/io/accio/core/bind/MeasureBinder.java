@@ -41,7 +41,7 @@ final class MeasureBinder {
         .map(
             key ->
                 new SortKey(
-                    inputs.place(expressions.key(key.expression())),
+                    inputs.place(ForeignOrder.checkKey(expressions.key(key.expression()))),
                     key.descending(),
                     key.nullsFirst()))
         .toList();

@@ -127,6 +127,10 @@ final class SelectBinder {
                     new SortKey(
                         position.apply(key.expression()), key.descending(), key.nullsFirst()))
             .toList();
+    for (int i = 0; i < order.size(); i++) {
+      RexNode key = columns.list().get(order.get(i).column());
+      binder.text.at(orderBy.get(i).expression().at(), () -> ForeignOrder.checkKey(key));
+    }
     List<Integer> distinctOn = select.distinctOn().stream().map(position).distinct().toList();
     boolean wholeRows = select.distinct() && distinctOn.isEmpty();
     if (order.isEmpty() && !wholeRows) {

@@ -55,6 +55,7 @@ final class Typing {
   }
 
   Signature resolve(String name, List<RexNode> arguments) {
+    ForeignOrder.check(name, arguments);
     return Functions.resolve(name, arguments.stream().map(Rex::argument).toList())
         .orElseThrow(() -> noOverload(name, arguments.stream().map(Types::of).toList()));
   }

@@ -74,7 +74,7 @@ public final class DuckDbColumns {
       case "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> cast(SqlType.TIMESTAMP);
       case "TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ_NS" -> cast(SqlType.TIMESTAMPTZ);
       case "INTERVAL" -> plain(SqlType.INTERVAL);
-      default -> new Reading(SqlType.TEXT, AS_TEXT);
+      default -> new Reading(SqlType.FOREIGN, AS_TEXT);
     };
   }
 
@@ -90,7 +90,7 @@ public final class DuckDbColumns {
     } else if (type.kind() == Kind.ENUM || elementName.equals("VARCHAR")) {
       text = Templates.compose(QUOTED_ELEMENT, value);
     } else {
-      return new Reading(SqlType.TEXT, AS_TEXT);
+      return new Reading(SqlType.FOREIGN, AS_TEXT);
     }
     return new Reading(
         SqlType.arrayOf(type),

@@ -73,9 +73,9 @@ record MariaDbColumn(
           "multipolygon",
           "geometrycollection",
           "geomcollection" ->
-          converted(SqlType.TEXT, "CAST(ST_AsText({0}) AS CHAR)");
+          converted(SqlType.FOREIGN, "CAST(ST_AsText({0}) AS CHAR)");
       case "text", "mediumtext", "longtext" -> text(SqlType.TEXT);
-      default -> converted(SqlType.TEXT, exactText());
+      default -> converted(SqlType.FOREIGN, exactText());
     };
   }
 

@@ -37,7 +37,7 @@ record PostgresType(
     // The driver has names of its own for the integers that a sequence fills.
     return name.equals("numeric") || name.endsWith("serial")
         ? JdbcTypes.of(result, column)
-        : type.known().orElse(SqlType.TEXT);
+        : type.known().orElseGet(type::asText);
   }
 
   /**
@@ -54,7 +54,7 @@ record PostgresType(
             : Boolean.FALSE.equals(deterministic) ? BareEquality.LOOSER : BareEquality.EXACT;
     return new Column(
         name,
-        known.orElse(SqlType.TEXT),
+        known.orElseGet(this::asText),
         nullable,
         deterministic == null ? read : read + " COLLATE \"C\"",
         equality);
@@ -63,6 +63,11 @@ record PostgresType(
   /** Our type for this one, unless it is read as its text. */
   private Optional<SqlType> known() {
     return arrays == 0 ? scalar() : scalar().filter(type -> arrays == 1).map(SqlType::arrayOf);
+  }
+
+  /** The catalog's own kinds of string sort as text does. */
+  private SqlType asText() {
+    return arrays == 0 && ("name".equals(builtIn) || "char".equals(builtIn)) ? SqlType.TEXT : SqlType.FOREIGN;
   }
 
   private String read(SqlType type) {

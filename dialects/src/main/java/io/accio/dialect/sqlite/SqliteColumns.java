@@ -70,7 +70,7 @@ record SqliteColumns(String table, String name, boolean nullable, boolean enforc
       default ->
           Column.converted(
               name,
-              SqlType.TEXT,
+              SqlType.FOREIGN,
               nullable,
               "iif(typeof({0}) = 'blob', '\\x' || lower(hex({0})), CAST({0} AS TEXT))");
     };

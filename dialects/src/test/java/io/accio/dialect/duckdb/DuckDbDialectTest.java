@@ -68,8 +68,8 @@ class DuckDbDialectTest extends DialectSuite {
             "['a', '', 'b c', 'null', NULL, '\"\\', '{']",
             SqlType.arrayOf(SqlType.TEXT),
             "{a,\"\",\"b c\",\"null\",NULL,\"\\\"\\\\\",\"{\"}"),
-        new Sample("INTEGER[][]", "[[1], []]", SqlType.TEXT, "[[1], []]"),
-        new Sample("STRUCT(a INTEGER[])", "{'a': [1]}", SqlType.TEXT, "{'a': [1]}"));
+        new Sample("INTEGER[][]", "[[1], []]", SqlType.FOREIGN, "[[1], []]"),
+        new Sample("STRUCT(a INTEGER[])", "{'a': [1]}", SqlType.FOREIGN, "{'a': [1]}"));
   }
 
   @Test

@@ -46,7 +46,7 @@ class GenericDialectTest extends DialectSuite {
             "'2022-03-13 02:30:00+02'",
             SqlType.TIMESTAMPTZ,
             "2022-03-13 00:30:00+00"),
-        new Sample("INTEGER ARRAY", "ARRAY[1, 2]", SqlType.TEXT, "[1, 2]"));
+        new Sample("INTEGER ARRAY", "ARRAY[1, 2]", SqlType.FOREIGN, "[1, 2]"));
   }
 
   /** H2 ignores the request for a read-only connection, as JDBC lets it, but obeys its URL. */

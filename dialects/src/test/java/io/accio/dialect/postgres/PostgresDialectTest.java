@@ -82,13 +82,13 @@ class PostgresDialectTest extends DialectSuite {
         new Sample("varchar(3)[]", "'{a b}'", SqlType.arrayOf(SqlType.varchar(3)), "{\"a b\"}"),
         new Sample("price[]", "'{1}'", SqlType.arrayOf(SqlType.numeric(8, 2)), "{1.00}"),
         new Sample("heat[]", "'{hot}'", SqlType.arrayOf(HEAT), "{hot}"),
-        new Sample("inet", "'10.0.0.1'", SqlType.TEXT, "10.0.0.1"),
-        new Sample("inet[]", "'{10.0.0.1}'", SqlType.TEXT, "{10.0.0.1}"),
+        new Sample("inet", "'10.0.0.1'", SqlType.FOREIGN, "10.0.0.1"),
+        new Sample("inet[]", "'{10.0.0.1}'", SqlType.FOREIGN, "{10.0.0.1}"),
         new Sample("name", "'n'", SqlType.TEXT, "n"),
-        new Sample("int2vector", "'1 2'", SqlType.TEXT, "1 2"),
-        new Sample("point", "'(1,2)'", SqlType.TEXT, "(1,2)"),
-        new Sample("pair", "ROW(NULL, NULL)", SqlType.TEXT, "(,)"),
-        new Sample("public.int4", "ROW('x')", SqlType.TEXT, "(x)"));
+        new Sample("int2vector", "'1 2'", SqlType.FOREIGN, "1 2"),
+        new Sample("point", "'(1,2)'", SqlType.FOREIGN, "(1,2)"),
+        new Sample("pair", "ROW(NULL, NULL)", SqlType.FOREIGN, "(,)"),
+        new Sample("public.int4", "ROW('x')", SqlType.FOREIGN, "(x)"));
   }
 
   @Test

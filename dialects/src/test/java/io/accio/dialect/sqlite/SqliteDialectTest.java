@@ -60,9 +60,9 @@ class SqliteDialectTest extends DialectSuite {
         timestamp("2021-05-03 01:00:00-02", "2021-05-03 03:00:00"),
         timestamp("2021-05-03 01:00+0530", "2021-05-02 19:30:00"),
         new Sample("TIMESTAMPTZ", "'2021-05-03'", SqlType.TIMESTAMPTZ, "2021-05-03 00:00:00+00"),
-        new Sample("POINT", "'(1,2)'", SqlType.TEXT, "(1,2)"),
-        new Sample("", "12", SqlType.TEXT, "12"),
-        new Sample("", "X'00ff'", SqlType.TEXT, "\\x00ff"));
+        new Sample("POINT", "'(1,2)'", SqlType.FOREIGN, "(1,2)"),
+        new Sample("", "12", SqlType.FOREIGN, "12"),
+        new Sample("", "X'00ff'", SqlType.FOREIGN, "\\x00ff"));
   }
 
   private static Sample timestamp(String stored, String text) {
