@@ -26,6 +26,16 @@ public record JdbcDriver(String className) {
     }
   }
 
+  /** For drivers that would take {@code user:password@host} for the name of a host. */
+  public static void refuseLoginBeforeHost(SourceConfig config) {
+    if (config.url().matches("[\\w:]+//[^/?]*@.*")) {
+      throw new AccioException(
+          ErrorCode.CONFIGURATION,
+          "The url of source %s has a login before its host, which JDBC does not take. Put it in the source's \"username\" and \"password\", or end the url with ?user=NAME&password=PASSWORD."
+              .formatted(config.name()));
+    }
+  }
+
   /** Connects with the source's credentials and the given driver properties. */
   public Connection connect(SourceConfig config, String url, Map<String, String> settings)
       throws SQLException {

@@ -57,6 +57,7 @@ public class MariaDbDialect implements Dialect {
 
   @Override
   public void check(SourceConfig config) {
+    JdbcDriver.refuseLoginBeforeHost(config);
     DRIVER.check(config, url(config));
   }
 

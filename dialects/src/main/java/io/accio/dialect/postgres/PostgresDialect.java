@@ -23,10 +23,32 @@ public final class PostgresDialect implements Dialect {
   private static final JdbcDriver DRIVER = new JdbcDriver("org.postgresql.Driver");
   private static final Syntax SYNTAX = new PostgresSyntax();
 
+  /**
+   * Puts the account's own schemas after {@code pg_catalog}, for the functions that views and
+   * policies call. A closer overload wins from anywhere on the path, so a schema stays out if it
+   * adds one to a built-in name for built-in types, whose identifiers are below 16384. An operator
+   * on two texts, such as those of {@code pg_trgm}, is never closer than the one that we mean.
+   */
+  private static final String ADD_OWN_SCHEMAS =
+      """
+      SELECT set_config('search_path', \
+      concat_ws(', ', 'pg_catalog', string_agg(quote_ident(nspname), ', ' ORDER BY place)), false) \
+      FROM (SELECT set_config('search_path', NULL, true), current_schemas(false) AS path) own, \
+      unnest(path) WITH ORDINALITY AS listed (name, place) JOIN pg_namespace n ON nspname = name \
+      WHERE nspname <> 'pg_catalog' AND n.oid NOT IN (\
+      SELECT pronamespace FROM pg_proc f WHERE oid >= 16384 AND 16384 > ALL (proargtypes) \
+      AND (SELECT bool_and(proargtypes <> f.proargtypes) FROM pg_proc \
+      WHERE proname = f.proname AND oid < 16384) \
+      UNION ALL \
+      SELECT oprnamespace FROM pg_operator o WHERE oid >= 16384 AND greatest(oprleft, oprright) < 16384 \
+      AND (oprleft, oprright) <> ('text'::regtype, 'text'::regtype) \
+      AND (SELECT bool_and((oprleft, oprright) <> (o.oprleft, o.oprright)) FROM pg_operator \
+      WHERE oprname = o.oprname AND oid < 16384))""";
+
   private static final List<String> SETUP =
       List.of(
-          // A function or operator in any other schema could be a closer match than the built-in.
           "SET search_path = pg_catalog",
+          ADD_OWN_SCHEMAS,
           "SET default_transaction_read_only = on",
           "SET TimeZone = 'UTC'",
           "SET DateStyle = 'ISO, MDY'",
@@ -53,6 +75,7 @@ public final class PostgresDialect implements Dialect {
 
   @Override
   public void check(SourceConfig config) {
+    JdbcDriver.refuseLoginBeforeHost(config);
     // The driver logs a URL that it cannot parse, password and all, so it sees none of the options.
     DRIVER.check(config, config.url().replaceFirst("\\?.*", ""));
   }

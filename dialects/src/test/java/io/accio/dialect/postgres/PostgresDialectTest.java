@@ -141,6 +141,30 @@ class PostgresDialectTest extends DialectSuite {
   }
 
   @Test
+  void aViewsFunctionFindsTablesOnTheAccountsPath() {
+    Source source =
+        sourceWith(
+            "CREATE EXTENSION citext",
+            "CREATE EXTENSION pg_trgm",
+            "CREATE TABLE orders AS SELECT 7 AS id",
+            "CREATE FUNCTION latest() RETURNS int LANGUAGE sql AS 'SELECT max(id) FROM orders'",
+            "CREATE FUNCTION lower(text) RETURNS text LANGUAGE sql AS $$SELECT 'taken'$$",
+            "CREATE VIEW report AS SELECT latest() AS id");
+
+    assertThat(strings(source, "SELECT lower('A') || id FROM public.report")).containsExactly("a7");
+  }
+
+  @Test
+  void aCloserOperatorDoesNotReplaceTheBuiltInOne() {
+    Source source =
+        sourceWith(
+            "CREATE FUNCTION yes(varchar, varchar) RETURNS boolean LANGUAGE sql AS 'SELECT true'",
+            "CREATE OPERATOR = (LEFTARG = varchar, RIGHTARG = varchar, FUNCTION = yes)");
+
+    assertThat(strings(source, "SELECT ('a'::varchar = 'b')::text")).containsExactly("false");
+  }
+
+  @Test
   void leavesOtherEncodingsToTheGenericDialect() {
     PostgresServer server = PostgresServer.shared();
     server
