@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 /** Reads the keys of {@code local.json}. */
 final class LocalFile {
   private static final List<String> KEYS =
-      List.of("memoryLimit", "costParams", "type", "dialect", "schema", "storage", "url");
+List.of("memoryLimit", "costParams");
+  private static final List<String> RESERVED = List.of("type", "dialect", "schema", "storage", "url");
   private static final List<String> NAMES_OF_THE_ENGINE = List.of("duckdb", "postgres");
   private static final Pattern SIZE =
       Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?b)?|b)?");
@@ -20,7 +21,7 @@ final class LocalFile {
   private LocalFile() {}
 
   static LocalConfig read(Setting document, Consumer<String> warnings) {
-    Section file = new Section(document, KEYS);
+    Section file = new Section(document, KEYS, RESERVED);
     file.refuse("storage", "Accio keeps no data between runs");
     file.refuse("url", "local.json describes the engine, and a source needs another file name");
     // These two warn and do not fail, because files written for the prototype must load.

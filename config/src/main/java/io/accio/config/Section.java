@@ -1,5 +1,6 @@
 package io.accio.config;
 
+import java.util.stream.Stream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,9 +12,14 @@ final class Section {
   private final Map<String, Setting> settings = new HashMap<>();
 
   Section(Setting object, List<String> keys) {
+    this(object, keys, List.of());
+  }
+
+  /** The reserved keys are taken too, but do nothing for a user and so are never suggested. */
+  Section(Setting object, List<String> keys, List<String> reserved) {
     for (Setting member : object.members()) {
       String key =
-          keys.stream()
+          Stream.concat(keys.stream(), reserved.stream())
               .filter(known -> folded(known).equals(folded(member.key())))
               .findFirst()
               .orElseThrow(() -> unknown(member, "key", member.key(), keys));
@@ -43,7 +49,8 @@ final class Section {
   static AccioException unknown(Setting setting, String noun, String typed, List<String> known) {
     // A misplaced quote can make a key of a URL or a password.
     String shown = typed.matches("[\\w -]{1,40}") ? " \"" + typed + "\"" : "";
-    String suggestion = Suggestions.didYouMean(typed, known);
+    List<String> longer = known.stream().filter(key -> folded(key).startsWith(folded(typed))).toList();
+    String suggestion = Suggestions.didYouMean(longer.size() == 1 ? longer.get(0) : typed, known);
     String advice = suggestion.isEmpty() ? " Use " + String.join(", ", known) + "." : suggestion;
     return setting.place().failure("Unknown " + noun + shown + "." + advice);
   }

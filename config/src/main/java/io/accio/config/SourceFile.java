@@ -15,7 +15,6 @@ final class SourceFile {
           "password",
           "driver",
           "dialect",
-          "type",
           "maxConnections",
           "nativeQueries",
           "disableOps",
@@ -23,16 +22,15 @@ final class SourceFile {
           "costEstType",
           "costParams",
           "partitionType",
-          "partition",
-          "changes");
+          "partition");
   private static final List<String> PARTITION_KEYS =
       List.of(
-          "max_partition_per_table", "max_row_per_partition", "max_parallelism", "output_format");
+          "max_partition_per_table", "max_row_per_partition", "max_parallelism");
 
   private SourceFile() {}
 
   static SourceConfig read(String name, Setting document, Path folder) {
-    Section file = new Section(document, KEYS);
+    Section file = new Section(document, KEYS, List.of("type", "changes"));
     file.refuse("changes", "Accio does not follow a source's changes");
     String dialect = word(file, "dialect");
     Setting url =
@@ -71,7 +69,7 @@ final class SourceFile {
   }
 
   private static PartitionConfig partition(Setting setting) {
-    Section partition = new Section(setting, PARTITION_KEYS);
+    Section partition = new Section(setting, PARTITION_KEYS, List.of("output_format"));
     PartitionConfig defaults = PartitionConfig.DEFAULT;
     return new PartitionConfig(
         count(partition, "max_partition_per_table", defaults.maxPartitions()),

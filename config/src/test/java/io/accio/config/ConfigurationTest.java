@@ -85,6 +85,8 @@ class ConfigurationTest {
           """
           {"url": "jdbc:x", "pasword": "secret"}          | 1:19: Unknown key "pasword". Did you mean password?
           {"url": "jdbc:x", "host": "secret"}             | 1:19: Unknown key "host". Use url, username,
+          {"url": "jdbc:x", "user": "secret"}             | 1:19: Unknown key "user". Did you mean username?
+          {"url": "jdbc:x", "port": "secret"}             | partitionType, partition.
           {"url": "jdbc:x", "URL": "secret"}              | 1:19: url is already set on line 1.
           {"url": "jdbc:x", "password": secret}           | This is not valid JSON.
           {"url": "jdbc:x", "password": "a"secret"}       | 1:34: A comma is missing

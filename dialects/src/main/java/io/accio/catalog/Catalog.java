@@ -20,6 +20,11 @@ public interface Catalog {
 
   Optional<Table> table(Connection connection, String schema, String name) throws SQLException;
 
+  /** A sentence on why something of this name, which a user can see, is not a table. */
+  default Optional<String> whyNoTable(String name) {
+    return Optional.empty();
+  }
+
   /**
    * The columns that a query in the source's own SQL would give, without running it. The caller
    * ends any transaction that this starts.

@@ -1,11 +1,14 @@
 package io.accio.types;
 
+import java.util.stream.Collectors;
+import java.util.List;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 
 /** The failures of input functions, in PostgreSQL's words. */
 final class InputErrors {
   private static final int LONGEST_QUOTE = 200;
+  private static final int LABELS_SHOWN = 20;
 
   private InputErrors() {}
 
@@ -15,6 +18,16 @@ final class InputErrors {
 
   static AccioException invalid(String problem, String input) {
     return new AccioException(ErrorCode.INVALID_VALUE, problem + ": " + quote(input));
+  }
+
+  static AccioException label(String input, List<String> labels) {
+    return new AccioException(
+        ErrorCode.INVALID_VALUE,
+        "invalid input value for enum: %s. Its labels are %s%s"
+            .formatted(
+                quote(input),
+                labels.stream().limit(LABELS_SHOWN).map(InputErrors::quote).collect(Collectors.joining(", ")),
+                labels.size() > LABELS_SHOWN ? ", …" : "."));
   }
 
   static AccioException outOfRange(String message) {

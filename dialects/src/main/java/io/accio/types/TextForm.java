@@ -142,7 +142,7 @@ public final class TextForm {
 
   private static String label(SqlType type, String input) {
     if (!type.labels().contains(input)) {
-      throw InputErrors.invalid("invalid input value for enum", input);
+      throw InputErrors.label(input, type.labels());
     }
     return input;
   }

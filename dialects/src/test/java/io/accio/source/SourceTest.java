@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
@@ -50,6 +52,26 @@ class SourceTest {
     Source source = sources.open(config("jdbc:duckdb:shop.duckdb", "postgres", null, 1, false));
 
     assertThat(source.dialect().name()).isEqualTo("duckdb");
+  }
+
+  @Test
+  void saysWhereALoginGoes() {
+    for (String scheme : List.of("postgresql", "mariadb")) {
+      String url = "jdbc:" + scheme + "://me:sesame@localhost/shop";
+
+      assertThat(failure(() -> sources.open(url)))
+          .hasMessageContainingAll("\"username\"", "\"password\"")
+          .hasMessageNotContaining("sesame");
+    }
+  }
+
+  @Test
+  void tellsASqliteFileFromADuckDbOne(@TempDir Path folder) {
+    Path file = folder.resolve("shop.db");
+    Database.sqlite(file).execute("CREATE TABLE t (a int)");
+
+    assertThat(failure(() -> sources.open("jdbc:duckdb:" + file).schemas()))
+        .hasMessageContainingAll("not a DuckDB database", "jdbc:sqlite:");
   }
 
   @Test

@@ -93,6 +93,32 @@ final class FilesCatalog implements Catalog {
     }
   }
 
+  @Override
+  public Optional<String> whyNoTable(String name) {
+    Pattern namesake = Pattern.compile("(?is)" + Pattern.quote(name) + "(\\..*)?");
+    try (Stream<Path> entries = Files.list(url.path())) {
+      return entries
+          .filter(path -> namesake.matcher(fileName(path)).matches() && !isDataFile(path))
+          .sorted()
+          .findFirst()
+          .map(FilesCatalog::whyNotRead);
+    } catch (IOException notAFolder) {
+      return Optional.empty();
+    }
+  }
+
+  private static String whyNotRead(Path path) {
+    String name = fileName(path);
+    if (Files.isDirectory(path)) {
+      return name + " is a folder, which is not read. Make it a source of its own.";
+    } else if (name.matches("(?is).*\\.(gz|zst|bz2|xz|zip)")) {
+      return name + " is compressed, and so is not read. Unpack it.";
+    }
+    return name
+        + " is not a .csv, .tsv, .jsonl, .ndjson or .parquet file."
+        + (name.matches("(?is).*\\.json") ? " Save it as .jsonl, with one object on each line." : "");
+  }
+
   private static Table describe(Connection connection, DataFile file)
       throws SQLException, IOException {
     String extension = fileName(file.path()).substring(stem(file.path()).length());

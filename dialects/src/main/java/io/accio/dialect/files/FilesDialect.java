@@ -60,6 +60,9 @@ public final class FilesDialect extends EmbeddedDuckDb {
     return super.reason(failure)
         .replace("Try auto-detecting the JSON format", "Put one object on each line.")
         .replaceFirst(
+            "(?s).*CSV Error on Line: (\\d+)\\s+Original Line:\\s+Expected Number of Columns.*",
+            "line $1 holds only spaces. Remove them, or the line.")
+        .replaceFirst(
             "(?s)The CSV Parser state machine reached an invalid state.*",
             "its lines do not all end alike, or a quote is out of place. Save it again as CSV.");
   }

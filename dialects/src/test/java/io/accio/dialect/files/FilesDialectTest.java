@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.accio.catalog.Catalog;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.source.Source;
@@ -131,6 +132,8 @@ class FilesDialectTest {
         arguments("a,A\nx,y\n", "two columns"),
         arguments("a,b\nx,y\nx,y,z\n", "Line: 3"),
         arguments("a,b\nx,y\nx\n", "Line: 3"),
+        arguments("a,b\nx,y\n   \nx,y\n", "line 3 holds only spaces"),
+        arguments("a,b\r\nx,y\r\n \r\n", "line 3 holds only spaces"),
         arguments("a,b\nx,\"y\nx,y\n", "quote"));
   }
 
@@ -208,6 +211,19 @@ class FilesDialectTest {
     assertThat(source.tables("main")).containsExactly("a", "b");
     assertThatThrownBy(() -> table(source, "b")).hasMessageContaining("shop.\"b.tsv\"");
     assertThat(contents(source, "b.tsv")).containsExactly("x bigint [1]");
+  }
+
+  @Test
+  void saysWhyAFileIsNoTable() throws IOException {
+    Files.writeString(folder.resolve("arr.json"), "[]");
+    Files.writeString(folder.resolve("x.csv.gz"), "");
+    Files.createDirectory(folder.resolve("old"));
+    Catalog catalog = sources.open("file:" + folder).catalog();
+
+    assertThat(catalog.whyNoTable("arr").orElseThrow()).contains("arr.json", "one object on each line");
+    assertThat(catalog.whyNoTable("x").orElseThrow()).contains("x.csv.gz is compressed");
+    assertThat(catalog.whyNoTable("old").orElseThrow()).contains("folder");
+    assertThat(catalog.whyNoTable("ar")).isEmpty();
   }
 
   @Test
