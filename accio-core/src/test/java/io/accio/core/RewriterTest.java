@@ -52,6 +52,24 @@ class RewriterTest {
           SELECT date '2020-02-30'                        | OUT_OF_RANGE     | 8  | 2020-02-30
           DELETE FROM crm.customer                        | UNSUPPORTED      | 1  | DELETE is not supported
           SELECT 1; SELECT 2                              | UNSUPPORTED      | 11 | More than one statement
+          SELECT 1 FROM crm.customer WHERE id             | TYPE_MISMATCH    | 34 | flag <> 0
+          SELECT id = true FROM crm.customer              | UNKNOWN_FUNCTION | 11 | flag::int::boolean
+          SELECT name ->> 'a' FROM crm.customer           | UNKNOWN_FUNCTION | 13 | x::jsonb ->>
+          SELECT year(now())                              | UNKNOWN_FUNCTION | 8  | extract(year FROM x)
+          SELECT nvl(1, 2)                                | UNKNOWN_FUNCTION | 8  | coalesce
+          SELECT * FROM jsonb_each('{}')                  | UNKNOWN_FUNCTION | 15 | jsonb_each is not supported
+          SELECT ('{}'::jsonb)['a']                       | UNSUPPORTED      | 21 | subscript of jsonb
+          SELECT * FROM crm.zebra                         | UNKNOWN_TABLE    | 19 | It has: country, customer,
+          SELECT mood = 'mad' FROM crm.visit              | INVALID_VALUE    | 13 | labels are "sad", "glad".
+          SHOW TABLES                                     | UNSUPPORTED      | 1  | information_schema.tables
+          DESCRIBE crm.customer                           | UNSUPPORTED      | 1  | LIMIT 0
+          \\d                                             | SYNTAX           | 1  | information_schema.tables
+          SELECT count(l.*) FROM crm.country LEFT JOIN shop.line l ON true  | UNSUPPORTED | 8 | count(l.*)
+          SELECT count(DISTINCT (1, interval '1 day'))                      | UNSUPPORTED | 8 | a row that holds interval
+          SELECT percentile_cont(ARRAY[0.5]) WITHIN GROUP (ORDER BY 1)      | UNSUPPORTED | 8 | array of fractions
+          SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY now() - now()) | UNSUPPORTED | 8 | of an interval
+          SELECT * FROM generate_series(1, 2) WITH ORDINALITY               | UNSUPPORTED | 15 | row_number
+          SELECT '1.5 s'::interval(0)                     | UNSUPPORTED      | 25 | rounds the seconds
           SELECT * FROM crm.customer FOR UPDATE           | UNSUPPORTED      | 28 | FOR UPDATE
           """)
   void anErrorSaysWhatWhereAndWhatNext(String sql, ErrorCode code, int column, String advice) {
@@ -59,6 +77,20 @@ class RewriterTest {
         .isInstanceOfSatisfying(
             AccioException.class, error -> assertThat(error.code()).isEqualTo(code))
         .hasMessageContainingAll("line 1, column " + column + ":", advice);
+  }
+
+  @Test
+  void aColumnMayBeQualifiedByItsSchema() {
+    assertThat(REWRITER.describe("SELECT public.orders.id FROM shop.public.orders").columns())
+        .extracting(PlanColumn::name)
+        .containsExactly("id");
+  }
+
+  @Test
+  void listsTablesAsItsMessagesSay() {
+    assertThat(REWRITER.describe("SELECT * FROM shop.information_schema.tables").columns())
+        .extracting(PlanColumn::name)
+        .contains("table_name");
   }
 
   @Test

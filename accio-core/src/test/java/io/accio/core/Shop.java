@@ -52,6 +52,8 @@ final class Shop {
         "ALTER TABLE customer ADD PRIMARY KEY (id)",
         "ALTER TABLE orders ADD PRIMARY KEY (id)",
         "CREATE VIEW line_view AS SELECT * FROM line",
+        "CREATE TYPE mood AS ENUM ('sad', 'glad')",
+        "CREATE TABLE visit (mood mood)",
         "ANALYZE");
     return database;
   }

@@ -113,10 +113,21 @@ public abstract sealed class Leaf extends AbstractRelNode {
   /** The values of a function that returns a set, such as {@code unnest}. */
   public static final class Series extends Leaf {
     private final RexNode call;
+    private final boolean numbered;
 
     public Series(RelOptCluster cluster, RexNode call) {
-      super(cluster, List.of(Types.of(call)));
+      this(cluster, call, false);
+    }
+
+    public Series(RelOptCluster cluster, RexNode call, boolean numbered) {
+      super(cluster, numbered ? List.of(Types.of(call), SqlType.BIGINT) : List.of(Types.of(call)));
       this.call = call;
+      this.numbered = numbered;
+    }
+
+    /** Whether a second column counts the rows from 1, as WITH ORDINALITY does. */
+    public boolean numbered() {
+      return numbered;
     }
 
     public RexNode call() {
@@ -125,7 +136,7 @@ public abstract sealed class Leaf extends AbstractRelNode {
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
-      return writer.item("call", call);
+      return writer.item("call", call).itemIf("numbered", true, numbered);
     }
   }
 }

@@ -224,7 +224,7 @@ public final class Rel {
     } else if (node instanceof Project project) {
       return project(project.getInput(), changed);
     }
-    return new Leaf.Series(node.getCluster(), changed.get(0));
+    return new Leaf.Series(node.getCluster(), changed.get(0), ((Leaf.Series) node).numbered());
   }
 
   private static void collect(RelNode relation, List<RelNode> all) {

@@ -54,6 +54,11 @@ public interface Syntax {
   /** The template of a function, operator, aggregate, window function or cast. */
   Optional<String> call(Call call);
 
+  /** The template of a FROM item with a function's rows and their positions, counted from 1. */
+  default Optional<String> numberedRows(Call call) {
+    return Optional.empty();
+  }
+
   /** A template for a value that is equal to another's just when the two are equal for us. */
   Optional<String> equalityKey(SqlType type);
 

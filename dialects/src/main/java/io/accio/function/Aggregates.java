@@ -31,9 +31,11 @@ final class Aggregates {
     }
     all.addAll(statistics(NUMERIC, SqlType.NUMERIC));
     Arithmetic.FLOATS.forEach(type -> all.addAll(statistics(type, SqlType.DOUBLE)));
-    for (String name : List.of("corr", "covar_pop", "covar_samp")) {
+    for (String name : List.of("corr", "covar_pop", "covar_samp", "regr_slope", "regr_intercept")) {
       all.add(aggregate(name, DOUBLE, DOUBLE).returns(SqlType.DOUBLE));
     }
+    all.addAll(orderedSets(""));
+    all.addAll(orderedSets(Overload.DESCENDING));
     return all;
   }
 
@@ -54,12 +56,16 @@ final class Aggregates {
         aggregate("avg", INTERVAL).returnsTypeOf(0),
         aggregate("bool_and", BOOLEAN).alias("every").returnsTypeOf(0),
         aggregate("bool_or", BOOLEAN).returnsTypeOf(0),
-        aggregate("string_agg", TEXT, TEXT).returns(SqlType.TEXT),
-        orderedSet("percentile_cont", DOUBLE, DOUBLE).returns(SqlType.DOUBLE),
-        orderedSet("percentile_disc", DOUBLE, ANY)
+        aggregate("string_agg", TEXT, TEXT).returns(SqlType.TEXT));
+  }
+
+  private static List<Overload> orderedSets(String direction) {
+    return List.of(
+        orderedSet("percentile_cont" + direction, DOUBLE, DOUBLE).returns(SqlType.DOUBLE),
+        orderedSet("percentile_disc" + direction, DOUBLE, ANY)
             .accepting(Choices::lastIsComparable)
             .returnsTypeOf(1),
-        orderedSet("mode", ANY).accepting(Choices::lastIsComparable).returnsTypeOf(0));
+        orderedSet("mode" + direction, ANY).accepting(Choices::lastIsComparable).returnsTypeOf(0));
   }
 
   private static List<Overload> statistics(TypePattern type, SqlType result) {

@@ -81,6 +81,15 @@ final class ExpressionWriter {
         syntax.orderKey(type).orElseThrow(() -> new Unwritable("the order of " + type)), value);
   }
 
+  /** A function that gives rows, as a FROM item that also numbers them. */
+  Fragment numberedRows(RexNode function) {
+    List<RexNode> operands = Rex.operands(function);
+    Call call = call(Operator.of(function, Operator.Routine.class).orElseThrow(), Types.of(function), operands);
+    String template =
+        syntax.numberedRows(call).orElseThrow(() -> new Unwritable(describe(call) + " WITH ORDINALITY"));
+    return fill(template, call, index -> value(operands.get(index)), Map.of());
+  }
+
   String template(Call call) {
     return syntax.call(call).orElseThrow(() -> new Unwritable(describe(call)));
   }
@@ -179,8 +188,8 @@ final class ExpressionWriter {
               + " IN "
               + Select.nested(context.keys(filter.keys())));
     }
-    String name = ((Operator.Routine) operator).signature().name();
-    Call call = new Call(name, operands.stream().map(Rex::argument).toList(), type);
+    Call call = call((Operator.Routine) operator, type, operands);
+    String name = call.name();
     String template = template(call);
     List<Fragment> arguments = operands.stream().map(this::value).toList();
     Fragment result = apply(template, call, arguments);
@@ -188,6 +197,10 @@ final class ExpressionWriter {
       return result.named(arguments.get(0).name());
     }
     return Character.isLetter(name.charAt(0)) ? result.named(name) : result;
+  }
+
+  private static Call call(Operator.Routine routine, SqlType type, List<RexNode> operands) {
+    return new Call(routine.signature().name(), operands.stream().map(Rex::argument).toList(), type);
   }
 
   private Fragment apply(String template, Call call, List<Fragment> arguments) {

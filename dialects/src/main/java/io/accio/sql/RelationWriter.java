@@ -114,7 +114,8 @@ final class RelationWriter implements ExpressionWriter.Context {
     }
     ExpressionWriter constants = new ExpressionWriter(syntax, this, List.of());
     if (leaf instanceof Leaf.Series series) {
-      return renamed(constants.value(series.call()).text(), 1);
+      Fragment rows = series.numbered() ? constants.numberedRows(series.call()) : constants.value(series.call());
+      return renamed(rows.text(), Rel.width(series));
     }
     if (Rel.width(leaf) == 0) {
       return new Select();

@@ -19,7 +19,7 @@ final class ColumnNames {
   private ColumnNames() {}
 
   static String of(Expression expression, Scope scope) {
-    if (ExpressionBinder.isOperation(expression, "subscript")) {
+    if (isPartOfArray(expression)) {
       return of(expression.children().get(0), scope);
     }
     return own(expression, scope)
@@ -44,7 +44,7 @@ final class ColumnNames {
     } else if (expression instanceof FunctionCall call) {
       return Optional.of(call.name());
     } else if (expression instanceof Cast
-        || ExpressionBinder.isOperation(expression, "subscript")) {
+        || isPartOfArray(expression)) {
       return own(expression.children().get(0), scope);
     } else if (expression instanceof Case choice) {
       return own(choice.operands().get(choice.operands().size() - 1), scope);
@@ -57,6 +57,11 @@ final class ColumnNames {
     return ExpressionBinder.isOperation(expression, "array")
         ? Optional.of("array")
         : Optional.empty();
+  }
+
+  private static boolean isPartOfArray(Expression expression) {
+    return ExpressionBinder.isOperation(expression, "subscript")
+        || ExpressionBinder.isOperation(expression, "slice");
   }
 
   private static String first(Query query) {

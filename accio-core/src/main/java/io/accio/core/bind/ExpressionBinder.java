@@ -175,8 +175,18 @@ final class ExpressionBinder {
         }
         yield typing.call(name, typing.unify(bind(operands), "ARRAY"));
       }
+      case "subscript", "slice" -> typing.call(name, withIntegerIndexes(bind(operands)));
       default -> operator(name, bind(operands));
     };
+  }
+
+  /** Any number may be an index, such as the bigint that WITH ORDINALITY gives. */
+  private List<RexNode> withIntegerIndexes(List<RexNode> operands) {
+    List<RexNode> converted = new ArrayList<>(operands);
+    converted
+        .subList(1, converted.size())
+        .replaceAll(index -> Types.of(index).kind().isNumber() ? typing.cast(index, SqlType.INTEGER) : index);
+    return converted;
   }
 
   private RexNode operator(String name, List<RexNode> operands) {
@@ -227,10 +237,14 @@ final class ExpressionBinder {
 
   private RexNode cast(Cast cast) {
     SqlType type = cast.type().type();
-    if (cast.type().secondDigits() != TypeName.ALL_SECOND_DIGITS) {
-      throw new AccioException(
-          ErrorCode.UNSUPPORTED,
-          "A cast that rounds seconds is not supported. Use date_trunc to cut them.");
+    int digits = cast.type().secondDigits();
+    if (digits != TypeName.ALL_SECOND_DIGITS) {
+      if (type.kind() == Kind.ARRAY) {
+        throw binder.unsupported(cast.at(), "A cast that rounds the seconds in an array");
+      }
+      return typing.call(
+          "round_seconds",
+          List.of(typing.cast(bind(cast.value()), type), Rex.constant(SqlType.INTEGER, Integer.toString(digits))));
     }
     if (type.kind() == Kind.ARRAY && isOperation(cast.value(), "array")) {
       List<RexNode> elements =

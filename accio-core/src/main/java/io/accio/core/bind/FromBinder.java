@@ -1,5 +1,8 @@
 package io.accio.core.bind;
 
+import java.util.stream.Stream;
+import java.util.Set;
+import java.util.ArrayList;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
@@ -60,25 +63,31 @@ final class FromBinder {
       return named(of(matches.get(0).relation()), matches.get(0).name());
     }
     return scan(
-        binder.tables.find(parts, defined.stream().map(Environment.WithQuery::name).toList()));
+        binder.tables.find(parts, defined.stream().map(Environment.WithQuery::name).toList()), parts.size() == 3);
   }
 
-  private Input scan(Table table) {
+  /** A schema qualifies columns only if it was written, as it may share its name with a source. */
+  private Input scan(Table table, boolean withSchema) {
     RelNode scan = new Leaf.Scan(binder.cluster, table);
     List<String> names = table.columns().stream().map(Column::name).toList();
     List<List<String>> paths =
-        List.of(
+        new ArrayList<>(List.of(
             List.of(table.name()),
             List.of(table.source(), table.name()),
-            List.of(table.source(), table.schema(), table.name()));
-    List<Integer> key = table.primaryKey().stream().map(names::indexOf).toList();
-    return new Input(scan, Scope.of(scan, names).as(paths, key), List.of());
+            List.of(table.source(), table.schema(), table.name())));
+    if (withSchema) {
+      paths.add(List.of(table.schema(), table.name()));
+    }
+    return new Input(scan, Scope.of(scan, names).as(paths, table), List.of());
   }
 
   private Input function(From.Rows rows, Environment environment) {
     FunctionCall call = rows.call();
-    if (rows.ordinality()) {
-      throw binder.unsupported(call.at(), "WITH ORDINALITY");
+    if (rows.ordinality() && Set.of("generate_series", "native_query").contains(call.name())) {
+      throw binder.error(
+          ErrorCode.UNSUPPORTED,
+          call.at(),
+          call.name() + " WITH ORDINALITY is not supported. Use row_number() OVER (ORDER BY …).");
     }
     Level level =
         new Level(environment.lateral(true), Scope.EMPTY, Leaf.Rows.single(binder.cluster));
@@ -87,12 +96,16 @@ final class FromBinder {
       return named(nativeQuery(call, expressions.bind(call.arguments())), call.name());
     }
     RexNode bound = expressions.setCall(call);
-    RelNode values =
-        Rel.width(level.rows()) == 0
-            ? new Leaf.Series(binder.cluster, bound)
-            : expanded(level, bound);
+    RelNode values = new Leaf.Series(binder.cluster, bound, rows.ordinality());
+    if (Rel.width(level.rows()) > 0) {
+      if (rows.ordinality()) {
+        throw binder.unsupported(call.at(), "WITH ORDINALITY of a sub-query's value");
+      }
+      values = expanded(level, bound);
+    }
     String column = call.name().contains("_array_elements") ? "value" : call.name();
-    return named(of(new Relation(values, List.of(column))), call.name());
+    List<String> names = rows.ordinality() ? List.of(column, "ordinality") : List.of(column);
+    return named(of(new Relation(values, names)), call.name());
   }
 
   /** The values of a function whose arguments hold sub-queries. */
@@ -110,7 +123,7 @@ final class FromBinder {
           "native_query takes two strings: a source's name and a query in its own SQL.");
     }
     Source source = binder.tables.source(new Name(texts.get(0), false, call.at()));
-    return scan(binder.text.at(call.at(), () -> source.nativeQuery(texts.get(1))));
+    return scan(binder.text.at(call.at(), () -> source.nativeQuery(texts.get(1))), false);
   }
 
   private Input alias(From.Aliased aliased, Input input) {
@@ -119,7 +132,7 @@ final class FromBinder {
     if (aliased.from() instanceof From.Rows rows
         && Calls.returnsSet(rows.call())
         && names.get(0).equals(rows.call().name())) {
-      names = List.of(aliased.alias().text());
+      names = Stream.concat(Stream.of(aliased.alias().text()), names.stream().skip(1)).toList();
     }
     List<String> renamed = QueryBinder.renamed(binder, aliased.alias(), names, aliased.columns());
     Scope scope =
@@ -128,12 +141,9 @@ final class FromBinder {
                 .mapToObj(i -> new Scope.Field(renamed.get(i), fields.get(i).value()))
                 .toList(),
             List.of());
-    List<Integer> key =
-        aliased.from() instanceof From.TableName
-            ? input.scope.ranges().get(0).primaryKey()
-            : List.of();
+    Table table = aliased.from() instanceof From.TableName ? input.scope.ranges().get(0).table() : null;
     return new Input(
-        input.rows, scope.as(List.of(List.of(aliased.alias().text())), key), input.order);
+        input.rows, scope.as(List.of(List.of(aliased.alias().text())), table), input.order);
   }
 
   private static Input of(Relation relation) {
@@ -141,6 +151,6 @@ final class FromBinder {
   }
 
   private static Input named(Input input, String name) {
-    return new Input(input.rows, input.scope.as(List.of(List.of(name)), List.of()), input.order);
+    return new Input(input.rows, input.scope.as(List.of(List.of(name)), null), input.order);
   }
 }

@@ -1,5 +1,11 @@
 package io.accio.core.bind;
 
+import io.accio.types.SqlType;
+import io.accio.types.Kind;
+import io.accio.function.Overload;
+import io.accio.core.parse.Name;
+import io.accio.core.parse.Expression;
+import io.accio.algebra.Types;
 import io.accio.algebra.Correlations;
 import io.accio.algebra.Measure;
 import io.accio.algebra.Rex;
@@ -23,11 +29,13 @@ final class MeasureBinder {
 
   private final Binder binder;
   private final ExpressionBinder expressions;
+  private final Level level;
   private final ColumnList inputs;
 
   MeasureBinder(Binder binder, Level level, ColumnList inputs) {
     this.binder = binder;
     this.expressions = new ExpressionBinder(binder, level);
+    this.level = level;
     this.inputs = inputs;
   }
 
@@ -48,7 +56,7 @@ final class MeasureBinder {
   }
 
   private Measure measure(FunctionCall call, Supplier<List<SortKey>> arrival) {
-    List<RexNode> arguments = new ArrayList<>(expressions.bind(call.arguments()));
+    List<RexNode> arguments = new ArrayList<>(arguments(call));
     if (call.withinGroup()) {
       call.order().forEach(key -> arguments.add(expressions.key(key.expression())));
     }
@@ -57,6 +65,9 @@ final class MeasureBinder {
     }
     Signature signature = binder.typing.resolve(call.name(), arguments);
     check(call, signature, arguments);
+    if (call.withinGroup() && call.order().stream().anyMatch(Query.Order::descending)) {
+      signature = binder.typing.resolve(call.name() + Overload.DESCENDING, arguments);
+    }
     List<RexNode> converted = binder.typing.convert(arguments, signature);
     List<Integer> columns =
         converted.stream()
@@ -88,6 +99,49 @@ final class MeasureBinder {
         order);
   }
 
+  private List<RexNode> arguments(FunctionCall call) {
+    if (call.name().equals("count") && call.arguments().size() == 1) {
+      Expression counted = call.arguments().get(0);
+      if (counted instanceof Expression.Star star && !star.table().isEmpty()) {
+        return presenceOf(star.table(), call);
+      } else if (call.distinct() && ExpressionBinder.isOperation(counted, "row")) {
+        // Like a row, the array is never NULL, and the NULLs inside it are equal.
+        List<RexNode> fields = counted.children().stream().map(field -> jsonField(field, call)).toList();
+        return List.of(binder.typing.call("jsonb_build_array", fields));
+      }
+    }
+    return expressions.bind(call.arguments());
+  }
+
+  /** The arguments of a count that skips just the rows in which a join has padded this table. */
+  private List<RexNode> presenceOf(List<Name> table, FunctionCall call) {
+    Scope.Range range = level.scope().range(table).orElseThrow(() -> level.unknownTable(table));
+    if (call.distinct()) {
+      throw binder.unsupported(call.at(), "count(DISTINCT " + range.name() + ".*)");
+    } else if (!range.padded()) {
+      return List.of();
+    }
+    return range
+        .witness()
+        .map(column -> List.of(level.regroup(column)))
+        .orElseThrow(
+            () ->
+                new AccioException(
+                    ErrorCode.UNSUPPORTED,
+                    "count(%1$s.*) is not supported after an outer join, as %1$s has no NOT NULL column. Count the column that it is joined on."
+                        .formatted(range.name())));
+  }
+
+  /** A value whose JSON equals another's just when the values are equal. */
+  private RexNode jsonField(Expression field, FunctionCall call) {
+    RexNode value = expressions.key(field);
+    Kind kind = Types.of(value).kind();
+    if (kind == Kind.INTERVAL || kind == Kind.JSONB || kind == Kind.ARRAY) {
+      throw binder.unsupported(call.at(), "DISTINCT over a row that holds " + Types.of(value));
+    }
+    return kind == Kind.CHAR ? binder.typing.convert(value, SqlType.TEXT) : value;
+  }
+
   private void check(FunctionCall call, Signature signature, List<RexNode> arguments) {
     Role role = signature.role();
     if (role == Role.SCALAR || role == Role.TABLE) {
@@ -102,8 +156,8 @@ final class MeasureBinder {
             || !call.order().isEmpty()
             || (role == Role.WINDOW && call.filter() != null))) {
       throw binder.unsupported(call.at(), "DISTINCT, ORDER BY or FILTER in this window function");
-    } else if (call.withinGroup() && call.order().stream().anyMatch(Query.Order::descending)) {
-      throw binder.unsupported(call.at(), "WITHIN GROUP in descending order");
+    } else if (call.distinct() && call.name().matches("regr_.*|.*_object_agg")) {
+      throw binder.unsupported(call.at(), "DISTINCT in " + call.name());
     } else if (call.over() == null
         && Rex.columnsUsed(arguments).isEmpty()
         && arguments.stream().anyMatch(Correlations::isCorrelated)) {

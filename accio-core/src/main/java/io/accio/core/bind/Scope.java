@@ -1,5 +1,8 @@
 package io.accio.core.bind;
 
+import org.jspecify.annotations.Nullable;
+import io.accio.catalog.Table;
+import io.accio.catalog.Column;
 import io.accio.algebra.Rex;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -28,9 +31,28 @@ record Scope(List<Field> fields, List<Range> ranges) {
    * One table of the clause.
    *
    * @param paths the qualifiers that it answers to, the shortest first
-   * @param primaryKey positions in {@code fields}
+   * @param table the source's table whose columns the fields are, if there is one
+   * @param padded whether an outer join may put NULLs in place of its row
    */
-  record Range(List<List<String>> paths, List<Field> fields, List<Integer> primaryKey) {
+  record Range(List<List<String>> paths, List<Field> fields, @Nullable Table table, boolean padded) {
+    /** Positions in {@code fields}. */
+    List<Integer> primaryKey() {
+      if (table == null) {
+        return List.of();
+      }
+      List<String> names = table.columns().stream().map(Column::name).toList();
+      return table.primaryKey().stream().map(names::indexOf).toList();
+    }
+
+    /** A value that is NULL only where a join has padded the row. */
+    Optional<RexNode> witness() {
+      List<Column> columns = table == null ? List.of() : table.columns();
+      return IntStream.range(0, columns.size())
+          .filter(i -> !columns.get(i).nullable())
+          .mapToObj(i -> fields.get(i).value())
+          .findFirst();
+    }
+
     String name() {
       return paths.get(0).get(0);
     }
@@ -61,8 +83,15 @@ record Scope(List<Field> fields, List<Range> ranges) {
   }
 
   /** These fields as the one table with these qualifiers. */
-  Scope as(List<List<String>> paths, List<Integer> primaryKey) {
-    return new Scope(fields, List.of(new Range(paths, fields, primaryKey)));
+  Scope as(List<List<String>> paths, @Nullable Table table) {
+    return new Scope(fields, List.of(new Range(paths, fields, table, false)));
+  }
+
+  /** The same as one side of a join, which may pad it. */
+  Scope joined(boolean padded) {
+    return new Scope(
+        fields,
+        ranges.stream().map(range -> new Range(range.paths, range.fields, range.table, padded || range.padded)).toList());
   }
 
   Scope plus(Scope right) {
@@ -75,7 +104,7 @@ record Scope(List<Field> fields, List<Range> ranges) {
     return new Scope(
         map(fields, change),
         ranges.stream()
-            .map(range -> new Range(range.paths, map(range.fields, change), range.primaryKey))
+            .map(range -> new Range(range.paths, map(range.fields, change), range.table, range.padded))
             .toList());
   }
 
@@ -85,9 +114,10 @@ record Scope(List<Field> fields, List<Range> ranges) {
 
   /** The fields of the table with this qualifier, or all when there is no qualifier. */
   Optional<List<Field>> fields(List<Name> qualifier) {
-    if (qualifier.isEmpty()) {
-      return Optional.of(fields);
-    }
+    return qualifier.isEmpty() ? Optional.of(fields) : range(qualifier).map(Range::fields);
+  }
+
+  Optional<Range> range(List<Name> qualifier) {
     for (boolean anyCase : new boolean[] {false, true}) {
       List<Range> matches =
           ranges.stream().filter(range -> range.answersTo(qualifier, anyCase)).toList();
@@ -98,7 +128,7 @@ record Scope(List<Field> fields, List<Range> ranges) {
                 + matches.get(0).name()
                 + ". Give each an alias of its own.");
       } else if (matches.size() == 1) {
-        return Optional.of(matches.get(0).fields);
+        return Optional.of(matches.get(0));
       }
     }
     return Optional.empty();

@@ -1,5 +1,6 @@
 package io.accio.core.bind;
 
+import io.accio.dialect.Identifiers;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -17,6 +18,8 @@ import java.util.stream.Collectors;
 
 /** Finds the tables that a statement names. */
 final class Tables {
+  private static final int TABLES_SHOWN = 10;
+
   private final Sources sources;
   private final QueryText text;
   private final Set<Table> found = new HashSet<>();
@@ -85,8 +88,18 @@ final class Tables {
                         + " in "
                         + place
                         + "."
-                        + name.didYouMean(tables)
+                        + source.catalog().whyNoTable(name.text()).map(" "::concat).orElseGet(() -> nearOrSome(name, tables))
                         + (parts.size() == 2 ? otherSchemas(source, name) : "")));
+  }
+
+  private static String nearOrSome(Name name, List<String> tables) {
+    String suggestion = name.didYouMean(tables);
+    if (!suggestion.isEmpty() || tables.isEmpty()) {
+      return suggestion;
+    }
+    return " It has: "
+        + tables.stream().limit(TABLES_SHOWN).map(Identifiers::quoteIfNeeded).collect(Collectors.joining(", "))
+        + (tables.size() > TABLES_SHOWN ? " and " + (tables.size() - TABLES_SHOWN) + " more." : ".");
   }
 
   private static String otherSchemas(Source source, Name name) {

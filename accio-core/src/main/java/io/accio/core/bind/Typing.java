@@ -1,11 +1,11 @@
 package io.accio.core.bind;
 
+import java.util.Optional;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.config.Suggestions;
 import io.accio.function.Call;
 import io.accio.function.Folding;
 import io.accio.function.Functions;
@@ -131,7 +131,7 @@ final class Typing {
     if (kind != Kind.BOOLEAN && kind != Kind.UNKNOWN) {
       throw new AccioException(
           ErrorCode.TYPE_MISMATCH,
-          "A condition must be boolean, but this is " + Types.of(value) + ".");
+          "A condition must be boolean, but this is " + Types.of(value) + "." + (kind.isInteger() ? " " + Advice.INTEGER_AS_BOOLEAN : ""));
     }
     return convert(value, SqlType.BOOLEAN);
   }
@@ -232,12 +232,11 @@ final class Typing {
           "The function "
               + name
               + " is not supported."
-              + Suggestions.didYouMean(
-                  name,
-                  Functions.names().stream()
-                      .filter(known -> Character.isLetter(known.charAt(0)))
-                      .sorted()
-                      .toList()));
+              + Advice.insteadOf(name));
+    }
+    Optional<String> missing = Advice.missingForm(name, types);
+    if (missing.isPresent()) {
+      return new AccioException(ErrorCode.UNSUPPORTED, missing.get());
     }
     String shown =
         operator
@@ -249,6 +248,6 @@ final class Typing {
                 + name
                 + types.stream().map(SqlType::toString).collect(Collectors.joining(", ", "(", ")"));
     return new AccioException(
-        ErrorCode.UNKNOWN_FUNCTION, "There is no " + shown + ". You may need to add a cast.");
+        ErrorCode.UNKNOWN_FUNCTION, "There is no " + shown + ". " + Advice.cast(name, types));
   }
 }

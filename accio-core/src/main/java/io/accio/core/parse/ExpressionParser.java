@@ -231,13 +231,26 @@ final class ExpressionParser {
   }
 
   private Expression subscript(Expression array, int at) {
-    tokens.expect("[");
-    Expression index = tokens.sees(":") ? array : expression();
-    if (tokens.sees(":")) {
-      throw tokens.unsupported("An array slice");
+    List<Expression> indexes = new ArrayList<>(List.of(array));
+    List<Expression> bounds = new ArrayList<>(List.of(array));
+    boolean slice = false;
+    while (tokens.accept("[")) {
+      // A slice is cut down to its array, so the widest bound stands for one that is left out.
+      Expression first = tokens.sees(":") ? integer(Integer.MIN_VALUE, at) : expression();
+      if (tokens.accept(":")) {
+        slice = true;
+        bounds.addAll(List.of(first, tokens.sees("]") ? integer(Integer.MAX_VALUE, at) : expression()));
+      } else {
+        indexes.add(first);
+        bounds.addAll(List.of(integer(1, at), first));
+      }
+      tokens.expect("]");
     }
-    tokens.expect("]");
-    return Operation.of("subscript", at, array, index);
+    return slice ? new Operation("slice", bounds, at) : new Operation("subscript", indexes, at);
+  }
+
+  private static Expression integer(int value, int at) {
+    return PrimaryParser.number(BigDecimal.valueOf(value), at);
   }
 
   private Expression subquery() {

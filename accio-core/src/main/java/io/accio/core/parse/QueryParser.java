@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses a query and its clauses. */
 public final class QueryParser {
+  static final String HOW_TO_LIST =
+      "To list a server's tables, query SOURCE.information_schema.tables. To see a table's columns, select * from it with LIMIT 0.";
+
   private static final int MAX_LENGTH = 4 << 20;
   private static final Set<String> OTHER_STATEMENTS =
       Set.of(
@@ -42,7 +45,6 @@ public final class QueryParser {
           "call",
           "do",
           "set",
-          "show",
           "begin",
           "commit",
           "rollback",
@@ -220,6 +222,9 @@ public final class QueryParser {
       throw tokens.error(
           ErrorCode.UNSUPPORTED,
           "EXPLAIN can only start a statement that is run. Leave it out here.");
+    } else if (Stream.of("show", "describe", "desc").anyMatch(tokens::sees)) {
+      String statement = tokens.peek().text().toUpperCase(Locale.ROOT);
+      throw tokens.error(ErrorCode.UNSUPPORTED, statement + " is not supported. " + HOW_TO_LIST);
     } else if (OTHER_STATEMENTS.stream().anyMatch(tokens::sees)) {
       String statement = tokens.peek().text().toUpperCase(Locale.ROOT);
       throw tokens.error(

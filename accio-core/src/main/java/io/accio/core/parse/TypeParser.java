@@ -137,6 +137,12 @@ final class TypeParser {
               : new TypeName(SqlType.DOUBLE, "float8");
       case "varchar" -> varchar();
       case "character" -> tokens.accept("varying") ? varchar() : character(defaultCharLength);
+      case "interval" -> {
+        if (tokens.sees("(")) {
+          throw tokens.unsupported("A cast that rounds the seconds of an interval");
+        }
+        yield new TypeName(SqlType.INTERVAL, word);
+      }
       case "bpchar" -> character(0);
       case "time", "timestamp", "timestamptz" -> time(word);
       default -> new TypeName(Objects.requireNonNull(PLAIN.get(word)), word);

@@ -7,6 +7,7 @@ import static io.accio.dialect.duckdb.DuckDbValues.let;
 import static io.accio.function.TypePattern.ANY;
 import static io.accio.function.TypePattern.TEXT;
 
+import io.accio.function.Overload;
 import io.accio.dialect.Translation;
 import io.accio.function.Call;
 import io.accio.types.Coercion;
@@ -40,6 +41,8 @@ final class DuckDbAggregates {
 
   static List<Translation> translations() {
     List<Translation> all = new ArrayList<>(rewritten());
+    all.addAll(orderedSets(""));
+    all.addAll(orderedSets(Overload.DESCENDING));
     UNCHANGED.forEach(name -> all.add(anyCall(name).as(aggregate(name, "{0}"))));
     UNCHANGED_WINDOWS.forEach(name -> all.add(anyCall(name).as(name + "({*}){over}")));
     return all;
@@ -58,23 +61,27 @@ final class DuckDbAggregates {
             .when(call -> call.constant(1).isPresent())
             .as(aggregate("string_agg", "{0}, {1}")),
         call("string_agg", TEXT, TEXT).as(STRING_AGG_OF_ANY_DELIMITER),
-        anyCall("percentile_disc")
-            .as(
-                call ->
-                    percentile(
-                        call, "s['v'][greatest(CAST(ceil(s['f'] * len(s['v'])) AS BIGINT), 1)]")),
-        anyCall("percentile_cont")
-            .as(
-                call ->
-                    percentile(
-                        call, let("r", "s['f'] * greatest(len(s['v']) - 1, 0)", interpolation()))),
-        anyCall("mode").as(DuckDbAggregates::mode),
         anyCall("ntile").as("CAST(ntile({0}){over} AS INTEGER)"),
         anyCall("nth_value")
             .as(
                 "nth_value({0}, CASE WHEN {1} <= 0"
                     + " THEN error('argument of nth_value must be greater than zero')"
                     + " ELSE {1} END){over}"));
+  }
+
+  private static List<Translation> orderedSets(String direction) {
+    return List.of(
+        anyCall("percentile_disc" + direction)
+            .as(
+                call ->
+                    percentile(
+                        call, "s['v'][greatest(CAST(ceil(s['f'] * len(s['v'])) AS BIGINT), 1)]")),
+        anyCall("percentile_cont" + direction)
+            .as(
+                call ->
+                    percentile(
+                        call, let("r", "s['f'] * greatest(len(s['v']) - 1, 0)", interpolation()))),
+        anyCall("mode" + direction).as(DuckDbAggregates::mode));
   }
 
   private static String extreme(Call call) {
@@ -89,9 +96,14 @@ final class DuckDbAggregates {
     return let(
         "s",
         ("struct_pack(f := " + fraction + ",")
-            + " v := list_filter(list({1} ORDER BY {1:order}){over}, lambda x: x IS NOT NULL))",
+            + " v := list_filter(list({1}" + sorted(call) + "){over}, lambda x: x IS NOT NULL))",
         "CASE WHEN s['f'] < 0 OR s['f'] > 1 THEN error('percentile value is not between 0 and 1')"
             + (" WHEN s['f'] IS NOT NULL THEN " + pick + " END"));
+  }
+
+  private static String sorted(Call call) {
+    return " ORDER BY {%s:order}%s"
+        .formatted(call.arguments().size() - 1, call.name().endsWith(Overload.DESCENDING) ? " DESC" : "");
   }
 
   private static String interpolation() {
@@ -103,7 +115,7 @@ final class DuckDbAggregates {
 
   /** Of values that are as common, DuckDB takes the first that it met. */
   private static String mode(Call call) {
-    String key = "mode({0:order} ORDER BY {0:order}){over}";
+    String key = "mode({0:order}" + sorted(call) + "){over}";
     return DuckDbKeys.isOwnKey(call.result())
         ? key
         : "list_extract(list({0} ORDER BY {0:order}){over},"

@@ -93,6 +93,14 @@ public final class DuckDbSyntax implements Syntax {
   }
 
   @Override
+  public Optional<String> numberedRows(Call call) {
+    return Functions.overloadOf(call)
+        .flatMap(overload -> builtinCall(overload, call))
+        .map(json -> DuckDbRows.spreadNumbered(call.result(), json))
+        .filter(this::canRun);
+  }
+
+  @Override
   public Optional<String> equalityKey(SqlType type) {
     return DuckDbKeys.equality(type).filter(this::canRun);
   }
@@ -127,20 +135,23 @@ public final class DuckDbSyntax implements Syntax {
   }
 
   private static Optional<String> throughBuiltin(Overload overload, Call call) {
+    return builtinCall(overload, call)
+        .map(text -> overload.role() == Role.TABLE
+            ? DuckDbRows.spread(call.result(), text)
+            : DuckDbValues.fromText(call.result(), text));
+  }
+
+  private static Optional<String> builtinCall(Overload overload, Call call) {
     Builtin builtin = overload.builtin();
     if (builtin == null) {
       return Optional.empty();
     }
     Stream<String> texts =
         overload.role() == Role.AGGREGATE
-            ? Stream.of(DuckDbRows.gather(call))
+            ? DuckDbRows.gathered(call)
             : IntStream.range(0, call.arguments().size())
                 .mapToObj(i -> DuckDbValues.toText(call.type(i), Templates.argument(i)));
     Stream<String> details = overload.details().apply(call).stream().map(DuckDbValues::literal);
-    String text = builtin.sql(Stream.concat(texts, details).collect(joining(", ")));
-    return Optional.of(
-        overload.role() == Role.TABLE
-            ? DuckDbRows.spread(call.result(), text)
-            : DuckDbValues.fromText(call.result(), text));
+    return Optional.of(builtin.sql(Stream.concat(texts, details).collect(joining(", "))));
   }
 }

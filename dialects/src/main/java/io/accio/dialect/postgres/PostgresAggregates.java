@@ -38,7 +38,7 @@ final class PostgresAggregates {
           "stddev_samp",
           "corr",
           "covar_pop",
-          "covar_samp");
+          "covar_samp", "regr_slope", "regr_intercept");
 
   /** The kinds that have no min and max in PostgreSQL 15. */
   private static final Set<Kind> WITHOUT_EXTREMES =
@@ -50,6 +50,8 @@ final class PostgresAggregates {
     List<Translation> all = new ArrayList<>(extremes("min", "bool_and"));
     all.addAll(extremes("max", "bool_or"));
     all.addAll(others());
+    all.addAll(orderedSets(""));
+    all.addAll(orderedSets(Overload.DESCENDING));
     UNCHANGED.forEach(name -> all.add(anyCall(name).as(aggregate(name, "{*}"))));
     Functions.overloads().stream()
         .filter(overload -> overload.role() == Role.WINDOW)
@@ -75,10 +77,14 @@ final class PostgresAggregates {
         call("count", ANY).as(aggregate("count", "{0}")),
         call("any_value", ANY).as(PostgresAggregates::anyValue),
         // With DISTINCT, what is sorted must be written just as the argument is.
-        call("string_agg", TEXT, TEXT).as(aggregate("string_agg", "{0:order}, {1}")),
-        call("percentile_cont", DOUBLE, ANY).asOptional(PostgresAggregates::percentile),
-        call("percentile_disc", DOUBLE, ANY).asOptional(PostgresAggregates::percentile),
-        call("mode", ANY).asOptional(call -> withinGroup(call, "", "{0:order}")));
+        call("string_agg", TEXT, TEXT).as(aggregate("string_agg", "{0:order}, {1}")));
+  }
+
+  private static List<Translation> orderedSets(String direction) {
+    return List.of(
+        call("percentile_cont" + direction, DOUBLE, ANY).asOptional(PostgresAggregates::percentile),
+        call("percentile_disc" + direction, DOUBLE, ANY).asOptional(PostgresAggregates::percentile),
+        call("mode" + direction, ANY).asOptional(call -> withinGroup(call, "", "{0:order}")));
   }
 
   /** PostgreSQL 15 has none, and the least value is as good as any. */
@@ -96,7 +102,9 @@ final class PostgresAggregates {
   }
 
   private static Optional<String> withinGroup(Call call, String direct, String key) {
-    String value = call.name() + "(" + direct + ") WITHIN GROUP (ORDER BY " + key + "){over}";
+    String name = call.name().replace(Overload.DESCENDING, "");
+    String order = name.equals(call.name()) ? key : key + " DESC";
+    String value = name + "(" + direct + ") WITHIN GROUP (ORDER BY " + order + "){over}";
     return PostgresChoices.isOwnKey(call) ? Optional.of(value) : PostgresChoices.label(call, value);
   }
 }

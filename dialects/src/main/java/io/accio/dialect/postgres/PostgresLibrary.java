@@ -9,6 +9,8 @@ import static io.accio.function.TypePattern.TEXT;
 import static io.accio.function.TypePattern.TEXT_ARRAY;
 import static java.util.stream.Collectors.joining;
 
+import java.util.function.IntFunction;
+import java.util.Locale;
 import io.accio.dialect.Templates;
 import io.accio.dialect.Translation;
 import io.accio.function.Call;
@@ -68,6 +70,8 @@ final class PostgresLibrary {
         variadic("substring", TEXT, TEXT).as(PostgresLibrary::collated),
         anyCall("extract").as(PostgresLibrary::extract),
         anyCall("array").as("ARRAY[{*}]"),
+        anyCall("round_seconds").as(PostgresLibrary::roundingCast),
+        anyCall("slice").as(call -> "({0})[{1}:{2}]" + (call.arguments().size() > 3 ? "[{3}:{4}]" : "")),
         anyCall("subscript").as(call -> "({0})[" + laterArguments(call, "][") + "]"));
   }
 
@@ -123,11 +127,26 @@ final class PostgresLibrary {
 
   /** With DISTINCT, what is sorted must be written just as the argument is. */
   private static String gathering(Call call) {
+    if (call.arguments().size() > 1) {
+      return call.name() + "({*}{order}){over}";
+    }
     SqlType type = call.type(0);
     Kind kind = type.kind() == Kind.ARRAY ? type.elementType().kind() : type.kind();
     return kind == Kind.ENUM
         ? call.name() + "({0}{order}){over}"
         : aggregate(call.name(), kind.isString() ? "{0:order}" : "{0}");
+  }
+
+  private static String roundingCast(Call call) {
+    IntFunction<String> cast =
+        digits -> "CAST({0} AS %s(%s))".formatted(call.result().kind().name().toLowerCase(Locale.ROOT), digits);
+    return call.constant(1)
+        .map(digits -> cast.apply(Integer.parseInt(digits)))
+        .orElseGet(
+            () ->
+                IntStream.rangeClosed(0, 6)
+                    .mapToObj(digits -> " WHEN " + digits + " THEN " + cast.apply(digits))
+                    .collect(joining("", "CASE {1}", " END")));
   }
 
   private static String extract(Call call) {

@@ -54,6 +54,11 @@ public final class PostgresSyntax implements Syntax {
   }
 
   @Override
+  public Optional<String> numberedRows(Call call) {
+    return call(call).map(template -> template + " WITH ORDINALITY");
+  }
+
+  @Override
   public Optional<String> equalityKey(SqlType type) {
     return Optional.of("{0}").filter(key -> Coercion.comparable(type));
   }

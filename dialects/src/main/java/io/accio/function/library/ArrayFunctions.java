@@ -12,6 +12,7 @@ import static io.accio.function.library.Definition.operator;
 import static io.accio.function.library.Definition.table;
 import static java.util.stream.Collectors.joining;
 
+import java.util.Collections;
 import io.accio.function.Argument;
 import io.accio.types.ArrayText;
 import io.accio.types.Coercion;
@@ -44,6 +45,8 @@ final class ArrayFunctions {
         function("subscript", ARRAY, INTEGER)
             .variadic()
             .gives(ArrayFunctions::elementType, ArrayFunctions::subscript),
+        function("slice", ARRAY, INTEGER, INTEGER).gives(ArrayFunctions::arrayType, ArrayFunctions::slice),
+        function("slice", ARRAY, INTEGER, INTEGER, INTEGER, INTEGER).gives(ArrayFunctions::arrayType, ArrayFunctions::slice),
         function("cardinality", ARRAY).gives(INTEGER, in -> in.array(0).elements().size()),
         function("array_ndims", ARRAY)
             .gives(
@@ -166,6 +169,15 @@ final class ArrayFunctions {
       offset = offset * length + index;
     }
     return array.elements().get((int) offset);
+  }
+
+  /** Takes a lower and an upper bound for each of the first dimensions. */
+  private static ArrayText slice(Values in) {
+    ArrayText array = in.array(0);
+    for (int dimension = 0; dimension < in.size() / 2; dimension++) {
+      array = ArrayShapes.cut(array, dimension, in.integer(2 * dimension + 1), in.integer(2 * dimension + 2));
+    }
+    return new ArrayText(array.elements(), array.lengths(), Collections.nCopies(array.lengths().size(), 1));
   }
 
   private static @Nullable String toText(Values in) {

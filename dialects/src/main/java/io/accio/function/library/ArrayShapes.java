@@ -52,6 +52,24 @@ final class ArrayShapes {
     return new ArrayText(elements, List.of(elements.size()), List.of(lowerBound(array)));
   }
 
+  /** The elements whose subscript in one dimension, counted from 0, lies between two bounds. */
+  static ArrayText cut(ArrayText array, int dimension, int lower, int upper) {
+    List<@Nullable String> kept = new ArrayList<>();
+    List<Integer> lengths = new ArrayList<>(array.lengths());
+    if (dimension < lengths.size()) {
+      int length = lengths.get(dimension);
+      int stride = lengths.stream().skip(dimension + 1L).reduce(1, Math::multiplyExact);
+      for (int i = 0; i < array.elements().size(); i++) {
+        int subscript = array.lowerBounds().get(dimension) + (i / stride) % length;
+        if (subscript >= lower && subscript <= upper) {
+          kept.add(array.elements().get(i));
+        }
+      }
+      lengths.set(dimension, kept.size() / (array.elements().size() / length));
+    }
+    return new ArrayText(kept, lengths, array.lowerBounds());
+  }
+
   static int lowerBound(ArrayText array) {
     Errors.require(array.lengths().size() <= 1, "The array must have only one dimension.");
     return array.elements().isEmpty() ? 1 : array.lowerBounds().get(0);

@@ -15,6 +15,7 @@ import static io.accio.types.Interval.MICROS_PER_HOUR;
 import static io.accio.types.Interval.MICROS_PER_MINUTE;
 import static io.accio.types.Interval.MICROS_PER_SECOND;
 
+import java.time.Duration;
 import io.accio.function.TypePattern;
 import io.accio.types.Interval;
 import io.accio.types.TimeZones;
@@ -64,6 +65,9 @@ final class DateFunctions {
             .gives(INTERVAL, in -> Intervals.justify(in.interval(0))),
         function("date_trunc", TEXT, INTERVAL)
             .gives(INTERVAL, in -> DatePart.parse(in.text(0)).truncate(in.interval(1))),
+        function("date_trunc", TEXT, TIMESTAMPTZ, TEXT).gives(TIMESTAMPTZ, DateFunctions::truncateInZone),
+        function("round_seconds", TIME, INTEGER)
+            .gives(TIME, in -> timeOfDay(Timestamps.rounded(in.time(0), in.integer(1)))),
         function("timezone", TEXT, TIMESTAMP)
             .gives(TIMESTAMPTZ, in -> toUtc(in.timestamp(1), in.text(0))),
         function("timezone", TEXT, TIMESTAMPTZ)
@@ -81,12 +85,26 @@ final class DateFunctions {
             .gives(INTERVAL, in -> Timestamps.age(in.timestamp(0), in.timestamp(1))),
         function("date_bin", INTERVAL, type, type)
             .gives(type, in -> Timestamps.bin(in.interval(0), in.timestamp(1), in.timestamp(2))),
+        function("round_seconds", type, INTEGER)
+            .gives(type, in -> Timestamps.rounded(in.timestamp(0), in.integer(1))),
         function("date_trunc", TEXT, type).gives(type, DateFunctions::truncate));
   }
 
   private static LocalDateTime truncate(Values in) {
     LocalDateTime value = in.timestamp(1);
     return Timestamps.isFinite(value) ? DatePart.parse(in.text(0)).truncate(value) : value;
+  }
+
+  /** A unit shorter than a day keeps the value's offset, even in an hour that comes twice. */
+  private static LocalDateTime truncateInZone(Values in) {
+    LocalDateTime value = in.timestamp(1);
+    if (!Timestamps.isFinite(value)) {
+      return value;
+    }
+    DatePart unit = DatePart.parse(in.text(0));
+    LocalDateTime local = fromUtc(value, in.text(2));
+    LocalDateTime start = unit.truncate(local);
+    return unit.isOnTheClock() ? value.minus(Duration.between(start, local)) : toUtc(start, in.text(2));
   }
 
   /** A negative year is one before Christ. */
@@ -97,7 +115,10 @@ final class DateFunctions {
   }
 
   private static LocalTime time(Values in) {
-    long micros = clock(in, 0);
+    return timeOfDay(clock(in, 0));
+  }
+
+  private static LocalTime timeOfDay(long micros) {
     return micros == MICROS_PER_DAY ? LocalTime.MAX : Timestamps.clock(micros);
   }
 

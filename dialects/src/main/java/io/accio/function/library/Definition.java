@@ -71,8 +71,8 @@ final class Definition {
     return new Definition(name, name, parameters, Overload::table);
   }
 
-  static Definition aggregate(String name, TypePattern parameter) {
-    return new Definition(name, name, new TypePattern[] {parameter}, Overload::aggregate);
+  static Definition aggregate(String name, TypePattern... parameters) {
+    return new Definition(name, name, parameters, Overload::aggregate);
   }
 
   /** Further parameters, which a call may leave off from the right. */

@@ -43,7 +43,8 @@ final class JsonBuilders {
             function(name(type, "build_object"), ANY).variadic().seeingNulls(),
             type,
             JsonBuilders::object),
-        building(aggregate(name(type, "agg"), ANY), type, JsonBuilders::gathered));
+        building(aggregate(name(type, "agg"), ANY), type, JsonBuilders::gathered),
+        building(aggregate(name(type, "object_agg"), ANY, ANY), type, JsonBuilders::gatheredObject));
   }
 
   private static Definition building(
@@ -62,17 +63,17 @@ final class JsonBuilders {
   private static String object(Values in) {
     Errors.require(in.size() % 2 == 0, "A JSON object is built from pairs of keys and values.");
     return IntStream.range(0, in.size() / 2)
-        .mapToObj(pair -> key(in, 2 * pair) + " : " + json(in, 2 * pair + 1))
+        .mapToObj(pair -> key(in.type(2 * pair), in.textOrNull(2 * pair)) + " : " + json(in, 2 * pair + 1))
         .collect(joining(", ", "{", "}"));
   }
 
-  private static String key(Values in, int position) {
-    Kind kind = in.type(position).kind();
-    Errors.require(in.textOrNull(position) != null, "A JSON key must not be NULL.");
+  private static String key(SqlType type, @Nullable String value) {
+    Kind kind = type.kind();
+    Errors.require(value != null, "A JSON key must not be NULL.");
     Errors.require(
         kind != Kind.ARRAY && kind != Kind.JSON && kind != Kind.JSONB,
         "key value must be scalar, not array, composite, or json");
-    String json = json(in, position);
+    String json = json(type, value);
     return json.startsWith("\"") ? json : '"' + json + '"';
   }
 
@@ -84,6 +85,12 @@ final class JsonBuilders {
       json.append(json.isEmpty() ? "[" : onNewLine ? ", \n " : ", ").append(json(type, row));
     }
     return json.append(']').toString();
+  }
+
+  private static String gatheredObject(Values in) {
+    return Lists.partition(in.rows(), 2).stream()
+        .map(pair -> key(in.type(0), pair.get(0)) + " : " + json(in.type(1), pair.get(1)))
+        .collect(joining(", ", "{ ", " }"));
   }
 
   private static String json(Values in, int position) {

@@ -3,6 +3,8 @@ package io.accio.function.library;
 import static io.accio.types.Interval.MICROS_PER_DAY;
 import static io.accio.types.Interval.MICROS_PER_SECOND;
 
+import java.math.RoundingMode;
+import java.math.BigDecimal;
 import io.accio.types.Interval;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -86,6 +88,16 @@ final class Timestamps {
     }
     double sinceOrigin = seconds - ORIGIN.toEpochSecond(ZoneOffset.UTC);
     return plusMicros(ORIGIN, Intervals.rounded(sinceOrigin * MICROS_PER_SECOND));
+  }
+
+  /** With so many decimals of a second, as a cast to {@code timestamp(digits)} leaves it. */
+  static LocalDateTime rounded(LocalDateTime value, int digits) {
+    return isFinite(value) ? plusMicros(ORIGIN, rounded(micros(value), digits)) : value;
+  }
+
+  static long rounded(long micros, int digits) {
+    Errors.require(digits >= 0 && digits <= 6, "Seconds have from 0 to 6 decimals.");
+    return BigDecimal.valueOf(micros, 6).setScale(digits, RoundingMode.HALF_UP).movePointRight(6).longValueExact();
   }
 
   static long microsOfDay(LocalDateTime value) {

@@ -2,6 +2,7 @@ package io.accio.engine.allowlist;
 
 import static java.util.stream.Collectors.joining;
 
+import io.accio.function.Overload;
 import io.accio.dialect.postgres.PostgresSyntax;
 import io.accio.function.Call;
 import io.accio.types.Coercion;
@@ -139,9 +140,9 @@ final class Judge implements AutoCloseable {
     if (trial.use() == Trial.Use.FILTERED) {
       return "%s(%s) WITHIN GROUP (ORDER BY %s)%s"
           .formatted(
-              name,
+              name.replace(Overload.DESCENDING, ""),
               columns.size() == 1 ? "" : trial.edges().get(0).values().get(0),
-              columns.get(columns.size() - 1),
+              columns.get(columns.size() - 1) + (name.endsWith(Overload.DESCENDING) ? " DESC" : ""),
               clauses.get("over"));
     }
     if (name.equals("count") && columns.isEmpty()) {

@@ -66,7 +66,7 @@ final class LibrarySamples {
   private static String text(Signature signature, int position) {
     return switch (signature.name() + position) {
       case "extract0", "date_part0", "date_trunc0" -> FIELDS;
-      case "timezone0" -> "UTC|America/New_York|asia/kolkata|PST|UTC+3|-03:30|Nowhere";
+      case "timezone0", "date_trunc2" -> "UTC|America/New_York|asia/kolkata|PST|UTC+3|-03:30|Nowhere";
       case "to_char1" ->
           signature.parameters().get(0).kind().isNumber()
               ? "|999|FM9,990.00|S0999D9"
@@ -84,6 +84,12 @@ final class LibrarySamples {
   }
 
   private static String integer(String name, int position) {
+    if (name.equals("round_seconds")) {
+      return "0|1|3|5";
+    }
+    if (name.equals("slice")) {
+      return position < 3 ? "-1|1|2|45" : "1|2";
+    }
     if (name.equals("chr")) {
       return "0|-1|97|233|55296|128512|1114112";
     }
