@@ -31,7 +31,6 @@ import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
@@ -55,9 +54,9 @@ final class RelationWriter implements ExpressionWriter.Context {
     } else if (relation instanceof Project project) {
       return project(project);
     } else if (relation instanceof Join join) {
-      return join(join);
+      return new JoinWriter(this).join(join);
     } else if (relation instanceof Correlate correlate) {
-      return correlate(correlate);
+      return new JoinWriter(this).correlate(correlate);
     } else if (relation instanceof Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (relation instanceof Window window) {
@@ -70,6 +69,14 @@ final class RelationWriter implements ExpressionWriter.Context {
       return recursion(recursion);
     }
     return leaf((Leaf) relation);
+  }
+
+  /** The right side of a lateral join, which sees these columns of the left. */
+  Select inside(Correlate correlate, List<Fragment> row) {
+    outerRows.put(correlate.getCorrelationId(), row);
+    Select select = select(correlate.getRight());
+    outerRows.remove(correlate.getCorrelationId());
+    return select;
   }
 
   /** The whole text of a SELECT whose columns are to have these names. */
@@ -210,73 +217,6 @@ final class RelationWriter implements ExpressionWriter.Context {
     return subquery(select);
   }
 
-  private Select join(Join join) {
-    JoinRelType type = join.getJoinType();
-    Select left = side(join.getLeft(), type.generatesNullsOnLeft());
-    Select right = side(join.getRight(), type.generatesNullsOnRight());
-    List<Fragment> columns = new ArrayList<>(left.columns);
-    columns.addAll(right.columns);
-    List<Fragment> conditions = conditions(columns, join.getCondition());
-    if (!type.projectsRight()) {
-      right.where.addAll(conditions);
-      return exists(left, right, type);
-    }
-    over(left).require(type == JoinRelType.FULL ? Feature.FULL_JOIN : Feature.JOIN);
-    String table = right.tables > 1 ? Select.nested(right.from) : right.from;
-    left.from +=
-        Select.BREAK
-            + (type == JoinRelType.INNER && conditions.isEmpty()
-                ? "CROSS JOIN " + table
-                : (type == JoinRelType.INNER ? "" : type.name() + " ")
-                    + "JOIN "
-                    + table
-                    + " ON "
-                    + (conditions.isEmpty() ? "1 = 1" : Select.allOf(conditions, " ")));
-    left.tables += right.tables;
-    left.where.addAll(right.where);
-    left.columns = columns;
-    return left;
-  }
-
-  /** A side that an outer join pads with NULLs must finish its filters and expressions first. */
-  private Select side(RelNode relation, boolean padded) {
-    Select select = select(relation);
-    boolean plain =
-        select.where.isEmpty()
-            && select.columns.stream()
-                .allMatch(column -> column.isColumn() || column.nature() == Nature.READ);
-    return (padded && !plain) || Repeats.isVolatile(relation) ? subquery(select) : joinable(select);
-  }
-
-  private Select correlate(Correlate correlate) {
-    Select left = side(correlate.getLeft(), false);
-    outerRows.put(correlate.getCorrelationId(), left.columns);
-    Select right = select(correlate.getRight());
-    outerRows.remove(correlate.getCorrelationId());
-    if (!correlate.getJoinType().projectsRight()) {
-      return exists(left, joinable(right), correlate.getJoinType());
-    }
-    over(left).require(Feature.LATERAL);
-    right = subquery(right);
-    left.from +=
-        Select.BREAK
-            + (correlate.getJoinType() == JoinRelType.INNER
-                ? "CROSS JOIN LATERAL " + right.from
-                : "LEFT JOIN LATERAL " + right.from + " ON TRUE");
-    left.tables++;
-    left.columns = Stream.concat(left.columns.stream(), right.columns.stream()).toList();
-    return left;
-  }
-
-  private Select exists(Select left, Select right, JoinRelType type) {
-    over(left).require(Feature.EXISTS);
-    String test =
-        (type == JoinRelType.ANTI ? "NOT EXISTS " : "EXISTS ")
-            + Select.nested(right.text(List.of("1")));
-    left.where.add(Fragment.computed(test, Binding.NOT));
-    return left;
-  }
-
   private Select aggregate(Aggregate aggregate) {
     Select input = select(aggregate.getInput());
     boolean correlated = !outerRows.isEmpty() && Correlations.isCorrelated(aggregate.getInput());
@@ -404,11 +344,11 @@ final class RelationWriter implements ExpressionWriter.Context {
     return select.stage == Stage.ORDERED ? subquery(select) : select;
   }
 
-  private Select joinable(Select select) {
+  Select joinable(Select select) {
     return select.isJoinable() ? select : subquery(select);
   }
 
-  private Select subquery(Select select) {
+  Select subquery(Select select) {
     List<String> names = names(select);
     return item(Select.nested(text(select, names)), "t", names);
   }
@@ -432,13 +372,13 @@ final class RelationWriter implements ExpressionWriter.Context {
         .toList();
   }
 
-  private List<Fragment> conditions(List<Fragment> columns, RexNode condition) {
+  List<Fragment> conditions(List<Fragment> columns, RexNode condition) {
     return Rex.conjuncts(condition).stream()
         .map(new ExpressionWriter(syntax, this, columns)::condition)
         .toList();
   }
 
-  private ExpressionWriter over(Select select) {
+  ExpressionWriter over(Select select) {
     return new ExpressionWriter(syntax, this, select.columns);
   }
 
