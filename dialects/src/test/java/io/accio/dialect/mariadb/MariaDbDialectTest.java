@@ -80,6 +80,14 @@ class MariaDbDialectTest extends DialectSuite {
   }
 
   @Test
+  void itsInformationSchemaListsItsTables() {
+    Source source = sourceWith("CREATE TABLE listed (a int)");
+    Table tables = source.table("information_schema", "tables").or(() -> source.table("information_schema", "TABLES")).orElseThrow();
+
+    assertThat(values(source, tables, "TABLE_NAME")).contains("listed");
+  }
+
+  @Test
   void equalityOnTextUsesTheIndexInAnyCharacterSet() {
     Source source =
         sourceWith(
