@@ -10,9 +10,9 @@ import java.util.regex.Pattern;
 
 /** Reads the keys of {@code local.json}. */
 final class LocalFile {
-  private static final List<String> KEYS =
-List.of("memoryLimit", "costParams");
-  private static final List<String> RESERVED = List.of("type", "dialect", "schema", "storage", "url");
+  private static final List<String> KEYS = List.of("memoryLimit", "costParams");
+  private static final List<String> RESERVED =
+      List.of("type", "dialect", "schema", "storage", "url");
   private static final List<String> NAMES_OF_THE_ENGINE = List.of("duckdb", "postgres");
   private static final Pattern SIZE =
       Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?b)?|b)?");

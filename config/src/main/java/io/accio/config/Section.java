@@ -1,11 +1,11 @@
 package io.accio.config;
 
-import java.util.stream.Stream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An object whose keys come from a fixed list. Case and word separators in a key do not count. */
 final class Section {
@@ -49,7 +49,8 @@ final class Section {
   static AccioException unknown(Setting setting, String noun, String typed, List<String> known) {
     // A misplaced quote can make a key of a URL or a password.
     String shown = typed.matches("[\\w -]{1,40}") ? " \"" + typed + "\"" : "";
-    List<String> longer = known.stream().filter(key -> folded(key).startsWith(folded(typed))).toList();
+    List<String> longer =
+        known.stream().filter(key -> folded(key).startsWith(folded(typed))).toList();
     String suggestion = Suggestions.didYouMean(longer.size() == 1 ? longer.get(0) : typed, known);
     String advice = suggestion.isEmpty() ? " Use " + String.join(", ", known) + "." : suggestion;
     return setting.place().failure("Unknown " + noun + shown + "." + advice);

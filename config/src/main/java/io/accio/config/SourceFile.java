@@ -24,8 +24,7 @@ final class SourceFile {
           "partitionType",
           "partition");
   private static final List<String> PARTITION_KEYS =
-      List.of(
-          "max_partition_per_table", "max_row_per_partition", "max_parallelism");
+      List.of("max_partition_per_table", "max_row_per_partition", "max_parallelism");
 
   private SourceFile() {}
 

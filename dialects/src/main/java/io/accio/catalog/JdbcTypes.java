@@ -61,7 +61,16 @@ public final class JdbcTypes {
       case Types.TIME -> SqlType.TIME;
       case Types.TIMESTAMP -> SqlType.TIMESTAMP;
       case Types.TIMESTAMP_WITH_TIMEZONE -> SqlType.TIMESTAMPTZ;
-      case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.NCLOB, Types.NULL -> SqlType.TEXT;
+      case Types.CHAR,
+          Types.VARCHAR,
+          Types.LONGVARCHAR,
+          Types.CLOB,
+          Types.NCHAR,
+          Types.NVARCHAR,
+          Types.LONGNVARCHAR,
+          Types.NCLOB,
+          Types.NULL ->
+          SqlType.TEXT;
       default -> SqlType.FOREIGN;
     };
   }

@@ -37,7 +37,9 @@ public record Overload(
     @Nullable Builtin builtin,
     Function<Call, List<String>> details) {
 
-  /** Ends the name of the form of an ordered-set aggregate that takes its values from the greatest. */
+  /**
+   * Ends the name of the form of an ordered-set aggregate that takes its values from the greatest.
+   */
   public static final String DESCENDING = " desc";
 
   /** A function or operator; strict and deterministic unless said otherwise. */

@@ -84,9 +84,15 @@ final class ExpressionWriter {
   /** A function that gives rows, as a FROM item that also numbers them. */
   Fragment numberedRows(RexNode function) {
     List<RexNode> operands = Rex.operands(function);
-    Call call = call(Operator.of(function, Operator.Routine.class).orElseThrow(), Types.of(function), operands);
+    Call call =
+        call(
+            Operator.of(function, Operator.Routine.class).orElseThrow(),
+            Types.of(function),
+            operands);
     String template =
-        syntax.numberedRows(call).orElseThrow(() -> new Unwritable(describe(call) + " WITH ORDINALITY"));
+        syntax
+            .numberedRows(call)
+            .orElseThrow(() -> new Unwritable(describe(call) + " WITH ORDINALITY"));
     return fill(template, call, index -> value(operands.get(index)), Map.of());
   }
 
@@ -200,7 +206,8 @@ final class ExpressionWriter {
   }
 
   private static Call call(Operator.Routine routine, SqlType type, List<RexNode> operands) {
-    return new Call(routine.signature().name(), operands.stream().map(Rex::argument).toList(), type);
+    return new Call(
+        routine.signature().name(), operands.stream().map(Rex::argument).toList(), type);
   }
 
   private Fragment apply(String template, Call call, List<Fragment> arguments) {

@@ -54,7 +54,9 @@ final class JoinWriter {
         select.where.isEmpty()
             && select.columns.stream()
                 .allMatch(column -> column.isColumn() || column.nature() == Nature.READ);
-    return (padded && !plain) || Repeats.isVolatile(relation) ? relations.subquery(select) : relations.joinable(select);
+    return (padded && !plain) || Repeats.isVolatile(relation)
+        ? relations.subquery(select)
+        : relations.joinable(select);
   }
 
   Select correlate(Correlate correlate) {

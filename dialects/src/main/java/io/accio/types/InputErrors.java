@@ -1,9 +1,9 @@
 package io.accio.types;
 
-import java.util.stream.Collectors;
-import java.util.List;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The failures of input functions, in PostgreSQL's words. */
 final class InputErrors {
@@ -26,7 +26,10 @@ final class InputErrors {
         "invalid input value for enum: %s. Its labels are %s%s"
             .formatted(
                 quote(input),
-                labels.stream().limit(LABELS_SHOWN).map(InputErrors::quote).collect(Collectors.joining(", ")),
+                labels.stream()
+                    .limit(LABELS_SHOWN)
+                    .map(InputErrors::quote)
+                    .collect(Collectors.joining(", ")),
                 labels.size() > LABELS_SHOWN ? ", …" : "."));
   }
 

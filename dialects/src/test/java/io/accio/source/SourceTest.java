@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
@@ -17,6 +15,7 @@ import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -26,6 +25,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class SourceTest {
   private static final Database DATABASE = PostgresServer.shared().createDatabase();

@@ -43,15 +43,26 @@ class AccioTest {
 
   @Test
   void ordersATypeThatIsReadAsTextOnlyAfterACast() {
-    shop.execute("CREATE TABLE hosts (ip inet, node oid)", "INSERT INTO hosts VALUES ('10.0.0.9', 9), ('10.0.0.10', 10)");
+    shop.execute(
+        "CREATE TABLE hosts (ip inet, node oid)",
+        "INSERT INTO hosts VALUES ('10.0.0.9', 9), ('10.0.0.10', 10)");
 
-    for (String refused : List.of("max(ip) FROM shop.hosts", "1 FROM shop.hosts WHERE ip > '10.0.0.9'", "* FROM shop.hosts ORDER BY 1", "rank() OVER (ORDER BY ip) FROM shop.hosts")) {
-      assertThatThrownBy(() -> accio.query("SELECT " + refused).close()).hasMessageContaining("cannot put in that type's order");
+    for (String refused :
+        List.of(
+            "max(ip) FROM shop.hosts",
+            "1 FROM shop.hosts WHERE ip > '10.0.0.9'",
+            "* FROM shop.hosts ORDER BY 1",
+            "rank() OVER (ORDER BY ip) FROM shop.hosts")) {
+      assertThatThrownBy(() -> accio.query("SELECT " + refused).close())
+          .hasMessageContaining("cannot put in that type's order");
     }
-    try (QueryResult result = accio.query("SELECT max(ip::text), max(node::bigint), count(DISTINCT ip), sum((ip = '10.0.0.9')::int) FROM shop.hosts")) {
+    try (QueryResult result =
+        accio.query(
+            "SELECT max(ip::text), max(node::bigint), count(DISTINCT ip), sum((ip = '10.0.0.9')::int) FROM shop.hosts")) {
       Rows rows = result.rows();
       assertThat(rows.next()).isTrue();
-      assertThat(IntStream.range(0, 4).mapToObj(rows::text)).containsExactly("10.0.0.9", "10", "2", "1");
+      assertThat(IntStream.range(0, 4).mapToObj(rows::text))
+          .containsExactly("10.0.0.9", "10", "2", "1");
     }
   }
 

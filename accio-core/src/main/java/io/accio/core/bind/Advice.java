@@ -59,7 +59,10 @@ final class Advice {
             () ->
                 Suggestions.didYouMean(
                     name,
-                    Functions.names().stream().filter(known -> known.matches("\\w+")).sorted().toList()));
+                    Functions.names().stream()
+                        .filter(known -> known.matches("\\w+"))
+                        .sorted()
+                        .toList()));
   }
 
   /** The refusal of a form that PostgreSQL has and we do not, for which no cast would help. */
@@ -71,7 +74,8 @@ final class Advice {
           name + " of an array of fractions is not supported. Call it once for each fraction.");
     } else if (percentile && (kinds.get(1) == Kind.INTERVAL || kinds.get(1) == Kind.TIME)) {
       return Optional.of(
-          name + " of an interval is not supported. Order by extract(epoch FROM x), or use percentile_disc.");
+          name
+              + " of an interval is not supported. Order by extract(epoch FROM x), or use percentile_disc.");
     } else if (name.equals("string_agg") && kinds.contains(Kind.BYTEA)) {
       return Optional.of("string_agg of bytea is not supported. Gather encode(x, 'hex').");
     } else if (name.equals("unnest") && kinds.size() > 1) {

@@ -43,8 +43,7 @@ final class ColumnNames {
               .orElse(name.text()));
     } else if (expression instanceof FunctionCall call) {
       return Optional.of(call.name());
-    } else if (expression instanceof Cast
-        || isPartOfArray(expression)) {
+    } else if (expression instanceof Cast || isPartOfArray(expression)) {
       return own(expression.children().get(0), scope);
     } else if (expression instanceof Case choice) {
       return own(choice.operands().get(choice.operands().size() - 1), scope);

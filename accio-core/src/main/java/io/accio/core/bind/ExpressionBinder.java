@@ -185,7 +185,9 @@ final class ExpressionBinder {
     List<RexNode> converted = new ArrayList<>(operands);
     converted
         .subList(1, converted.size())
-        .replaceAll(index -> Types.of(index).kind().isNumber() ? typing.cast(index, SqlType.INTEGER) : index);
+        .replaceAll(
+            index ->
+                Types.of(index).kind().isNumber() ? typing.cast(index, SqlType.INTEGER) : index);
     return converted;
   }
 
@@ -244,7 +246,9 @@ final class ExpressionBinder {
       }
       return typing.call(
           "round_seconds",
-          List.of(typing.cast(bind(cast.value()), type), Rex.constant(SqlType.INTEGER, Integer.toString(digits))));
+          List.of(
+              typing.cast(bind(cast.value()), type),
+              Rex.constant(SqlType.INTEGER, Integer.toString(digits))));
     }
     if (type.kind() == Kind.ARRAY && isOperation(cast.value(), "array")) {
       List<RexNode> elements =

@@ -13,7 +13,8 @@ import org.apache.calcite.rex.RexNode;
  * text is not theirs: it would put $9.00 above $10.00.
  */
 final class ForeignOrder {
-  private static final Set<String> CHOOSE_BY_ORDER = Set.of("min", "max", "greatest", "least", "percentile_disc");
+  private static final Set<String> CHOOSE_BY_ORDER =
+      Set.of("min", "max", "greatest", "least", "percentile_disc");
 
   private ForeignOrder() {}
 

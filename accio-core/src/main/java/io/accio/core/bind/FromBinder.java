@@ -1,8 +1,5 @@
 package io.accio.core.bind;
 
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.ArrayList;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
@@ -14,9 +11,12 @@ import io.accio.core.parse.Expression.FunctionCall;
 import io.accio.core.parse.From;
 import io.accio.core.parse.Name;
 import io.accio.source.Source;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -63,7 +63,8 @@ final class FromBinder {
       return named(of(matches.get(0).relation()), matches.get(0).name());
     }
     return scan(
-        binder.tables.find(parts, defined.stream().map(Environment.WithQuery::name).toList()), parts.size() == 3);
+        binder.tables.find(parts, defined.stream().map(Environment.WithQuery::name).toList()),
+        parts.size() == 3);
   }
 
   /** A schema qualifies columns only if it was written, as it may share its name with a source. */
@@ -71,10 +72,11 @@ final class FromBinder {
     RelNode scan = new Leaf.Scan(binder.cluster, table);
     List<String> names = table.columns().stream().map(Column::name).toList();
     List<List<String>> paths =
-        new ArrayList<>(List.of(
-            List.of(table.name()),
-            List.of(table.source(), table.name()),
-            List.of(table.source(), table.schema(), table.name())));
+        new ArrayList<>(
+            List.of(
+                List.of(table.name()),
+                List.of(table.source(), table.name()),
+                List.of(table.source(), table.schema(), table.name())));
     if (withSchema) {
       paths.add(List.of(table.schema(), table.name()));
     }
@@ -141,7 +143,8 @@ final class FromBinder {
                 .mapToObj(i -> new Scope.Field(renamed.get(i), fields.get(i).value()))
                 .toList(),
             List.of());
-    Table table = aliased.from() instanceof From.TableName ? input.scope.ranges().get(0).table() : null;
+    Table table =
+        aliased.from() instanceof From.TableName ? input.scope.ranges().get(0).table() : null;
     return new Input(
         input.rows, scope.as(List.of(List.of(aliased.alias().text())), table), input.order);
   }

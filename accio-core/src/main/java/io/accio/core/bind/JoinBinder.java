@@ -108,7 +108,9 @@ final class JoinBinder {
 
   /** The joined scope, in which the columns of USING come first and once. */
   private Scope merge(Scope left, Scope right, List<RexNode> conditions) {
-    Scope both = left.joined(join.type().generatesNullsOnLeft()).plus(right.joined(join.type().generatesNullsOnRight()));
+    Scope both =
+        left.joined(join.type().generatesNullsOnLeft())
+            .plus(right.joined(join.type().generatesNullsOnRight()));
     List<Field> merged = new ArrayList<>();
     List<Field> rest = new ArrayList<>(both.fields());
     for (Name name : join.natural() ? commonNames(left, right) : join.using()) {

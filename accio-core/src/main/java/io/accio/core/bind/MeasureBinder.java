@@ -1,22 +1,22 @@
 package io.accio.core.bind;
 
-import io.accio.types.SqlType;
-import io.accio.types.Kind;
-import io.accio.function.Overload;
-import io.accio.core.parse.Name;
-import io.accio.core.parse.Expression;
-import io.accio.algebra.Types;
 import io.accio.algebra.Correlations;
 import io.accio.algebra.Measure;
 import io.accio.algebra.Rex;
 import io.accio.algebra.SortKey;
+import io.accio.algebra.Types;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.core.parse.Expression;
 import io.accio.core.parse.Expression.FunctionCall;
+import io.accio.core.parse.Name;
 import io.accio.core.parse.Query;
 import io.accio.function.Call;
+import io.accio.function.Overload;
 import io.accio.function.Role;
 import io.accio.function.Signature;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -106,7 +106,8 @@ final class MeasureBinder {
         return presenceOf(star.table(), call);
       } else if (call.distinct() && ExpressionBinder.isOperation(counted, "row")) {
         // Like a row, the array is never NULL, and the NULLs inside it are equal.
-        List<RexNode> fields = counted.children().stream().map(field -> jsonField(field, call)).toList();
+        List<RexNode> fields =
+            counted.children().stream().map(field -> jsonField(field, call)).toList();
         return List.of(binder.typing.call("jsonb_build_array", fields));
       }
     }

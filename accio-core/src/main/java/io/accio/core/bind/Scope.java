@@ -1,9 +1,8 @@
 package io.accio.core.bind;
 
-import org.jspecify.annotations.Nullable;
-import io.accio.catalog.Table;
-import io.accio.catalog.Column;
 import io.accio.algebra.Rex;
+import io.accio.catalog.Column;
+import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.parse.Name;
@@ -14,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names that a FROM clause brings in.
@@ -34,7 +34,8 @@ record Scope(List<Field> fields, List<Range> ranges) {
    * @param table the source's table whose columns the fields are, if there is one
    * @param padded whether an outer join may put NULLs in place of its row
    */
-  record Range(List<List<String>> paths, List<Field> fields, @Nullable Table table, boolean padded) {
+  record Range(
+      List<List<String>> paths, List<Field> fields, @Nullable Table table, boolean padded) {
     /** Positions in {@code fields}. */
     List<Integer> primaryKey() {
       if (table == null) {
@@ -91,7 +92,9 @@ record Scope(List<Field> fields, List<Range> ranges) {
   Scope joined(boolean padded) {
     return new Scope(
         fields,
-        ranges.stream().map(range -> new Range(range.paths, range.fields, range.table, padded || range.padded)).toList());
+        ranges.stream()
+            .map(range -> new Range(range.paths, range.fields, range.table, padded || range.padded))
+            .toList());
   }
 
   Scope plus(Scope right) {
@@ -104,7 +107,9 @@ record Scope(List<Field> fields, List<Range> ranges) {
     return new Scope(
         map(fields, change),
         ranges.stream()
-            .map(range -> new Range(range.paths, map(range.fields, change), range.table, range.padded))
+            .map(
+                range ->
+                    new Range(range.paths, map(range.fields, change), range.table, range.padded))
             .toList());
   }
 

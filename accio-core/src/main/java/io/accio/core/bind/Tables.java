@@ -1,11 +1,11 @@
 package io.accio.core.bind;
 
-import io.accio.dialect.Identifiers;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.parse.Name;
 import io.accio.core.parse.QueryText;
+import io.accio.dialect.Identifiers;
 import io.accio.source.Source;
 import io.accio.source.Sources;
 import java.util.Collection;
@@ -88,7 +88,11 @@ final class Tables {
                         + " in "
                         + place
                         + "."
-                        + source.catalog().whyNoTable(name.text()).map(" "::concat).orElseGet(() -> nearOrSome(name, tables))
+                        + source
+                            .catalog()
+                            .whyNoTable(name.text())
+                            .map(" "::concat)
+                            .orElseGet(() -> nearOrSome(name, tables))
                         + (parts.size() == 2 ? otherSchemas(source, name) : "")));
   }
 
@@ -98,8 +102,13 @@ final class Tables {
       return suggestion;
     }
     return " It has: "
-        + tables.stream().limit(TABLES_SHOWN).map(Identifiers::quoteIfNeeded).collect(Collectors.joining(", "))
-        + (tables.size() > TABLES_SHOWN ? " and " + (tables.size() - TABLES_SHOWN) + " more." : ".");
+        + tables.stream()
+            .limit(TABLES_SHOWN)
+            .map(Identifiers::quoteIfNeeded)
+            .collect(Collectors.joining(", "))
+        + (tables.size() > TABLES_SHOWN
+            ? " and " + (tables.size() - TABLES_SHOWN) + " more."
+            : ".");
   }
 
   private static String otherSchemas(Source source, Name name) {

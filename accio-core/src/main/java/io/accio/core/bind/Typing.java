@@ -1,6 +1,5 @@
 package io.accio.core.bind;
 
-import java.util.Optional;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
@@ -18,6 +17,7 @@ import io.accio.types.TextForm;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -131,7 +131,10 @@ final class Typing {
     if (kind != Kind.BOOLEAN && kind != Kind.UNKNOWN) {
       throw new AccioException(
           ErrorCode.TYPE_MISMATCH,
-          "A condition must be boolean, but this is " + Types.of(value) + "." + (kind.isInteger() ? " " + Advice.INTEGER_AS_BOOLEAN : ""));
+          "A condition must be boolean, but this is "
+              + Types.of(value)
+              + "."
+              + (kind.isInteger() ? " " + Advice.INTEGER_AS_BOOLEAN : ""));
     }
     return convert(value, SqlType.BOOLEAN);
   }
@@ -229,10 +232,7 @@ final class Typing {
     if (!operator && !Functions.names().contains(name)) {
       return new AccioException(
           ErrorCode.UNKNOWN_FUNCTION,
-          "The function "
-              + name
-              + " is not supported."
-              + Advice.insteadOf(name));
+          "The function " + name + " is not supported." + Advice.insteadOf(name));
     }
     Optional<String> missing = Advice.missingForm(name, types);
     if (missing.isPresent()) {

@@ -239,7 +239,8 @@ final class ExpressionParser {
       Expression first = tokens.sees(":") ? integer(Integer.MIN_VALUE, at) : expression();
       if (tokens.accept(":")) {
         slice = true;
-        bounds.addAll(List.of(first, tokens.sees("]") ? integer(Integer.MAX_VALUE, at) : expression()));
+        bounds.addAll(
+            List.of(first, tokens.sees("]") ? integer(Integer.MAX_VALUE, at) : expression()));
       } else {
         indexes.add(first);
         bounds.addAll(List.of(integer(1, at), first));

@@ -71,7 +71,10 @@ final class Lexer {
       at += sql.startsWith("::", at) ? 2 : 1;
       return token(Token.Type.PUNCTUATION, sql.substring(start, at), start);
     }
-    String hint = c == '`' ? " Names are quoted with \"double quotes\"." : c == '\\' ? " " + QueryParser.HOW_TO_LIST : "";
+    String hint =
+        c == '`'
+            ? " Names are quoted with \"double quotes\"."
+            : c == '\\' ? " " + QueryParser.HOW_TO_LIST : "";
     throw error(
         start, "Unexpected character " + (c < ' ' ? "U+%04X".formatted((int) c) : c) + "." + hint);
   }

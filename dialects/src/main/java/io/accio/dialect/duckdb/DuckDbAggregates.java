@@ -7,9 +7,9 @@ import static io.accio.dialect.duckdb.DuckDbValues.let;
 import static io.accio.function.TypePattern.ANY;
 import static io.accio.function.TypePattern.TEXT;
 
-import io.accio.function.Overload;
 import io.accio.dialect.Translation;
 import io.accio.function.Call;
+import io.accio.function.Overload;
 import io.accio.types.Coercion;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,14 +96,17 @@ final class DuckDbAggregates {
     return let(
         "s",
         ("struct_pack(f := " + fraction + ",")
-            + " v := list_filter(list({1}" + sorted(call) + "){over}, lambda x: x IS NOT NULL))",
+            + " v := list_filter(list({1}"
+            + sorted(call)
+            + "){over}, lambda x: x IS NOT NULL))",
         "CASE WHEN s['f'] < 0 OR s['f'] > 1 THEN error('percentile value is not between 0 and 1')"
             + (" WHEN s['f'] IS NOT NULL THEN " + pick + " END"));
   }
 
   private static String sorted(Call call) {
     return " ORDER BY {%s:order}%s"
-        .formatted(call.arguments().size() - 1, call.name().endsWith(Overload.DESCENDING) ? " DESC" : "");
+        .formatted(
+            call.arguments().size() - 1, call.name().endsWith(Overload.DESCENDING) ? " DESC" : "");
   }
 
   private static String interpolation() {

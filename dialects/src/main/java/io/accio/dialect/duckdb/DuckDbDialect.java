@@ -30,17 +30,18 @@ public final class DuckDbDialect extends EmbeddedDuckDb {
     String path = config.url().substring(URL_PREFIX.length()).replaceFirst(";.*", "");
     Path file = DatabaseFile.existing(Path.of(path));
     try {
-    // Connections to one file share an instance, and must agree on every setting.
-    return open(
-        config,
-        config.url(),
-        file.toString(),
-        Map.of("duckdb.read_only", "true", "enable_external_access", "false"));
+      // Connections to one file share an instance, and must agree on every setting.
+      return open(
+          config,
+          config.url(),
+          file.toString(),
+          Map.of("duckdb.read_only", "true", "enable_external_access", "false"));
     } catch (SQLException e) {
       // DuckDB knows a SQLite file by its first bytes, and asks for an extension to read it.
       if (String.valueOf(e.getMessage()).contains("Loading external extensions")) {
         throw new SQLException(
-            file + " is not a DuckDB database. If it is SQLite's, start the url with jdbc:sqlite:.", e);
+            file + " is not a DuckDB database. If it is SQLite's, start the url with jdbc:sqlite:.",
+            e);
       }
       throw e;
     }

@@ -7,12 +7,12 @@ import static io.accio.dialect.duckdb.DuckDbValues.toText;
 import static io.accio.function.TypePattern.INTEGER;
 import static io.accio.function.TypePattern.NUMERIC;
 
-import java.util.stream.Stream;
 import io.accio.dialect.Templates;
 import io.accio.dialect.Translation;
 import io.accio.function.Call;
 import io.accio.types.SqlType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Table functions in DuckDB, and the JSON arrays in which rows pass to and from builtins. */
 final class DuckDbRows {
@@ -28,7 +28,11 @@ final class DuckDbRows {
 
   /** A FROM item with a row of this type for each text in a template's JSON array. */
   static String spread(SqlType type, String json) {
-    return "(SELECT " + fromText(type, "item") + " FROM unnest(" + texts(json) + ") AS items (item))";
+    return "(SELECT "
+        + fromText(type, "item")
+        + " FROM unnest("
+        + texts(json)
+        + ") AS items (item))";
   }
 
   /** The same with each row's position, which is its subscript and so owes nothing to an order. */
@@ -49,7 +53,8 @@ final class DuckDbRows {
     if (call.arguments().size() == 1) {
       return Stream.of(gather(call));
     }
-    String pair = "list_value(" + toText(call.type(0), "{0}") + ", " + toText(call.type(1), "{1}") + ")";
+    String pair =
+        "list_value(" + toText(call.type(0), "{0}") + ", " + toText(call.type(1), "{1}") + ")";
     return Stream.of("CAST(to_json(flatten(list(" + pair + "{order}){over})) AS VARCHAR)", "'[]'");
   }
 

@@ -52,8 +52,14 @@ final class DuckDbStatistics {
     }
     for (String name : List.of("regr_slope", "regr_intercept")) {
       // Where the second argument varies, DuckDB gives NULL only if it is not finite.
-      String value = "coalesce(" + name + "({0}, {1}{order}){over}, 0)" + plusNanUnlessFinite("{0} - {0} + {1} - {1}");
-      all.add(call(name, DOUBLE, DOUBLE).as("CASE WHEN %s THEN %s END".formatted(varies("{1}", "{0}"), value)));
+      String value =
+          "coalesce("
+              + name
+              + "({0}, {1}{order}){over}, 0)"
+              + plusNanUnlessFinite("{0} - {0} + {1} - {1}");
+      all.add(
+          call(name, DOUBLE, DOUBLE)
+              .as("CASE WHEN %s THEN %s END".formatted(varies("{1}", "{0}"), value)));
     }
     all.add(
         call("corr", DOUBLE, DOUBLE)

@@ -116,7 +116,9 @@ final class FilesCatalog implements Catalog {
     }
     return name
         + " is not a .csv, .tsv, .jsonl, .ndjson or .parquet file."
-        + (name.matches("(?is).*\\.json") ? " Save it as .jsonl, with one object on each line." : "");
+        + (name.matches("(?is).*\\.json")
+            ? " Save it as .jsonl, with one object on each line."
+            : "");
   }
 
   private static Table describe(Connection connection, DataFile file)

@@ -38,7 +38,9 @@ final class PostgresAggregates {
           "stddev_samp",
           "corr",
           "covar_pop",
-          "covar_samp", "regr_slope", "regr_intercept");
+          "covar_samp",
+          "regr_slope",
+          "regr_intercept");
 
   /** The kinds that have no min and max in PostgreSQL 15. */
   private static final Set<Kind> WITHOUT_EXTREMES =

@@ -9,8 +9,6 @@ import static io.accio.function.TypePattern.TEXT;
 import static io.accio.function.TypePattern.TEXT_ARRAY;
 import static java.util.stream.Collectors.joining;
 
-import java.util.function.IntFunction;
-import java.util.Locale;
 import io.accio.dialect.Templates;
 import io.accio.dialect.Translation;
 import io.accio.function.Call;
@@ -23,9 +21,11 @@ import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -71,7 +71,8 @@ final class PostgresLibrary {
         anyCall("extract").as(PostgresLibrary::extract),
         anyCall("array").as("ARRAY[{*}]"),
         anyCall("round_seconds").as(PostgresLibrary::roundingCast),
-        anyCall("slice").as(call -> "({0})[{1}:{2}]" + (call.arguments().size() > 3 ? "[{3}:{4}]" : "")),
+        anyCall("slice")
+            .as(call -> "({0})[{1}:{2}]" + (call.arguments().size() > 3 ? "[{3}:{4}]" : "")),
         anyCall("subscript").as(call -> "({0})[" + laterArguments(call, "][") + "]"));
   }
 
@@ -139,7 +140,9 @@ final class PostgresLibrary {
 
   private static String roundingCast(Call call) {
     IntFunction<String> cast =
-        digits -> "CAST({0} AS %s(%s))".formatted(call.result().kind().name().toLowerCase(Locale.ROOT), digits);
+        digits ->
+            "CAST({0} AS %s(%s))"
+                .formatted(call.result().kind().name().toLowerCase(Locale.ROOT), digits);
     return call.constant(1)
         .map(digits -> cast.apply(Integer.parseInt(digits)))
         .orElseGet(

@@ -67,7 +67,9 @@ record PostgresType(
 
   /** The catalog's own kinds of string sort as text does. */
   private SqlType asText() {
-    return arrays == 0 && ("name".equals(builtIn) || "char".equals(builtIn)) ? SqlType.TEXT : SqlType.FOREIGN;
+    return arrays == 0 && ("name".equals(builtIn) || "char".equals(builtIn))
+        ? SqlType.TEXT
+        : SqlType.FOREIGN;
   }
 
   private String read(SqlType type) {

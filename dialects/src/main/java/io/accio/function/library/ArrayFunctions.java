@@ -12,7 +12,6 @@ import static io.accio.function.library.Definition.operator;
 import static io.accio.function.library.Definition.table;
 import static java.util.stream.Collectors.joining;
 
-import java.util.Collections;
 import io.accio.function.Argument;
 import io.accio.types.ArrayText;
 import io.accio.types.Coercion;
@@ -20,6 +19,7 @@ import io.accio.types.Kind;
 import io.accio.types.OrderKeys;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -45,8 +45,10 @@ final class ArrayFunctions {
         function("subscript", ARRAY, INTEGER)
             .variadic()
             .gives(ArrayFunctions::elementType, ArrayFunctions::subscript),
-        function("slice", ARRAY, INTEGER, INTEGER).gives(ArrayFunctions::arrayType, ArrayFunctions::slice),
-        function("slice", ARRAY, INTEGER, INTEGER, INTEGER, INTEGER).gives(ArrayFunctions::arrayType, ArrayFunctions::slice),
+        function("slice", ARRAY, INTEGER, INTEGER)
+            .gives(ArrayFunctions::arrayType, ArrayFunctions::slice),
+        function("slice", ARRAY, INTEGER, INTEGER, INTEGER, INTEGER)
+            .gives(ArrayFunctions::arrayType, ArrayFunctions::slice),
         function("cardinality", ARRAY).gives(INTEGER, in -> in.array(0).elements().size()),
         function("array_ndims", ARRAY)
             .gives(
@@ -175,9 +177,12 @@ final class ArrayFunctions {
   private static ArrayText slice(Values in) {
     ArrayText array = in.array(0);
     for (int dimension = 0; dimension < in.size() / 2; dimension++) {
-      array = ArrayShapes.cut(array, dimension, in.integer(2 * dimension + 1), in.integer(2 * dimension + 2));
+      array =
+          ArrayShapes.cut(
+              array, dimension, in.integer(2 * dimension + 1), in.integer(2 * dimension + 2));
     }
-    return new ArrayText(array.elements(), array.lengths(), Collections.nCopies(array.lengths().size(), 1));
+    return new ArrayText(
+        array.elements(), array.lengths(), Collections.nCopies(array.lengths().size(), 1));
   }
 
   private static @Nullable String toText(Values in) {

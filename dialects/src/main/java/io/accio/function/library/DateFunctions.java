@@ -15,10 +15,10 @@ import static io.accio.types.Interval.MICROS_PER_HOUR;
 import static io.accio.types.Interval.MICROS_PER_MINUTE;
 import static io.accio.types.Interval.MICROS_PER_SECOND;
 
-import java.time.Duration;
 import io.accio.function.TypePattern;
 import io.accio.types.Interval;
 import io.accio.types.TimeZones;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -65,7 +65,8 @@ final class DateFunctions {
             .gives(INTERVAL, in -> Intervals.justify(in.interval(0))),
         function("date_trunc", TEXT, INTERVAL)
             .gives(INTERVAL, in -> DatePart.parse(in.text(0)).truncate(in.interval(1))),
-        function("date_trunc", TEXT, TIMESTAMPTZ, TEXT).gives(TIMESTAMPTZ, DateFunctions::truncateInZone),
+        function("date_trunc", TEXT, TIMESTAMPTZ, TEXT)
+            .gives(TIMESTAMPTZ, DateFunctions::truncateInZone),
         function("round_seconds", TIME, INTEGER)
             .gives(TIME, in -> timeOfDay(Timestamps.rounded(in.time(0), in.integer(1)))),
         function("timezone", TEXT, TIMESTAMP)
@@ -104,7 +105,9 @@ final class DateFunctions {
     DatePart unit = DatePart.parse(in.text(0));
     LocalDateTime local = fromUtc(value, in.text(2));
     LocalDateTime start = unit.truncate(local);
-    return unit.isOnTheClock() ? value.minus(Duration.between(start, local)) : toUtc(start, in.text(2));
+    return unit.isOnTheClock()
+        ? value.minus(Duration.between(start, local))
+        : toUtc(start, in.text(2));
   }
 
   /** A negative year is one before Christ. */

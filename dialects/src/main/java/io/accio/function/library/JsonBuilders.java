@@ -44,7 +44,8 @@ final class JsonBuilders {
             type,
             JsonBuilders::object),
         building(aggregate(name(type, "agg"), ANY), type, JsonBuilders::gathered),
-        building(aggregate(name(type, "object_agg"), ANY, ANY), type, JsonBuilders::gatheredObject));
+        building(
+            aggregate(name(type, "object_agg"), ANY, ANY), type, JsonBuilders::gatheredObject));
   }
 
   private static Definition building(
@@ -63,7 +64,9 @@ final class JsonBuilders {
   private static String object(Values in) {
     Errors.require(in.size() % 2 == 0, "A JSON object is built from pairs of keys and values.");
     return IntStream.range(0, in.size() / 2)
-        .mapToObj(pair -> key(in.type(2 * pair), in.textOrNull(2 * pair)) + " : " + json(in, 2 * pair + 1))
+        .mapToObj(
+            pair ->
+                key(in.type(2 * pair), in.textOrNull(2 * pair)) + " : " + json(in, 2 * pair + 1))
         .collect(joining(", ", "{", "}"));
   }
 

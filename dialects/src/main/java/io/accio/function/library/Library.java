@@ -8,7 +8,8 @@ import java.util.stream.Stream;
  * The families of functions beyond arithmetic and the common aggregates.
  *
  * <p>Rows pass to and from builtins as a JSON array of canonical texts. The builtin of a table
- * function gives its rows so, and that of an aggregate takes them so. Where an aggregate has two arguments, their values alternate in the first array.
+ * function gives its rows so, and that of an aggregate takes them so. Where an aggregate has two
+ * arguments, their values alternate in the first array.
  */
 public final class Library {
   private static final List<Overload> OVERLOADS =

@@ -3,9 +3,9 @@ package io.accio.function.library;
 import static io.accio.types.Interval.MICROS_PER_DAY;
 import static io.accio.types.Interval.MICROS_PER_SECOND;
 
-import java.math.RoundingMode;
-import java.math.BigDecimal;
 import io.accio.types.Interval;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -97,7 +97,10 @@ final class Timestamps {
 
   static long rounded(long micros, int digits) {
     Errors.require(digits >= 0 && digits <= 6, "Seconds have from 0 to 6 decimals.");
-    return BigDecimal.valueOf(micros, 6).setScale(digits, RoundingMode.HALF_UP).movePointRight(6).longValueExact();
+    return BigDecimal.valueOf(micros, 6)
+        .setScale(digits, RoundingMode.HALF_UP)
+        .movePointRight(6)
+        .longValueExact();
   }
 
   static long microsOfDay(LocalDateTime value) {

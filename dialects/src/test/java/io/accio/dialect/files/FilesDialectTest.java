@@ -220,7 +220,8 @@ class FilesDialectTest {
     Files.createDirectory(folder.resolve("old"));
     Catalog catalog = sources.open("file:" + folder).catalog();
 
-    assertThat(catalog.whyNoTable("arr").orElseThrow()).contains("arr.json", "one object on each line");
+    assertThat(catalog.whyNoTable("arr").orElseThrow())
+        .contains("arr.json", "one object on each line");
     assertThat(catalog.whyNoTable("x").orElseThrow()).contains("x.csv.gz is compressed");
     assertThat(catalog.whyNoTable("old").orElseThrow()).contains("folder");
     assertThat(catalog.whyNoTable("ar")).isEmpty();

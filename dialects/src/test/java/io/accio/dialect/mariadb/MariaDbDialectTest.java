@@ -82,7 +82,11 @@ class MariaDbDialectTest extends DialectSuite {
   @Test
   void itsInformationSchemaListsItsTables() {
     Source source = sourceWith("CREATE TABLE listed (a int)");
-    Table tables = source.table("information_schema", "tables").or(() -> source.table("information_schema", "TABLES")).orElseThrow();
+    Table tables =
+        source
+            .table("information_schema", "tables")
+            .or(() -> source.table("information_schema", "TABLES"))
+            .orElseThrow();
 
     assertThat(values(source, tables, "TABLE_NAME")).contains("listed");
   }

@@ -29,7 +29,8 @@ final class Comparison {
   private static final int FEW = Boolean.getBoolean("accio.thorough") ? Integer.MAX_VALUE : 2;
 
   /** Among equal values, such as 1.0 and 1.00, these may give any. */
-  private static final Set<String> PICKING = Set.of("min", "max", "mode", "percentile_disc", "mode desc", "percentile_disc desc");
+  private static final Set<String> PICKING =
+      Set.of("min", "max", "mode", "percentile_disc", "mode desc", "percentile_disc desc");
 
   private final Trial trial;
   private final Map<Integer, Outcome> judged;

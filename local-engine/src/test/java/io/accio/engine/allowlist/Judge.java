@@ -2,9 +2,9 @@ package io.accio.engine.allowlist;
 
 import static java.util.stream.Collectors.joining;
 
-import io.accio.function.Overload;
 import io.accio.dialect.postgres.PostgresSyntax;
 import io.accio.function.Call;
+import io.accio.function.Overload;
 import io.accio.types.Coercion;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;

@@ -66,7 +66,8 @@ final class LibrarySamples {
   private static String text(Signature signature, int position) {
     return switch (signature.name() + position) {
       case "extract0", "date_part0", "date_trunc0" -> FIELDS;
-      case "timezone0", "date_trunc2" -> "UTC|America/New_York|asia/kolkata|PST|UTC+3|-03:30|Nowhere";
+      case "timezone0", "date_trunc2" ->
+          "UTC|America/New_York|asia/kolkata|PST|UTC+3|-03:30|Nowhere";
       case "to_char1" ->
           signature.parameters().get(0).kind().isNumber()
               ? "|999|FM9,990.00|S0999D9"
