@@ -14,3 +14,7 @@ SELECT ('{2,3}'::int[])[1], (CASE WHEN true THEN ARRAY[1] END)[1];
 SELECT 1 FROM a.people p JOIN (SELECT count(*) n FROM a.words) w ON p.id = w.n LEFT JOIN b.sales s ON w.n = s.person;
 SELECT id, (SELECT count(*) FROM (SELECT max(qty) FROM b.sales s WHERE s.person = p.id UNION ALL SELECT 5) u) FROM a.people p;
 SELECT x, y, count(*) FROM (SELECT seen AS x, seen AS y FROM a.people) twice GROUP BY ROLLUP (x, y);
+
+-- DuckDB's statistics mistake a prefix test of a CASE for a test of the column in it
+SELECT id FROM a.people WHERE CASE WHEN team IS NULL THEN 'a  ' END LIKE 'a%';
+SELECT qty FROM a.sales WHERE CASE WHEN item IS NULL THEN 'a  ' END LIKE 'a%';

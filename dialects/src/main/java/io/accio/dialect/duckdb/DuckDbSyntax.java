@@ -61,6 +61,8 @@ public final class DuckDbSyntax implements Syntax {
         "SET integer_division = true",
         "SET default_null_order = 'postgres'",
         "SET ieee_floating_point_ops = false",
+        // It takes "CASE WHEN s IS NULL THEN 'a' END LIKE 'a%'" for "s IS NOT NULL".
+        "SET disabled_optimizers = 'statistics_propagation'",
         "SET TimeZone = 'UTC'");
   }
 
