@@ -18,3 +18,10 @@ SELECT x, y, count(*) FROM (SELECT seen AS x, seen AS y FROM a.people) twice GRO
 -- DuckDB's statistics mistake a prefix test of a CASE for a test of the column in it
 SELECT id FROM a.people WHERE CASE WHEN team IS NULL THEN 'a  ' END LIKE 'a%';
 SELECT qty FROM a.sales WHERE CASE WHEN item IS NULL THEN 'a  ' END LIKE 'a%';
+
+-- A condition on the outer row above a correlated aggregate
+SELECT p.id, x.title
+FROM a.people p
+JOIN LATERAL (
+  SELECT (SELECT s.person FROM b.sales s WHERE s.person >= p.id ORDER BY 1 LIMIT 1) AS first, t.title
+  FROM b.teams t WHERE t.id = p.team) x ON p.id = x.first;

@@ -176,12 +176,17 @@ final class RelationWriter implements ExpressionWriter.Context {
     List<RexNode> condition = List.of(filter.getCondition());
     if (Repeats.wouldRepeat(filter.getInput(), select, condition, 1)) {
       select = computedOnce(select);
-    } else if (select.stage.compareTo(Stage.GROUPED) > 0) {
+    } else if (select.stage.compareTo(lastStageFor(filter)) > 0) {
       select = subquery(select);
     }
     (select.stage == Stage.ROWS ? select.where : select.having)
         .addAll(conditions(select.columns, filter.getCondition()));
     return select;
+  }
+
+  /** DuckDB loses track of an outer column in HAVING. */
+  private static Stage lastStageFor(Filter filter) {
+    return Correlations.isCorrelated(filter.getCondition()) ? Stage.ROWS : Stage.GROUPED;
   }
 
   private Select project(Project project) {
