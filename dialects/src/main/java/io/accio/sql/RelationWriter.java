@@ -121,7 +121,10 @@ final class RelationWriter implements ExpressionWriter.Context {
     }
     ExpressionWriter constants = new ExpressionWriter(syntax, this, List.of());
     if (leaf instanceof Leaf.Series series) {
-      Fragment rows = series.numbered() ? constants.numberedRows(series.call()) : constants.value(series.call());
+      Fragment rows =
+          series.numbered()
+              ? constants.numberedRows(series.call())
+              : constants.value(series.call());
       return renamed(rows.text(), Rel.width(series));
     }
     if (Rel.width(leaf) == 0) {

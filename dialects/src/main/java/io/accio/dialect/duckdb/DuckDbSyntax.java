@@ -138,9 +138,11 @@ public final class DuckDbSyntax implements Syntax {
 
   private static Optional<String> throughBuiltin(Overload overload, Call call) {
     return builtinCall(overload, call)
-        .map(text -> overload.role() == Role.TABLE
-            ? DuckDbRows.spread(call.result(), text)
-            : DuckDbValues.fromText(call.result(), text));
+        .map(
+            text ->
+                overload.role() == Role.TABLE
+                    ? DuckDbRows.spread(call.result(), text)
+                    : DuckDbValues.fromText(call.result(), text));
   }
 
   private static Optional<String> builtinCall(Overload overload, Call call) {
