@@ -21,7 +21,8 @@ import org.apache.calcite.rex.RexNode;
  * group that is smallest, with the keys that it can already get, goes next.
  */
 final class KeyFlow {
-  private static final double MOST_KEYS = 1e6;
+  /** A key takes some hundred bytes of heap on its way into SQL, and queries run side by side. */
+  private static final double MOST_KEYS = Math.min(1e6, Runtime.getRuntime().maxMemory() / 2000.0);
 
   /** Keys that keep a larger share of the rows than this are not worth testing each row for. */
   private static final double LARGEST_SHARE = 0.5;
