@@ -25,3 +25,10 @@ FROM a.people p
 JOIN LATERAL (
   SELECT (SELECT s.person FROM b.sales s WHERE s.person >= p.id ORDER BY 1 LIMIT 1) AS first, t.title
   FROM b.teams t WHERE t.id = p.team) x ON p.id = x.first;
+
+-- The grand total of no rows, in a sub-query that is not correlated but may raise an error
+SELECT id FROM a.people
+WHERE id IN (SELECT grouping(n.id) FROM b.nothing n WHERE n.id = (SELECT max(id) FROM a.teams) OR n.note = (SELECT title FROM a.teams WHERE id = 10) GROUP BY CUBE (n.id));
+
+-- A condition on a group key that is not selected
+SELECT 1 FROM (SELECT sum(qty) AS total, person FROM a.sales GROUP BY item, person) x WHERE x.person <> x.total;

@@ -7,6 +7,7 @@ import io.accio.core.place.Sites;
 import io.accio.core.simplify.ColumnPruner;
 import io.accio.core.simplify.Decorrelator;
 import io.accio.core.simplify.FilterPusher;
+import io.accio.core.simplify.GrandTotals;
 import io.accio.source.Sources;
 
 /** The steps from a bound query to its plan. */
@@ -18,7 +19,7 @@ final class Planner {
   }
 
   RewritePlan plan(BoundQuery query, RewriteOptions options) {
-    BoundQuery written = query.map(ColumnPruner::prune);
+    BoundQuery written = query.map(GrandTotals::separate).map(ColumnPruner::prune);
     BoundQuery decorrelated =
         options.allows(Optimization.DECORRELATION)
             ? written.map(Decorrelator::decorrelate)

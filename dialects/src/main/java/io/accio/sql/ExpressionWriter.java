@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -26,6 +27,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** Writes expressions over the columns of one SELECT. */
@@ -149,6 +151,11 @@ final class ExpressionWriter {
       return columns.get(column.getIndex());
     }
     RexCall call = (RexCall) expression;
+    // A database that cannot spell a type's NULL may not keep that type through a choice either.
+    if (call.isA(Set.of(SqlKind.CASE, SqlKind.COALESCE))
+        && syntax.constant(Types.of(call), null).isEmpty()) {
+      throw new Unwritable("a choice among values of type " + Types.of(call));
+    }
     List<RexNode> operands = call.getOperands();
     return switch (call.getKind()) {
       case AND -> connect(operands, " AND ", Binding.AND);

@@ -187,9 +187,18 @@ final class RelationWriter implements ExpressionWriter.Context {
     return select;
   }
 
-  /** DuckDB loses track of an outer column in HAVING. */
+  /**
+   * HAVING is for the aggregates of a plain GROUP BY alone. There MariaDB does not find a key that
+   * is not selected, and DuckDB loses track of an outer column.
+   */
   private static Stage lastStageFor(Filter filter) {
-    return Correlations.isCorrelated(filter.getCondition()) ? Stage.ROWS : Stage.GROUPED;
+    boolean onAggregates =
+        filter.getInput() instanceof Aggregate aggregate
+            && aggregate.getGroupType() == Aggregate.Group.SIMPLE
+            && Rex.columnsUsed(filter.getCondition()).nextSetBit(0) >= aggregate.getGroupCount();
+    return onAggregates && !Correlations.isCorrelated(filter.getCondition())
+        ? Stage.GROUPED
+        : Stage.ROWS;
   }
 
   private Select project(Project project) {

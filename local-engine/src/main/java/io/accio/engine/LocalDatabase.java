@@ -64,7 +64,7 @@ final class LocalDatabase implements AutoCloseable {
       }
       BuiltinFunctions.register(connection);
       statement.execute("SET enable_external_access = false");
-      statement.execute("SET allowed_configs = ['preserve_insertion_order']");
+      statement.execute("SET allowed_configs = ['preserve_insertion_order', 'enable_optimizer']");
       statement.execute("SET lock_configuration = true");
       return connection;
     } catch (SQLException | RuntimeException e) {

@@ -11,6 +11,7 @@ import io.accio.transfer.Cancellation;
 import io.accio.transfer.DuckDbStream;
 import io.accio.transfer.Fetch;
 import io.accio.transfer.Interrupter;
+import io.accio.transfer.ReadColumn;
 import io.accio.transfer.Transfer;
 import io.accio.types.SqlType;
 import java.io.IOException;
@@ -105,9 +106,7 @@ final class Workspace implements Answer {
         // DuckDB's first start overlaps the sources' work.
         DuckDBConnection connection = session();
         transfer.await();
-        rows =
-            DuckDbStream.open(
-                connection, plan.local().sql(), PlannedFetch.columns(plan.columns()), allocator);
+        rows = answer(connection);
       }
       return rows.next();
     } catch (SQLException e) {
@@ -127,6 +126,22 @@ final class Workspace implements Answer {
       }
     } catch (SQLException e) {
       throw LocalErrors.translate(e);
+    }
+  }
+
+  /** DuckDB's optimizer trips over some nested lateral joins that it runs well as written. */
+  private DuckDbStream answer(DuckDBConnection connection) throws SQLException {
+    List<ReadColumn> columns = PlannedFetch.columns(plan.columns());
+    try {
+      return DuckDbStream.open(connection, plan.local().sql(), columns, allocator);
+    } catch (SQLException e) {
+      if (!String.valueOf(e.getMessage()).contains("INTERNAL Error: Failed to bind")) {
+        throw e;
+      }
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("SET SESSION enable_optimizer = false");
+      }
+      return DuckDbStream.open(connection, plan.local().sql(), columns, allocator);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.accio.core.bind;
 
-import io.accio.algebra.Correlations;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Measure;
 import io.accio.algebra.Rel;
@@ -128,7 +127,7 @@ final class GroupBinder {
     List<ImmutableBitSet> distinct = sets.stream().distinct().toList();
     ImmutableBitSet all = ImmutableBitSet.range(keys.size());
     if (distinct.size() == sets.size()) {
-      return group(input, sets, measures);
+      return Rel.aggregate(input, all, sets, measures);
     }
     int width = keys.size() + measures.size();
     List<Measure> withSet = new ArrayList<>(measures);
@@ -153,35 +152,12 @@ final class GroupBinder {
     RexNode sameSet =
         Rex.equal(Rex.column(width, SqlType.INTEGER), Rex.column(width + 1, SqlType.INTEGER));
     return Rel.prefix(
-        Rel.join(group(input, distinct, withSet), listed, JoinRelType.INNER, List.of(sameSet)),
+        Rel.join(
+            Rel.aggregate(input, all, distinct, withSet),
+            listed,
+            JoinRelType.INNER,
+            List.of(sameSet)),
         width);
-  }
-
-  /**
-   * In a correlated sub-query with no rows DuckDB loses the empty set's row, so that set goes
-   * apart.
-   */
-  private RelNode group(RelNode input, List<ImmutableBitSet> sets, List<Measure> measures) {
-    ImmutableBitSet all = ImmutableBitSet.range(keys.size());
-    if (sets.size() == 1
-        || !sets.contains(ImmutableBitSet.of())
-        || !Correlations.isCorrelated(input)) {
-      return Rel.aggregate(input, all, sets, measures);
-    }
-    List<Measure> totals =
-        measures.stream().filter(measure -> !measure.name().equals(Measure.GROUPING)).toList();
-    RelNode total = Rel.aggregate(input, 0, totals);
-    List<RexNode> columns =
-        new ArrayList<>(keys.stream().map(key -> Rex.constant(Types.of(key), null)).toList());
-    for (Measure measure : measures) {
-      columns.add(
-          totals.contains(measure)
-              ? Rex.column(total, totals.indexOf(measure))
-              : Rex.constant(SqlType.INTEGER, Long.toString((1L << measure.columns().size()) - 1)));
-    }
-    RelNode groups =
-        Rel.aggregate(input, all, sets.stream().filter(set -> !set.isEmpty()).toList(), measures);
-    return Rel.unionAll(List.of(groups, Rel.project(total, columns)));
   }
 
   /** What GROUPING of all the keys gives in a set's rows. */

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Random queries over random tables in every kind of source, held to one PostgreSQL. See {@link
@@ -23,6 +25,15 @@ class DifferentialTest {
     assertThat(tally.verdicts.count(Verdict.SAME_ROWS))
         .as(tally.summary())
         .isGreaterThan(tally.verdicts.size() * 85 / 100);
+  }
+
+  /** A lost grand total, a fault in DuckDB's optimizer, and a char(n) through H2's COALESCE. */
+  @ParameterizedTest
+  @ValueSource(longs = {1056188, 1060529, 1063366})
+  void agreesOnQueriesThatNeedCare(long number) throws InterruptedException, ExecutionException {
+    Tally tally = new Run(number, 1).all();
+
+    assertThat(tally.verdicts).as(tally.summary()).containsExactly(Verdict.SAME_ROWS);
   }
 
   @Test

@@ -21,13 +21,21 @@ public final class Run {
   private static final int TRIALS_IN_A_WORLD = 250;
   private static final int MOST_REPRODUCERS = 25;
 
-  private final long first = Long.getLong("fuzz.seed", 0);
-  private final long end = first + Long.getLong("fuzz.count", 750);
+  private final long first;
+  private final long end;
   private final List<String> shown = List.of(System.getProperty("fuzz.show", "").split(",", -1));
-  private final AtomicLong nextWorld = new AtomicLong(Math.floorDiv(first, TRIALS_IN_A_WORLD));
+  private final AtomicLong nextWorld;
   private final Tally tally = new Tally();
 
-  Run() {}
+  Run() {
+    this(Long.getLong("fuzz.seed", 0), Long.getLong("fuzz.count", 750));
+  }
+
+  Run(long first, long count) {
+    this.first = first;
+    this.end = first + count;
+    this.nextWorld = new AtomicLong(Math.floorDiv(first, TRIALS_IN_A_WORLD));
+  }
 
   public static void main(String[] arguments) throws InterruptedException, ExecutionException {
     Tally tally = new Run().all();
