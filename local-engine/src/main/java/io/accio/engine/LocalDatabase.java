@@ -77,6 +77,8 @@ final class LocalDatabase implements AutoCloseable {
     Properties settings = new Properties();
     settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     settings.setProperty("temp_directory", spillFolder().toString());
+    // Otherwise one query's internal error fails all later ones. Sessions here share no data.
+    settings.setProperty("disable_database_invalidation", "true");
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
     if (config.memoryLimit() != null) {

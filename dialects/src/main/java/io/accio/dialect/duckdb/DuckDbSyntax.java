@@ -61,8 +61,10 @@ public final class DuckDbSyntax implements Syntax {
         "SET integer_division = true",
         "SET default_null_order = 'postgres'",
         "SET ieee_floating_point_ops = false",
-        // It takes "CASE WHEN s IS NULL THEN 'a' END LIKE 'a%'" for "s IS NOT NULL".
-        "SET disabled_optimizers = 'statistics_propagation'",
+        // The first takes "CASE WHEN s IS NULL THEN 'a' END LIKE 'a%'" for "s IS NOT NULL". The
+        // others pass aggregates' inner states around, and can mistake one for a value.
+        "SET disabled_optimizers = "
+            + "'statistics_propagation,grouping_sets,partial_aggregate_pushdown,aggregate_reuse'",
         "SET TimeZone = 'UTC'");
   }
 

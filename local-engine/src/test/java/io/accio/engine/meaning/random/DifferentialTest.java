@@ -27,9 +27,9 @@ class DifferentialTest {
         .isGreaterThan(tally.verdicts.size() * 85 / 100);
   }
 
-  /** A lost grand total, a fault in DuckDB's optimizer, and a char(n) through H2's COALESCE. */
+  /** A lost grand total, faults in DuckDB's optimizer, and a char(n) through H2's COALESCE. */
   @ParameterizedTest
-  @ValueSource(longs = {1056188, 1060529, 1063366})
+  @ValueSource(longs = {1056188, 1060529, 1063366, 1067403})
   void agreesOnQueriesThatNeedCare(long number) throws InterruptedException, ExecutionException {
     Tally tally = new Run(number, 1).all();
 
