@@ -58,7 +58,7 @@ final class AccioCommand {
   }
 
   /** SQL may start with a {@code --} comment; {@link SqlInput} catches mistyped options. */
-  private static CommandLine takingSql(Object command) {
+  private static CommandLine takingSql(SqlCommand command) {
     return new CommandLine(command).setUnmatchedOptionsArePositionalParams(true);
   }
 

@@ -7,30 +7,17 @@ import io.accio.engine.QueryResult;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(name = "query", description = "Runs a query and prints its answer.")
-final class QueryCommand implements Callable<Integer> {
+final class QueryCommand extends SqlCommand {
   enum Format {
     TABLE,
     CSV,
     JSON,
     HTML
   }
-
-  private final Invocation invocation;
-
-  @Spec CommandSpec spec = CommandSpec.create();
-  @Mixin PlanningOptions planning = new PlanningOptions();
-  @Mixin SqlInput input = new SqlInput();
 
   @Option(
       names = "--format",
@@ -44,21 +31,18 @@ final class QueryCommand implements Callable<Integer> {
   boolean spreadsheet;
 
   QueryCommand(Invocation invocation) {
-    this.invocation = invocation;
+    super(invocation);
   }
 
   @Override
-  public Integer call() throws IOException {
-    CommandLine command = spec.commandLine();
+  void run(String sql) throws IOException {
     if (spreadsheet && format != Format.CSV) {
-      throw new ParameterException(command, "--spreadsheet needs --format csv.");
+      throw misuse("--spreadsheet needs --format csv.");
     }
-    String sql = input.read(command, invocation.in());
     if (format == Format.HTML && Explain.parse(sql).isEmpty()) {
-      throw new ParameterException(
-          command, "--format html needs EXPLAIN or EXPLAIN ANALYZE before the query.");
+      throw misuse("--format html needs EXPLAIN or EXPLAIN ANALYZE before the query.");
     }
-    try (Accio accio = Accio.open(planning.configuration(invocation))) {
+    try (Accio accio = Accio.open(sources.configuration(invocation))) {
       Writer out = invocation.out();
       switch (format) {
         case TABLE -> print(accio, sql, new TablePrinter(out));
@@ -66,9 +50,7 @@ final class QueryCommand implements Callable<Integer> {
         case JSON -> print(accio, sql, new JsonPrinter(out));
         case HTML -> printPage(accio, sql);
       }
-      out.flush();
     }
-    return ExitCode.OK;
   }
 
   private void print(Accio accio, String sql, AnswerPrinter printer) throws IOException {
