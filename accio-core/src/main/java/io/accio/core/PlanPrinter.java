@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.dialect.duckdb.PortableMacros;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -21,14 +20,14 @@ final class PlanPrinter {
         JsonNodeFactory.instance
             .objectNode()
             .put("version", FORMAT_VERSION)
-            .put("target", plan.target());
+            .put("target", plan.target().name());
     ArrayNode pushdowns = root.putArray("pushdowns");
     plan.pushdowns().forEach(pushdown -> json(pushdown, pushdowns.addObject()));
     ObjectNode local = root.putObject("local");
     plan.local().setup().forEach(local.putArray("setup")::add);
     local.put("sql", plan.local().sql());
     plan.local().dependsOn().forEach(local.putArray("dependsOn")::add);
-    List<String> builtins = PortableMacros.missingFor(plan.local().sql());
+    List<String> builtins = plan.target().unexportable(plan.local().sql());
     if (!builtins.isEmpty()) {
       throw new AccioException(
           ErrorCode.UNSUPPORTED,
@@ -65,7 +64,7 @@ final class PlanPrinter {
       text.append('\n').append(pushdown.sql()).append(";\n\n");
     }
     return text.append("-- local: in ")
-        .append(plan.target())
+        .append(plan.target().name())
         .append('\n')
         .append(plan.local().sql())
         .append(";\n")

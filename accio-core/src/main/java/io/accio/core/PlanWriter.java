@@ -4,6 +4,7 @@ import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
+import io.accio.catalog.Column;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -11,13 +12,14 @@ import io.accio.core.bind.BoundQuery;
 import io.accio.core.place.Fetch;
 import io.accio.core.place.Origins;
 import io.accio.core.place.StoredKeys;
-import io.accio.dialect.duckdb.DuckDbSyntax;
-import io.accio.dialect.duckdb.PortableMacros;
 import io.accio.source.Source;
 import io.accio.sql.Names;
 import io.accio.sql.SqlWriter;
 import io.accio.sql.SqlWriter.Statement;
 import io.accio.sql.Unwritable;
+import io.accio.target.LocalTable;
+import io.accio.target.LocalTables;
+import io.accio.target.Target;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
@@ -32,36 +34,36 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Writes a placed query out as its pushdowns and its local query. */
 final class PlanWriter {
-  private static final String TARGET = "duckdb";
-  private static final SqlWriter LOCAL = new SqlWriter(DuckDbSyntax.local());
-
   private final RewriteOptions options;
+  private final Target target;
   private final Names names = new Names();
   private final List<Pushdown> pushdowns = new ArrayList<>();
-  private final Map<Fetch, Leaf.Named> stored = new HashMap<>();
+  private final Map<Fetch, Leaf.Local> stored = new HashMap<>();
 
   private final Map<Identity, Pushdown> byIdentity = new HashMap<>();
 
   /** What two fetches have in common if they give the same rows. */
   private record Identity(String source, String sql, List<KeyFilters.KeySet> keys) {}
 
-  PlanWriter(RewriteOptions options) {
+  PlanWriter(RewriteOptions options, LocalTables local) {
     this.options = options;
+    this.target = options.target();
+    local.names().forEach(name -> names.fresh(name.get(name.size() - 1)));
   }
 
-  RewritePlan write(BoundQuery placed, List<String> reasons) {
+  RewritePlan write(BoundQuery placed, List<String> reasons, List<LocalTable> localTables) {
+    localTables.forEach(table -> names.fresh(table.simpleName()));
     placed.shared().keySet().forEach(names::fresh);
     BoundQuery local = placed.map(this::overStoredRows);
     String sql = localSql(local.root(), local.shared(), local.columnNames());
-    List<String> setup = new ArrayList<>(DuckDbSyntax.setup());
-    setup.addAll(PortableMacros.neededBy(sql));
     boolean passThrough = placed.root() instanceof Fetch && pushdowns.size() == 1;
     LocalQuery query =
-        new LocalQuery(setup, sql, dependencies(placed.operators()), passThrough, reasons);
-    return new RewritePlan(TARGET, pushdowns, query, answerColumns(placed));
+        new LocalQuery(
+            target.setup(sql), sql, dependencies(placed.operators()), passThrough, reasons);
+    return new RewritePlan(target, pushdowns, query, answerColumns(placed), localTables);
   }
 
-  static List<PlanColumn> answerColumns(BoundQuery query) {
+  List<PlanColumn> answerColumns(BoundQuery query) {
     List<String> names = query.columnNames();
     if (names.isEmpty()) {
       throw new AccioException(ErrorCode.UNSUPPORTED, "A result with no columns is not supported.");
@@ -75,7 +77,7 @@ final class PlanWriter {
     if (!(relation instanceof Fetch fetch)) {
       return Rel.mapInputs(relation, this::overStoredRows);
     }
-    Leaf.Named table = stored.get(fetch);
+    Leaf.Local table = stored.get(fetch);
     if (table == null) {
       table = store(fetch);
       stored.put(fetch, table);
@@ -83,7 +85,7 @@ final class PlanWriter {
     return table;
   }
 
-  private Leaf.Named store(Fetch fetch) {
+  private Leaf.Local store(Fetch fetch) {
     FetchWriter writer = new FetchWriter(fetch, options.allows(Optimization.SPLITS));
     List<KeyFilters.KeySet> keySets = writer.keys().stream().map(this::keySet).toList();
     Statement statement = writer.statement();
@@ -97,8 +99,15 @@ final class PlanWriter {
                     keySets),
                 identity -> added.get())
             : added.get();
-    return new Leaf.Named(
-        fetch.getCluster(), pushdown.name(), statement.columns(), Types.of(fetch));
+    List<Column> columns = new ArrayList<>();
+    for (String name : statement.columns()) {
+      SqlType type = Types.of(fetch, columns.size());
+      columns.add(Column.converted(name, type, true, target.read(type)));
+    }
+    String from = target.syntax().identifier(pushdown.name());
+    return new Leaf.Local(
+        fetch.getCluster(),
+        new LocalTable(List.of(pushdown.name()), from, columns, pushdown.estimatedRows()));
   }
 
   private Pushdown add(
@@ -155,21 +164,28 @@ final class PlanWriter {
         .filter(Fetch.class::isInstance)
         .map(stored::get)
         .filter(Objects::nonNull)
-        .map(Leaf.Named::name)
+        .map(leaf -> leaf.table().simpleName())
         .distinct()
         .toList();
   }
 
-  private static String localSql(RelNode query, Map<String, RelNode> shared, List<String> names) {
-    try {
-      return LOCAL.write(query, shared, names).sql();
-    } catch (Unwritable e) {
-      throw new AccioException(
-          ErrorCode.UNSUPPORTED, "Accio does not support " + e.getMessage() + ".", e);
-    }
+  private String localSql(RelNode query, Map<String, RelNode> shared, List<String> names) {
+    return refusing(() -> new SqlWriter(target.syntax()).write(query, shared, names).sql());
   }
 
-  private static PlanColumn column(String name, SqlType type, String origin) {
-    return new PlanColumn(name, type, DuckDbSyntax.typeName(type), origin);
+  private PlanColumn column(String name, SqlType type, String origin) {
+    return new PlanColumn(name, type, refusing(() -> target.typeName(type)), origin);
+  }
+
+  private String refusing(Supplier<String> sql) {
+    try {
+      return sql.get();
+    } catch (Unwritable e) {
+      boolean own = target.equals(RewriteOptions.DEFAULT.target());
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED,
+          "Accio does not support " + e.getMessage() + (own ? "." : " on " + target.name() + "."),
+          e);
+    }
   }
 }

@@ -9,6 +9,7 @@ import io.accio.core.simplify.Decorrelator;
 import io.accio.core.simplify.FilterPusher;
 import io.accio.core.simplify.GrandTotals;
 import io.accio.source.Sources;
+import io.accio.target.LocalTables;
 
 /** The steps from a bound query to its plan. */
 final class Planner {
@@ -18,7 +19,7 @@ final class Planner {
     this.sites = new Sites(sources, local);
   }
 
-  RewritePlan plan(BoundQuery query, RewriteOptions options) {
+  RewritePlan plan(BoundQuery query, RewriteOptions options, LocalTables local) {
     BoundQuery written = query.map(GrandTotals::separate).map(ColumnPruner::prune);
     BoundQuery decorrelated =
         options.allows(Optimization.DECORRELATION)
@@ -27,6 +28,6 @@ final class Planner {
     BoundQuery simplified = decorrelated.map(FilterPusher::push).map(ColumnPruner::prune);
     QueryPlacer placer = new QueryPlacer(sites, options);
     BoundQuery placed = placer.place(simplified, written);
-    return new PlanWriter(options).write(placed, placer.reasons());
+    return new PlanWriter(options, local).write(placed, placer.reasons(), query.localTables());
   }
 }

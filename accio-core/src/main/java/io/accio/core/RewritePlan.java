@@ -1,5 +1,7 @@
 package io.accio.core;
 
+import io.accio.target.LocalTable;
+import io.accio.target.Target;
 import java.util.List;
 
 /**
@@ -8,12 +10,18 @@ import java.util.List;
  * @param pushdowns each after those that it depends on
  * @param columns the answer's columns, named as PostgreSQL names them; they match the columns of
  *     the local query by position
+ * @param localTables the tables of the target's own that the query names, as the planner saw them
  */
 public record RewritePlan(
-    String target, List<Pushdown> pushdowns, LocalQuery local, List<PlanColumn> columns) {
+    Target target,
+    List<Pushdown> pushdowns,
+    LocalQuery local,
+    List<PlanColumn> columns,
+    List<LocalTable> localTables) {
   public RewritePlan {
     pushdowns = List.copyOf(pushdowns);
     columns = List.copyOf(columns);
+    localTables = List.copyOf(localTables);
   }
 
   /** The plan as SQL with comments, for people to read. */

@@ -9,6 +9,7 @@ import io.accio.core.parse.Explain;
 import io.accio.core.parse.QueryParser;
 import io.accio.core.parse.QueryParser.Parsed;
 import io.accio.source.Sources;
+import io.accio.target.LocalTables;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -58,16 +59,28 @@ public final class Rewriter implements AutoCloseable {
    */
   public RewritePlan rewrite(
       String sql, List<@Nullable Object> parameters, RewriteOptions options) {
+    return rewrite(sql, parameters, options, LocalTables.NONE);
+  }
+
+  /** Likewise, for a query that may also read tables which the target engine holds. */
+  public RewritePlan rewrite(
+      String sql, List<@Nullable Object> parameters, RewriteOptions options, LocalTables local) {
     return withinStack(
-        () -> planner.plan(Binder.bind(QueryParser.parse(sql), sources, parameters), options));
+        () ->
+            planner.plan(
+                Binder.bind(QueryParser.parse(sql), sources, local, parameters), options, local));
   }
 
   /** Checks a query and gives the types of its parameters and columns, without planning it. */
   public Description describe(String sql) {
+    return describe(sql, LocalTables.NONE);
+  }
+
+  public Description describe(String sql, LocalTables local) {
     Optional<Explain> explain = Explain.parse(sql);
     if (explain.isPresent()) {
       return new Description(
-          describe(explain.get().query()).parameters(), describe(EXPLAIN_COLUMNS).columns());
+          describe(explain.get().query(), local).parameters(), describe(EXPLAIN_COLUMNS).columns());
     }
     return withinStack(
         () -> {
@@ -76,8 +89,11 @@ public final class Rewriter implements AutoCloseable {
               Binder.bind(
                   parsed,
                   sources,
+                  local,
                   Collections.<@Nullable Object>nCopies(parsed.parameterCount(), null));
-          return new Description(query.parameterTypes(), PlanWriter.answerColumns(query));
+          return new Description(
+              query.parameterTypes(),
+              new PlanWriter(RewriteOptions.DEFAULT, local).answerColumns(query));
         });
   }
 

@@ -2,6 +2,7 @@ package io.accio.algebra;
 
 import io.accio.catalog.Column;
 import io.accio.catalog.Table;
+import io.accio.target.LocalTable;
 import io.accio.types.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +54,26 @@ public abstract sealed class Leaf extends AbstractRelNode {
     }
   }
 
-  /** Rows that the statement knows by a name that we made up: a stored fetch or a WITH query. */
+  /** A table that the target engine holds: one of its own, or a stored fetch. */
+  public static final class Local extends Leaf {
+    private final LocalTable table;
+
+    public Local(RelOptCluster cluster, LocalTable table) {
+      super(cluster, table.columns().stream().map(Column::type).toList());
+      this.table = table;
+    }
+
+    public LocalTable table() {
+      return table;
+    }
+
+    @Override
+    public RelWriter explainTerms(RelWriter writer) {
+      return writer.item("table", table.name()).item("from", table.from());
+    }
+  }
+
+  /** Rows that the statement knows by a name that we made up, such as a WITH query's. */
   public static final class Named extends Leaf {
     private final String name;
     private final List<String> columns;

@@ -35,7 +35,7 @@ public final class Plugins {
                     Objects.requireNonNullElse(name, Plugin.DEFAULT)));
   }
 
-  static <T> List<T> all(Class<T> kind) {
+  public static <T> List<T> all(Class<T> kind) {
     return Stream.of(kind.getClassLoader(), Thread.currentThread().getContextClassLoader())
         .distinct()
         .filter(loader -> sees(loader, kind))

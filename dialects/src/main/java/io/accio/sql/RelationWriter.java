@@ -18,6 +18,7 @@ import io.accio.dialect.Syntax.Feature;
 import io.accio.sql.Fragment.Binding;
 import io.accio.sql.Fragment.Nature;
 import io.accio.sql.Select.Stage;
+import io.accio.target.LocalTable;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,6 +117,9 @@ final class RelationWriter implements ExpressionWriter.Context {
   private Select leaf(Leaf leaf) {
     if (leaf instanceof Leaf.Scan scan) {
       return scan(scan);
+    } else if (leaf instanceof Leaf.Local local) {
+      LocalTable table = local.table();
+      return table(table.from(), alias(table.simpleName()), table.columns());
     } else if (leaf instanceof Leaf.Named named) {
       return item(syntax.identifier(named.name()), named.name(), named.columns());
     }
@@ -148,15 +152,22 @@ final class RelationWriter implements ExpressionWriter.Context {
     if (table.form() == Table.Form.NATIVE_QUERY) {
       throw new Unwritable("anything around a native query");
     }
-    String alias = syntax.identifier(aliases.fresh(table.name()));
-    boolean sameName = table.from().endsWith("." + alias);
-    Select select =
-        Select.from(
-            sameName ? table.from() : table.from() + " AS " + alias,
-            table.columns().stream().map(column -> read(alias, column)).toList());
+    String alias = alias(table.name());
+    Select select = table(table.from(), alias, table.columns());
     scan.part()
         .ifPresent(part -> select.where.add(Template.fill(part, Fragment.column(alias, ""))));
     return select;
+  }
+
+  private String alias(String hint) {
+    return syntax.identifier(aliases.fresh(hint));
+  }
+
+  private Select table(String from, String alias, List<Column> columns) {
+    boolean sameName = from.equals(alias) || from.endsWith("." + alias);
+    return Select.from(
+        sameName ? from : from + " AS " + alias,
+        columns.stream().map(column -> read(alias, column)).toList());
   }
 
   private Fragment read(String alias, Column column) {
@@ -371,7 +382,7 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private Select item(String table, String hint, List<String> names) {
-    String alias = syntax.identifier(aliases.fresh(hint));
+    String alias = alias(hint);
     return Select.from(alias.equals(table) ? table : table + " AS " + alias, columns(alias, names));
   }
 

@@ -4,7 +4,7 @@ package io.accio.sql;
 public final class Unwritable extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  Unwritable(String what) {
+  public Unwritable(String what) {
     // The planner asks often, and never looks at a stack trace.
     super(what, null, false, false);
   }

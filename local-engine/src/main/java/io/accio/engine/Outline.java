@@ -156,8 +156,8 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
     if (analysis == null) {
       return new Step(
           "local",
-          plan.target(),
-          "in " + plan.target(),
+          plan.target().name(),
+          "in " + plan.target().name(),
           local.dependsOn(),
           List.of(),
           0,
@@ -177,8 +177,8 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
     List<String> output = List.of(count(analysis.rows(), "row"));
     return new Step(
         "local",
-        plan.target(),
-        "in " + plan.target(),
+        plan.target().name(),
+        "in " + plan.target().name(),
         local.dependsOn(),
         List.of(),
         analysis.rows(),

@@ -12,6 +12,7 @@ import io.accio.core.LocalQuery;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
 import io.accio.core.RewritePlan;
+import io.accio.dialect.duckdb.DuckDbTarget;
 import io.accio.source.Source;
 import io.accio.source.Sources;
 import io.accio.transfer.Cancellation;
@@ -90,10 +91,11 @@ final class HandPlans implements AutoCloseable {
 
   static RewritePlan passThrough(Pushdown only) {
     return new RewritePlan(
-        "duckdb",
+        new DuckDbTarget(),
         List.of(only),
         new LocalQuery(List.of(), "", List.of(), true, List.of()),
-        only.columns());
+        only.columns(),
+        List.of());
   }
 
   static RewritePlan throughDuckDb(Pushdown only) {
@@ -103,10 +105,11 @@ final class HandPlans implements AutoCloseable {
   static RewritePlan local(String sql, List<PlanColumn> columns, Pushdown... pushdowns) {
     List<String> names = Arrays.stream(pushdowns).map(Pushdown::name).toList();
     return new RewritePlan(
-        "duckdb",
+        new DuckDbTarget(),
         List.of(pushdowns),
         new LocalQuery(List.of(), sql, names, false, List.of()),
-        columns);
+        columns,
+        List.of());
   }
 
   QueryResult start(RewritePlan plan) {

@@ -7,6 +7,7 @@ import io.accio.core.parse.Query;
 import io.accio.core.parse.QueryParser.Parsed;
 import io.accio.core.parse.QueryText;
 import io.accio.source.Sources;
+import io.accio.target.LocalTables;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -20,7 +21,7 @@ public final class Binder {
   final QueryText text;
   final RelOptCluster cluster = Rel.newCluster();
   final OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
-  final SharedQueries shared = new SharedQueries();
+  final SharedQueries shared;
   final Tables tables;
   final Parameters parameters;
   final Typing typing;
@@ -29,13 +30,15 @@ public final class Binder {
   private Binder(Parsed parsed, Tables tables, Parameters parameters) {
     this.text = parsed.text();
     this.tables = tables;
+    this.shared = new SharedQueries(tables.unprefixedNames());
     this.parameters = parameters;
     this.typing = new Typing(parameters);
     this.comparisons = new Comparisons(typing);
   }
 
   /** Binds a statement with the values of its parameters as constants. */
-  public static BoundQuery bind(Parsed parsed, Sources sources, List<@Nullable Object> values) {
+  public static BoundQuery bind(
+      Parsed parsed, Sources sources, LocalTables local, List<@Nullable Object> values) {
     if (values.size() != parsed.parameterCount()) {
       throw new AccioException(
           ErrorCode.INVALID_VALUE,
@@ -45,7 +48,7 @@ public final class Binder {
               + values.size()
               + ".");
     }
-    Tables tables = new Tables(sources, parsed.text());
+    Tables tables = new Tables(sources, local, parsed.text());
     try {
       return new Binder(parsed, tables, new Parameters(values)).bind(parsed.query());
     } catch (AccioException e) {

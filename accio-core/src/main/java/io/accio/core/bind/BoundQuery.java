@@ -1,6 +1,8 @@
 package io.accio.core.bind;
 
+import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
+import io.accio.target.LocalTable;
 import io.accio.types.SqlType;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +28,15 @@ public record BoundQuery(
     Map<String, RelNode> changed = new LinkedHashMap<>();
     shared.forEach((name, query) -> changed.put(name, change.apply(query)));
     return new BoundQuery(change.apply(root), changed, columnNames, parameterTypes);
+  }
+
+  /** The target's own tables that it reads. */
+  public List<LocalTable> localTables() {
+    return operators().stream()
+        .filter(Leaf.Local.class::isInstance)
+        .map(leaf -> ((Leaf.Local) leaf).table())
+        .distinct()
+        .toList();
   }
 
   /** Every operator of the shared queries and the root. */

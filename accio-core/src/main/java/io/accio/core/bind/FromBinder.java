@@ -11,9 +11,11 @@ import io.accio.core.parse.Expression.FunctionCall;
 import io.accio.core.parse.From;
 import io.accio.core.parse.Name;
 import io.accio.source.Source;
+import io.accio.target.LocalTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,9 +64,20 @@ final class FromBinder {
     if (!matches.isEmpty()) {
       return named(of(matches.get(0).relation()), matches.get(0).name());
     }
+    Optional<LocalTable> local = binder.tables.findLocal(parts);
+    if (local.isPresent()) {
+      return scan(local.get());
+    }
     return scan(
         binder.tables.find(parts, defined.stream().map(Environment.WithQuery::name).toList()),
         parts.size() == 3);
+  }
+
+  private Input scan(LocalTable table) {
+    RelNode scan = new Leaf.Local(binder.cluster, table);
+    List<String> names = table.columns().stream().map(Column::name).toList();
+    List<List<String>> paths = List.of(List.of(table.simpleName()), table.name());
+    return new Input(scan, Scope.of(scan, names).as(paths, null), List.of());
   }
 
   /** A schema qualifies columns only if it was written, as it may share its name with a source. */

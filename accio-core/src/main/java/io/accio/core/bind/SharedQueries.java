@@ -21,6 +21,11 @@ final class SharedQueries {
   private final Names names = new Names();
   private final Map<String, RelNode> definitions = new LinkedHashMap<>();
 
+  /** A WITH query would hide a table of the target that has one of these names. */
+  SharedQueries(List<String> taken) {
+    taken.forEach(names::fresh);
+  }
+
   String freshName(String hint) {
     return names.fresh("with_" + hint);
   }

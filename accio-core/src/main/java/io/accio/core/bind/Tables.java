@@ -8,25 +8,65 @@ import io.accio.core.parse.QueryText;
 import io.accio.dialect.Identifiers;
 import io.accio.source.Source;
 import io.accio.source.Sources;
+import io.accio.target.LocalTable;
+import io.accio.target.LocalTables;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds the tables that a statement names. */
 final class Tables {
   private static final int TABLES_SHOWN = 10;
 
   private final Sources sources;
+  private final LocalTables local;
+  private final List<List<String>> localNames;
+  private final Map<List<String>, Optional<LocalTable>> foundLocally = new HashMap<>();
   private final QueryText text;
   private final Set<Table> found = new HashSet<>();
 
-  Tables(Sources sources, QueryText text) {
+  Tables(Sources sources, LocalTables local, QueryText text) {
+    this.local = local;
+    this.localNames = local.names();
     this.sources = sources;
     this.text = text;
+  }
+
+  /** The names of the target's own tables that have no prefix. */
+  List<String> unprefixedNames() {
+    return localNames.stream().filter(name -> name.size() == 1).map(name -> name.get(0)).toList();
+  }
+
+  /** The target's own table of this name, unless the name starts with a source's. */
+  Optional<LocalTable> findLocal(List<Name> parts) {
+    if (parts.size() > 1 && !parts.get(0).among(sources.names(), Function.identity()).isEmpty()) {
+      return Optional.empty();
+    }
+    // Every mention in one statement must get the same description.
+    Function<List<String>, Optional<LocalTable>> exactly =
+        name -> foundLocally.computeIfAbsent(name, local::find);
+    return exactly
+        .apply(parts.stream().map(Name::text).toList())
+        .or(() -> inAnyCase(parts).flatMap(exactly));
+  }
+
+  private Optional<List<String>> inAnyCase(List<Name> parts) {
+    List<List<String>> left =
+        localNames.stream().filter(name -> name.size() == parts.size()).toList();
+    for (int i = 0; i < parts.size(); i++) {
+      int part = i;
+      Optional<String> spelling =
+          only(parts.get(i), left.stream().map(name -> name.get(part)).distinct().toList());
+      left = left.stream().filter(name -> spelling.equals(Optional.of(name.get(part)))).toList();
+    }
+    return left.stream().findFirst();
   }
 
   Table find(List<Name> parts, Collection<String> withQueries) {
@@ -43,7 +83,8 @@ final class Tables {
               + name
               + ". "
               + sourceList()
-              + name.didYouMean(withQueries));
+              + name.didYouMean(
+                  Stream.concat(withQueries.stream(), unprefixedNames().stream()).toList()));
     }
     Source source = source(parts.get(0));
     String schema = parts.size() == 2 ? source.defaultSchema() : parts.get(1).text();

@@ -38,7 +38,9 @@ public final class Sites {
   /** The site of every table among these operators, if there is just one. */
   Optional<Site> only(List<RelNode> operators) {
     List<Site> sites = tables(operators).stream().map(this::of).distinct().toList();
-    return sites.size() == 1 ? Optional.of(sites.get(0)) : Optional.empty();
+    return sites.size() == 1 && operators.stream().noneMatch(Leaf.Local.class::isInstance)
+        ? Optional.of(sites.get(0))
+        : Optional.empty();
   }
 
   double localCost(Operation operation, double rows) {

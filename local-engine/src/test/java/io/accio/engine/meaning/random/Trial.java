@@ -40,9 +40,8 @@ final class Trial {
         new RewriteOptions(
             dice.pick(List.of(Strategy.values())),
             Set.copyOf(
-                Stream.of(Optimization.values())
-                    .filter(optimization -> dice.percent(12))
-                    .toList()));
+                Stream.of(Optimization.values()).filter(optimization -> dice.percent(12)).toList()),
+            RewriteOptions.DEFAULT.target());
     this.covered = queries.covered();
     String sql = new Draft(query.sql()).sql();
     Answer expected = world.expected(sql);
