@@ -62,6 +62,16 @@ public final class Accio implements AutoCloseable {
     return rewriter;
   }
 
+  /** For statements of any kind, and for transactions. */
+  public Session session() {
+    return session(RewriteOptions.DEFAULT);
+  }
+
+  /** A session whose queries are planned with these options, until SET changes them. */
+  public Session session(RewriteOptions options) {
+    return new Session(this, options);
+  }
+
   /** Returns once the first rows are ready. */
   public QueryResult query(String sql) {
     return query(sql, List.of(), RewriteOptions.DEFAULT, new Cancellation());

@@ -62,14 +62,19 @@ public final class QueryParser {
   /** A whole statement. */
   public record Parsed(QueryText text, Query query, int parameterCount) {}
 
-  private QueryParser(Tokens tokens) {
+  QueryParser(Tokens tokens) {
     this.tokens = tokens;
   }
 
   public static Parsed parse(String sql) {
-    Tokens tokens = tokens(sql);
-    QueryParser parser = new QueryParser(tokens);
+    QueryParser parser = new QueryParser(tokens(sql));
     Query query = parser.query();
+    parser.end();
+    return new Parsed(new QueryText(sql), query, parser.expressions().parameterCount());
+  }
+
+  /** Takes the end of the statement. */
+  void end() {
     boolean ended = tokens.sees(";");
     while (tokens.sees(";")) {
       tokens.take();
@@ -79,7 +84,6 @@ public final class QueryParser {
           ? tokens.unsupported("More than one statement at a time")
           : tokens.unexpected("the end of the query");
     }
-    return new Parsed(new QueryText(sql), query, parser.expressions().parameterCount());
   }
 
   static Tokens tokens(String sql) {
@@ -124,7 +128,7 @@ public final class QueryParser {
     return window;
   }
 
-  private Query query() {
+  Query query() {
     List<Query.With> with = List.of();
     boolean recursive = false;
     if (tokens.accept("with")) {
