@@ -121,6 +121,11 @@ public final class Accio implements AutoCloseable {
     }
   }
 
+  /** What each open query has cost so far, also before its first rows. Any thread may ask. */
+  public List<QueryStatistics> running() {
+    return runner.running();
+  }
+
   /** Ends the queries that are still open, and closes every connection. */
   @Override
   public void close() {

@@ -4,22 +4,22 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** Numbers as an explanation prints them. */
-final class Amounts {
+/** Numbers as they are shown to people. */
+public final class Amounts {
   private static final List<String> BYTE_UNITS = List.of("kB", "MB", "GB", "TB");
   private static final double THOUSAND = 1000;
 
   private Amounts() {}
 
-  static String count(long number) {
+  public static String count(long number) {
     return String.format(Locale.ROOT, "%,d", number);
   }
 
-  static String count(long number, String thing) {
+  public static String count(long number, String thing) {
     return count(number) + " " + thing + (number == 1 ? "" : "s");
   }
 
-  static String bytes(long bytes) {
+  public static String bytes(long bytes) {
     if (bytes < THOUSAND) {
       return bytes + " B";
     }
@@ -28,7 +28,7 @@ final class Amounts {
         Locale.ROOT, "%.1f %s", bytes / Math.pow(THOUSAND, power), BYTE_UNITS.get(power - 1));
   }
 
-  static String time(Duration time) {
+  public static String time(Duration time) {
     double millis = time.toNanos() / 1e6;
     return millis < THOUSAND
         ? String.format(Locale.ROOT, millis < 10 ? "%.1f ms" : "%.0f ms", millis)

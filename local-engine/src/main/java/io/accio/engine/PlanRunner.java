@@ -60,6 +60,12 @@ final class PlanRunner implements AutoCloseable {
     }
   }
 
+  List<QueryStatistics> running() {
+    synchronized (open) {
+      return open.stream().map(StreamedResult::statistics).toList();
+    }
+  }
+
   /** The bytes of Arrow memory that queries hold. */
   long arrowBytes() {
     return memory.getAllocatedMemory();
