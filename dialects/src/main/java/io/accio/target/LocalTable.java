@@ -1,0 +1,28 @@
+package io.accio.target;
+
+import io.accio.catalog.Column;
+import java.util.List;
+
+/**
+ * A table that the target engine already holds.
+ *
+ * @param name the parts of the name by which a query reads it, such as {@code [accio, views]}
+ * @param from the SQL that names it in a FROM clause of the target; an alias may follow
+ * @param columns each with a {@code read} that gives its values as the target's syntax takes them
+ */
+public record LocalTable(List<String> name, String from, List<Column> columns, long estimatedRows) {
+  public LocalTable {
+    name = List.copyOf(name);
+    columns = List.copyOf(columns);
+  }
+
+  /** The last part of the name. */
+  public String simpleName() {
+    return name.get(name.size() - 1);
+  }
+
+  @Override
+  public String toString() {
+    return String.join(".", name);
+  }
+}

@@ -1,0 +1,50 @@
+package io.accio.target;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The tables that the target engine already holds. A WITH query hides one of the same name, and a
+ * source hides those whose name starts with its own and a dot.
+ */
+public interface LocalTables {
+  LocalTables NONE = of(List.of());
+
+  /** Each table's name, in parts. It is asked for with every query, so it should be quick. */
+  List<List<String>> names();
+
+  /** The table with exactly this name, which need not be among {@link #names}. */
+  Optional<LocalTable> find(List<String> name);
+
+  static LocalTables of(List<LocalTable> tables) {
+    List<LocalTable> all = List.copyOf(tables);
+    return new LocalTables() {
+      @Override
+      public List<List<String>> names() {
+        return all.stream().map(LocalTable::name).toList();
+      }
+
+      @Override
+      public Optional<LocalTable> find(List<String> name) {
+        return all.stream().filter(table -> table.name().equals(name)).findFirst();
+      }
+    };
+  }
+
+  /** These tables, and those of the others that they do not hide. */
+  default LocalTables or(LocalTables others) {
+    LocalTables first = this;
+    return new LocalTables() {
+      @Override
+      public List<List<String>> names() {
+        return Stream.concat(first.names().stream(), others.names().stream()).distinct().toList();
+      }
+
+      @Override
+      public Optional<LocalTable> find(List<String> name) {
+        return first.find(name).or(() -> others.find(name));
+      }
+    };
+  }
+}

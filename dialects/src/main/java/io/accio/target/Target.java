@@ -1,0 +1,59 @@
+package io.accio.target;
+
+import io.accio.catalog.Column;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.config.Suggestions;
+import io.accio.dialect.Syntax;
+import io.accio.source.Plugins;
+import io.accio.types.SqlType;
+import java.util.List;
+
+/**
+ * An engine that stores the rows of a plan's pushdowns and runs its local query. Implementations
+ * are found through {@link java.util.ServiceLoader}, and are records, so that plans can be cached
+ * by their options.
+ *
+ * <p>Sources deliver values in their {@linkplain SqlType#stored stored} form, whatever the target.
+ * A query whose local part is not on the target's allow-list is refused by name.
+ */
+public interface Target {
+  String name();
+
+  Syntax syntax();
+
+  /** The statements after which a session gives this query our meaning. */
+  List<String> setup(String sql);
+
+  /**
+   * The type of a column that holds the stored form of this type.
+   *
+   * @throws io.accio.sql.Unwritable if the engine has none that holds it exactly
+   */
+  String typeName(SqlType type);
+
+  /** A template that turns such a column, {@code {0}}, into what {@link #syntax} computes on. */
+  default String read(SqlType type) {
+    return Column.AS_IT_IS;
+  }
+
+  /** The functions in this query that only a process with Accio in it can give the engine. */
+  default List<String> unexportable(String sql) {
+    return List.of();
+  }
+
+  static Target named(String name) {
+    List<Target> targets = Plugins.all(Target.class);
+    List<String> names = targets.stream().map(Target::name).distinct().sorted().toList();
+    return targets.stream()
+        .filter(target -> target.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new AccioException(
+                    ErrorCode.UNSUPPORTED,
+                    "There is no target \"%s\".%s The targets are %s."
+                        .formatted(
+                            name, Suggestions.didYouMean(name, names), String.join(", ", names))));
+  }
+}
