@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Binder {
   final QueryText text;
   final RelOptCluster cluster = Rel.newCluster();
-  final OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
   final SharedQueries shared;
   final Tables tables;
   final Parameters parameters;
   final Typing typing;
   final Comparisons comparisons;
+  private @Nullable OffsetDateTime now;
 
   private Binder(Parsed parsed, Tables tables, Parameters parameters) {
     this.text = parsed.text();
@@ -68,7 +68,15 @@ public final class Binder {
     RelNode sorted =
         result.isSorted() ? result.rel() : Rel.sort(result.rel(), result.order(), 0, null);
     return shared.finish(
-        Rel.prefix(sorted, result.names().size()), result.names(), parameters.types());
+        Rel.prefix(sorted, result.names().size()), result.names(), parameters.types(), now != null);
+  }
+
+  /** The statement's one reading of the clock. */
+  OffsetDateTime now() {
+    if (now == null) {
+      now = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+    }
+    return now;
   }
 
   AccioException error(ErrorCode code, int at, String message) {

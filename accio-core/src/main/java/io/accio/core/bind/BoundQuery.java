@@ -16,18 +16,20 @@ import org.apache.calcite.rel.RelNode;
  *
  * @param shared the WITH queries that are read more than once, and so computed apart, each after
  *     those that it reads
+ * @param readsClock whether it holds the time of its binding as a constant
  */
 public record BoundQuery(
     RelNode root,
     Map<String, RelNode> shared,
     List<String> columnNames,
-    List<SqlType> parameterTypes) {
+    List<SqlType> parameterTypes,
+    boolean readsClock) {
 
   /** The query with a change made to its root and to each shared query. */
   public BoundQuery map(UnaryOperator<RelNode> change) {
     Map<String, RelNode> changed = new LinkedHashMap<>();
     shared.forEach((name, query) -> changed.put(name, change.apply(query)));
-    return new BoundQuery(change.apply(root), changed, columnNames, parameterTypes);
+    return new BoundQuery(change.apply(root), changed, columnNames, parameterTypes, readsClock);
   }
 
   /** The target's own tables that it reads. */

@@ -234,7 +234,8 @@ final class ExpressionBinder {
 
   private RexNode now(SqlType type) {
     return typing.convert(
-        Rex.constant(SqlType.TIMESTAMPTZ, TextForm.format(SqlType.TIMESTAMPTZ, binder.now)), type);
+        Rex.constant(SqlType.TIMESTAMPTZ, TextForm.format(SqlType.TIMESTAMPTZ, binder.now())),
+        type);
   }
 
   private RexNode cast(Cast cast) {

@@ -41,7 +41,8 @@ final class SharedQueries {
   }
 
   /** Puts each query that is read only once in its place, where filters can reach it. */
-  BoundQuery finish(RelNode root, List<String> columnNames, List<SqlType> parameterTypes) {
+  BoundQuery finish(
+      RelNode root, List<String> columnNames, List<SqlType> parameterTypes, boolean readsClock) {
     Map<String, Integer> reads = new HashMap<>();
     countReads(root, reads);
     Map<String, RelNode> kept = new LinkedHashMap<>();
@@ -51,7 +52,7 @@ final class SharedQueries {
             kept.put(name, inline(query, reads));
           }
         });
-    return new BoundQuery(inline(root, reads), kept, columnNames, parameterTypes);
+    return new BoundQuery(inline(root, reads), kept, columnNames, parameterTypes, readsClock);
   }
 
   private void countReads(RelNode query, Map<String, Integer> reads) {

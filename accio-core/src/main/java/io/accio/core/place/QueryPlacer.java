@@ -99,7 +99,8 @@ public final class QueryPlacer {
   }
 
   private static BoundQuery with(BoundQuery query, RelNode root, Map<String, RelNode> shared) {
-    return new BoundQuery(root, shared, query.columnNames(), query.parameterTypes());
+    return new BoundQuery(
+        root, shared, query.columnNames(), query.parameterTypes(), query.readsClock());
   }
 
   /**

@@ -1,0 +1,81 @@
+package io.accio.core;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Operator;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.bind.Binder;
+import io.accio.core.bind.BoundQuery;
+import io.accio.core.parse.QueryParser;
+import io.accio.core.parse.QueryParser.Parsed;
+import io.accio.core.simplify.ColumnPruner;
+import io.accio.core.simplify.Decorrelator;
+import io.accio.core.simplify.FilterPusher;
+import io.accio.core.simplify.GrandTotals;
+import io.accio.source.Sources;
+import io.accio.target.LocalTables;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/** The query of a materialized view: simplified as any other, but with nothing pushed down. */
+public final class ViewQuery {
+  private ViewQuery() {}
+
+  /** Refuses a query whose answer could change while its tables do not. */
+  public static BoundQuery of(String sql, Sources sources, LocalTables local) {
+    Parsed parsed = QueryParser.parse(sql);
+    if (parsed.parameterCount() > 0) {
+      throw refusal("parameters. Write their values into its query");
+    }
+    BoundQuery query = Binder.bind(parsed, sources, local, List.of());
+    if (query.columnNames().isEmpty()) {
+      throw refusal("a query with no columns");
+    }
+    if (query.readsClock()) {
+      throw volatileCall("the current date or time");
+    }
+    query.operators().forEach(ViewQuery::requireSteady);
+    return query
+        .map(GrandTotals::separate)
+        .map(ColumnPruner::prune)
+        .map(Decorrelator::decorrelate)
+        .map(FilterPusher::push)
+        .map(ColumnPruner::prune);
+  }
+
+  private static void requireSteady(RelNode operator) {
+    if (operator instanceof Leaf.Scan scan && scan.table().form() == Table.Form.NATIVE_QUERY) {
+      throw volatileCall("native_query()");
+    }
+    Rel.expressions(operator).forEach(ViewQuery::requireSteady);
+    if (operator instanceof Leaf.Rows constants) {
+      constants.rows().forEach(row -> row.forEach(ViewQuery::requireSteady));
+    }
+  }
+
+  private static void requireSteady(RexNode expression) {
+    Operator.of(expression, Operator.Routine.class)
+        .filter(routine -> !routine.isDeterministic())
+        .ifPresent(
+            routine -> {
+              throw volatileCall(routine.signature().name() + "()");
+            });
+    Rex.operands(expression).forEach(ViewQuery::requireSteady);
+  }
+
+  private static AccioException volatileCall(String what) {
+    return refusal(
+        what
+            + ", which is volatile: it can change while no table does."
+            + " Use it in the query that reads the view");
+  }
+
+  private static AccioException refusal(String what) {
+    return new AccioException(
+        ErrorCode.UNSUPPORTED, "A materialized view cannot use " + what + ".");
+  }
+}

@@ -1,0 +1,96 @@
+package io.accio.engine.delta;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.catalog.Column;
+import io.accio.core.bind.BoundQuery;
+import io.accio.target.LocalTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** The tables that a query with pruned columns reads, and which of their columns. */
+final class Inputs {
+  private final Map<Object, ImmutableBitSet> used = new LinkedHashMap<>();
+  private final Map<Object, ViewInput> inputs = new LinkedHashMap<>();
+
+  /** Some columns of a table, as pruning leaves them: the table, or a projection right above it. */
+  private record Read(RelNode table, Object identity, ImmutableBitSet columns) {}
+
+  Inputs(BoundQuery query) {
+    query.shared().values().forEach(this::collect);
+    collect(query.root());
+  }
+
+  List<ViewInput> all() {
+    return List.copyOf(inputs.values());
+  }
+
+  RelNode over(RelNode relation, Function<ViewInput, Tables> tables) {
+    Read read = read(relation).orElse(null);
+    if (read == null) {
+      return Rel.mapInputs(relation, input -> over(input, tables));
+    }
+    ViewInput input = Objects.requireNonNull(inputs.get(read.identity));
+    ImmutableBitSet held = Objects.requireNonNull(used.get(read.identity));
+    Tables place = tables.apply(input);
+    List<Column> columns =
+        IntStream.range(0, input.columns().size())
+            .mapToObj(
+                i -> Column.plain(place.columns().get(i), input.columns().get(i).type(), true))
+            .toList();
+    RelNode leaf =
+        new Leaf.Local(
+            relation.getCluster(), new LocalTable(List.of("t"), place.rows(), columns, 0));
+    return relation instanceof Project project
+        ? Rel.project(
+            leaf,
+            project.getProjects().stream().map(each -> Rex.renumber(each, held::indexOf)).toList())
+        : leaf;
+  }
+
+  private void collect(RelNode relation) {
+    Read read = read(relation).orElse(null);
+    if (read == null) {
+      relation.getInputs().forEach(this::collect);
+      return;
+    }
+    List<Integer> columns =
+        used.merge(read.identity, read.columns, ImmutableBitSet::union).asList();
+    if (read.table instanceof Leaf.Scan scan) {
+      inputs.put(
+          read.identity,
+          new ViewInput.OfSource(scan.table(), pick(scan.table().columns(), columns)));
+    } else if (read.table instanceof Leaf.Local local) {
+      inputs.put(
+          read.identity,
+          new ViewInput.OfLocal(local.table(), pick(local.table().columns(), columns)));
+    }
+  }
+
+  private static Optional<Read> read(RelNode relation) {
+    RelNode table = relation instanceof Project project ? project.getInput() : relation;
+    ImmutableBitSet columns =
+        relation instanceof Project project
+            ? Rex.columnsUsed(project.getProjects())
+            : ImmutableBitSet.range(Rel.width(relation));
+    if (table instanceof Leaf.Scan scan) {
+      return Optional.of(new Read(table, scan.table(), columns));
+    }
+    return table instanceof Leaf.Local local
+        ? Optional.of(new Read(table, local.table().name(), columns))
+        : Optional.empty();
+  }
+
+  private static List<Column> pick(List<Column> columns, List<Integer> positions) {
+    return positions.stream().map(columns::get).toList();
+  }
+}
