@@ -17,6 +17,10 @@
       <artifactId>accio-dialects</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.accio</groupId>
+      <artifactId>accio-partitioner</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-vector</artifactId>
     </dependency>

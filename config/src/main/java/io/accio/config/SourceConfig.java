@@ -23,7 +23,8 @@ public record SourceConfig(
     Map<Operation, Double> costFactors,
     PartitionConfig partition,
     int maxConnections,
-    boolean nativeQueries) {
+    boolean nativeQueries,
+    ChangesConfig changes) {
   static final int DEFAULT_MAX_CONNECTIONS = 8;
 
   public SourceConfig {
@@ -47,27 +48,37 @@ public record SourceConfig(
         Map.of(),
         PartitionConfig.DEFAULT,
         DEFAULT_MAX_CONNECTIONS,
-        false);
+        false,
+        ChangesConfig.DEFAULT);
   }
 
   public SourceConfig withPartitioner(@Nullable String partitioner) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
   }
 
   public SourceConfig withDisabledOperations(Set<Operation> disabledOperations) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
   }
 
   public SourceConfig withCostFactors(Map<Operation, Double> costFactors) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
   }
 
   public SourceConfig withPartition(PartitionConfig partition) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
   }
 
   public SourceConfig withMaxConnections(int maxConnections) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections);
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
+  }
+
+  public SourceConfig withChanges(ChangesConfig changes) {
+    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
+  }
+
+  /** The connections that queries share: all but those kept for following the source's log. */
+  public int pooledConnections() {
+    return changes.log() ? maxConnections - ChangesConfig.CONNECTIONS : maxConnections;
   }
 
   private SourceConfig tuned(
@@ -75,7 +86,8 @@ public record SourceConfig(
       Set<Operation> disabledOperations,
       Map<Operation, Double> costFactors,
       PartitionConfig partition,
-      int maxConnections) {
+      int maxConnections,
+      ChangesConfig changes) {
     return new SourceConfig(
         name,
         url,
@@ -90,7 +102,8 @@ public record SourceConfig(
         costFactors,
         partition,
         maxConnections,
-        nativeQueries);
+        nativeQueries,
+        changes);
   }
 
   /** Only the name: the URL may hold a password. */

@@ -17,6 +17,8 @@ final class SourceFile {
           "dialect",
           "maxConnections",
           "nativeQueries",
+          "changes",
+          "maxLogMegabytes",
           "disableOps",
           "cardEstType",
           "costEstType",
@@ -29,8 +31,7 @@ final class SourceFile {
   private SourceFile() {}
 
   static SourceConfig read(String name, Setting document, Path folder) {
-    Section file = new Section(document, KEYS, List.of("type", "changes"));
-    file.refuse("changes", "Accio does not follow a source's changes");
+    Section file = new Section(document, KEYS, List.of("type"));
     String dialect = word(file, "dialect");
     Setting url =
         file.get("url")
@@ -50,7 +51,30 @@ final class SourceFile {
         file.get("costParams").map(OperationNames::costFactors).orElse(Map.of()),
         file.get("partition").map(SourceFile::partition).orElse(PartitionConfig.DEFAULT),
         count(file, "maxConnections", SourceConfig.DEFAULT_MAX_CONNECTIONS),
-        file.get("nativeQueries").map(Setting::flag).orElse(false));
+        file.get("nativeQueries").map(Setting::flag).orElse(false),
+        changes(file));
+  }
+
+  private static ChangesConfig changes(Section file) {
+    boolean log = file.get("changes").map(SourceFile::isLog).orElse(false);
+    Setting connections = file.get("maxConnections").orElse(null);
+    if (log
+        && connections != null
+        && connections.count(Integer.MAX_VALUE) <= ChangesConfig.CONNECTIONS) {
+      throw connections.mustBe(
+          "over %1$s, since \"changes\": \"log\" keeps %1$s for itself"
+              .formatted(ChangesConfig.CONNECTIONS));
+    }
+    return new ChangesConfig(
+        log, count(file, "maxLogMegabytes", ChangesConfig.DEFAULT.maxLogMegabytes()));
+  }
+
+  private static boolean isLog(Setting changes) {
+    return switch (changes.word()) {
+      case "log" -> true;
+      case "compare" -> false;
+      default -> throw changes.mustBe("\"log\" or \"compare\"");
+    };
   }
 
   private static String url(Setting setting, @Nullable String dialect) {

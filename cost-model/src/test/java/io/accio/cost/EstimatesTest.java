@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.accio.config.ChangesConfig;
 import io.accio.config.Configuration;
 import io.accio.config.LocalConfig;
 import io.accio.config.Operation;
@@ -196,7 +197,8 @@ class EstimatesTest {
             factors,
             PartitionConfig.DEFAULT,
             1,
-            false);
+            false,
+            ChangesConfig.DEFAULT);
     sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));
     source = sources.get("shop");
     estimates = new Estimates(sources, LocalConfig.DEFAULT);

@@ -46,7 +46,7 @@ final class ConnectionPool {
     this.config = config;
     this.embedded = dialect.embedded(config);
     this.connector = new Connector(config, dialect);
-    this.permits = new Semaphore(config.maxConnections(), true);
+    this.permits = new Semaphore(config.pooledConnections(), true);
   }
 
   Connection take() throws SQLException, InterruptedException {
@@ -102,7 +102,7 @@ final class ConnectionPool {
       settings.setPoolName("accio-" + config.name());
       settings.setDataSource(connector);
       settings.setReadOnly(true);
-      settings.setMaximumPoolSize(config.maxConnections());
+      settings.setMaximumPoolSize(config.pooledConnections());
       settings.setMinimumIdle(0);
       settings.setIdleTimeout(SERVER_IDLE_TIME.toMillis());
       settings.setConnectionTimeout(GLANCE.toMillis());

@@ -3,6 +3,7 @@ package io.accio.source;
 import io.accio.catalog.Column;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
+import io.accio.config.ChangesConfig;
 import io.accio.config.Configuration;
 import io.accio.config.LocalConfig;
 import io.accio.config.PartitionConfig;
@@ -55,7 +56,8 @@ public final class TestSources implements AfterEachCallback {
         Map.of(),
         PartitionConfig.DEFAULT,
         maxConnections,
-        nativeQueries);
+        nativeQueries,
+        ChangesConfig.DEFAULT);
   }
 
   public static Table table(Source source, String name) {

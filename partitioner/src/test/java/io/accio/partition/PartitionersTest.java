@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
+import io.accio.config.ChangesConfig;
 import io.accio.config.Configuration;
 import io.accio.config.LocalConfig;
 import io.accio.config.PartitionConfig;
@@ -136,7 +137,8 @@ class PartitionersTest {
             Map.of(),
             new PartitionConfig(16, rowsPerPart, 2),
             1,
-            false);
+            false,
+            ChangesConfig.DEFAULT);
     sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));
     source = sources.get("shop");
   }

@@ -105,7 +105,7 @@ final class SourceReading {
 
   private void lead(Lease lease, Runnable begun) throws SQLException, InterruptedException {
     try {
-      int helpers = source.config().maxConnections() - 1;
+      int helpers = source.config().pooledConnections() - 1;
       boolean share = helpers > 0 && (fetches.size() > 1 || fetches.get(0).fetch().split());
       List<Table> tables = tables();
       snapshot = lease.transaction().begin(tables, share).orElse(null);

@@ -1,0 +1,81 @@
+package io.accio.transfer.feed;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.catalog.Column;
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.cost.Estimates;
+import io.accio.partition.Partitioners;
+import io.accio.partition.Split;
+import io.accio.source.Source;
+import io.accio.sql.SqlWriter;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.Fetch;
+import io.accio.transfer.ReadColumn;
+import io.accio.transfer.Readers;
+import io.accio.transfer.Transfer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import org.apache.arrow.memory.BufferAllocator;
+
+/**
+ * Reads whole tables as queries do: in parallel, and in one snapshot of each source.
+ *
+ * @param threads must start every task without waiting for another to end
+ */
+public record TableReader(
+    Readers readers, Estimates estimates, BufferAllocator allocator, Executor threads) {
+
+  /** The fetch of some columns of every row, split if the table is large. */
+  public Fetch fetch(
+      Source source, Table table, List<String> columns, Fetch.Destination destination) {
+    List<Integer> positions = columns.stream().map(name -> position(table, name)).toList();
+    Leaf.Scan scan = new Leaf.Scan(Rel.newCluster(), table);
+    List<String> whole = List.of(select(source, scan, positions));
+    List<String> parts =
+        Partitioners.of(source).split(source, table, estimates.statistics(table)).stream()
+            .map(Split::predicates)
+            .flatMap(List::stream)
+            .map(part -> select(source, scan.restrictedTo(part), positions))
+            .toList();
+    return new Fetch(
+        table.source() + "." + table.from(),
+        source.name(),
+        List.of(table),
+        positions.stream()
+            .map(table.columns()::get)
+            .map(column -> new ReadColumn(column.type(), table + "." + column.name()))
+            .toList(),
+        !parts.isEmpty(),
+        List.of(),
+        shared -> shared && !parts.isEmpty() ? parts : whole,
+        destination);
+  }
+
+  /**
+   * Waits until every destination has all its rows, or throws the first failure.
+   *
+   * @param stop a cancellation that serves this read alone
+   */
+  public void read(List<Fetch> fetches, Cancellation stop) {
+    try (Transfer transfer = new Transfer(fetches, readers, allocator, stop, threads)) {
+      transfer.await();
+    }
+  }
+
+  static int position(Table table, String column) {
+    int position = table.columns().stream().map(Column::name).toList().indexOf(column);
+    if (position < 0) {
+      throw new AccioException(
+          ErrorCode.UNKNOWN_COLUMN, "%s no longer has the column %s.".formatted(table, column));
+    }
+    return position;
+  }
+
+  private static String select(Source source, Leaf.Scan scan, List<Integer> positions) {
+    return new SqlWriter(source.syntax()).write(Rel.pick(scan, positions), Map.of()).sql();
+  }
+}
