@@ -1,26 +1,23 @@
 package io.accio.core;
 
 import io.accio.algebra.Leaf;
+import io.accio.algebra.Operator;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.core.KeyFilters.KeySet;
-import io.accio.core.KeyFilters.Statements;
 import io.accio.core.place.Fetch;
+import io.accio.core.place.Restriction;
 import io.accio.core.place.Splitter;
 import io.accio.core.place.StoredKeys;
 import io.accio.sql.SqlWriter.Statement;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -28,13 +25,26 @@ import org.apache.calcite.rex.RexNode;
 /** Writes one fetch in its source's SQL: whole or in parts, with or without keys from others. */
 final class FetchWriter {
   private final Fetch fetch;
-  private final boolean splits;
   private final List<StoredKeys> keys;
+  private final Splitter splitter;
+
+  /**
+   * The fetch with some restrictions in it.
+   *
+   * @param sql empty if it can have no rows
+   * @param fits whether the source takes a statement so long
+   * @param applied the restrictions that the source could be given
+   */
+  record Restricted(
+      Optional<String> sql,
+      List<String> partitions,
+      boolean fits,
+      Map<StoredKeys, Restriction> applied) {}
 
   FetchWriter(Fetch fetch, boolean splits) {
     this.fetch = fetch;
-    this.splits = splits;
     this.keys = StoredKeys.in(fetch.query());
+    this.splitter = splits ? Splitter.of(fetch, unrestricted()) : Splitter.never(fetch);
   }
 
   List<StoredKeys> keys() {
@@ -46,7 +56,7 @@ final class FetchWriter {
       return new Statement(scan.table().from(), Leaf.Named.numbered(Rel.width(scan)));
     }
     Statement statement = write(unrestricted());
-    if (statement.sql().length() > fetch.source().syntax().maxStatementLength()) {
+    if (!fits(statement.sql())) {
       throw new AccioException(
           ErrorCode.TOO_LARGE,
           "The query for "
@@ -60,8 +70,10 @@ final class FetchWriter {
   String shape() {
     return write(
             replaceKeyFilters(
-                (set, value) ->
-                    Rex.and(Collections.nCopies(keys.indexOf(set) + 1, Rex.isNull(value)))))
+                (set, values) -> {
+                  RexNode mark = Rex.or(values.stream().map(Rex::isNull).toList());
+                  return Rex.and(Collections.nCopies(keys.indexOf(set) + 1, mark));
+                }))
         .sql();
   }
 
@@ -69,93 +81,59 @@ final class FetchWriter {
     return partitions(unrestricted(), fetch.rows());
   }
 
-  KeyFilters keyFilters(List<KeySet> sets) {
-    return new KeyFilters() {
-      @Override
-      public List<KeySet> sets() {
-        return sets;
-      }
-
-      @Override
-      public Optional<Statements> apply(List<Optional<List<String>>> values) {
-        Map<StoredKeys, List<String>> given = new LinkedHashMap<>();
-        for (int i = 0; i < keys.size(); i++) {
-          StoredKeys set = keys.get(i);
-          values.get(i).ifPresent(texts -> given.put(set, texts));
-        }
-        return withKeys(given, sets);
-      }
-    };
+  /** Asks its source for nothing, as the query that calls it may hold the last connection. */
+  Restricted restricted(Map<StoredKeys, Restriction> given) {
+    Map<StoredKeys, Restriction> applied = new HashMap<>();
+    RelNode query =
+        replaceKeyFilters(
+            (set, values) -> {
+              Restriction restriction = given.get(set);
+              RexNode test = restriction == null ? Rex.TRUE : restriction.on(values);
+              if (restriction == null || !allows(test)) {
+                return Rex.TRUE;
+              }
+              applied.put(set, restriction);
+              return test.equals(Rex.FALSE) ? Emptiness.NEVER : test;
+            });
+    if (Emptiness.isEmpty(query)) {
+      return new Restricted(Optional.empty(), List.of(), true, applied);
+    }
+    String sql = write(query).sql();
+    double rows =
+        applied.values().stream().mapToDouble(Restriction::share).reduce(1, (a, b) -> a * b)
+            * fetch.rows();
+    return new Restricted(
+        Optional.of(sql), fits(sql) ? partitions(query, rows) : List.of(), fits(sql), applied);
   }
 
-  /** Leaves out the largest sets of keys until the statement fits the source. */
-  private Optional<Statements> withKeys(Map<StoredKeys, List<String>> given, List<KeySet> sets) {
-    while (!given.isEmpty()) {
-      Set<StoredKeys> applied = new HashSet<>();
-      RelNode query = restricted(given, applied);
-      String sql = write(query).sql();
-      if (sql.length() <= fetch.source().syntax().maxStatementLength()) {
-        double rows = fetch.rows();
-        for (Map.Entry<StoredKeys, List<String>> set : given.entrySet()) {
-          rows *= set.getKey().share(set.getValue().size());
-        }
-        return Optional.of(
-            new Statements(
-                sql,
-                partitions(query, rows),
-                applied.stream().map(keys::indexOf).sorted().map(sets::get).toList()));
-      }
-      given.remove(
-          Collections.max(given.entrySet(), Comparator.comparingInt(set -> set.getValue().size()))
-              .getKey());
-    }
-    return Optional.empty();
+  /** A key may be one that this source cannot spell, such as text with a NUL in it. */
+  private boolean allows(RexNode test) {
+    boolean listsIntegers =
+        Operator.of(test, Operator.InList.class).isPresent()
+            && Types.of(Rex.operands(test).get(0)).kind().isInteger();
+    return listsIntegers || test.equals(Rex.FALSE) || fetch.site().writer().allowsCondition(test);
+  }
+
+  private boolean fits(String sql) {
+    return sql.length() <= fetch.source().syntax().maxStatementLength();
   }
 
   private RelNode unrestricted() {
-    return replaceKeyFilters((set, value) -> Rex.TRUE);
+    return replaceKeyFilters((set, values) -> Rex.TRUE);
   }
 
-  /** Adds to {@code applied} the sets whose keys the query holds. */
-  private RelNode restricted(Map<StoredKeys, List<String>> given, Set<StoredKeys> applied) {
-    return replaceKeyFilters(
-        (set, value) -> {
-          RexNode test =
-              given.containsKey(set)
-                  ? among(value, set.constants(given.get(set), Types.of(value)))
-                  : Rex.TRUE;
-          if (!test.isAlwaysTrue()) {
-            applied.add(set);
-          }
-          return test;
-        });
-  }
-
-  private RexNode among(RexNode value, List<RexNode> constants) {
-    RexNode test =
-        constants.isEmpty()
-            ? Rex.equal(Rex.bigint(0), Rex.bigint(1))
-            : Rex.inList(value, constants);
-    // A key may be one that this source cannot spell, such as text with a NUL in it.
-    return Types.of(value).kind().isInteger() || fetch.site().writer().allowsCondition(test)
-        ? test
-        : Rex.TRUE;
-  }
-
-  /** The query with another condition on each value that waits for keys. */
-  private RelNode replaceKeyFilters(BiFunction<StoredKeys, RexNode, RexNode> condition) {
+  /** The query with another condition on the values that wait for each set of keys. */
+  private RelNode replaceKeyFilters(BiFunction<StoredKeys, List<RexNode>, RexNode> condition) {
     return Rel.mapExpressions(
         fetch.query(),
         expression ->
             StoredKeys.of(expression)
-                .map(set -> condition.apply(set, Rex.operands(expression).get(0)))
+                .map(set -> condition.apply(set, Rex.operands(expression)))
                 .orElse(expression));
   }
 
   private List<String> partitions(RelNode query, double rows) {
-    return splits
-        ? Splitter.parts(fetch.site(), query, rows).stream().map(part -> write(part).sql()).toList()
-        : List.of();
+    return splitter.parts(query, rows).stream().map(part -> write(part).sql()).toList();
   }
 
   private Statement write(RelNode query) {

@@ -2,6 +2,7 @@ package io.accio.core;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * A way to fetch fewer rows for a pushdown once the pushdowns that it depends on are stored. The
@@ -17,33 +18,62 @@ public interface KeyFilters {
         }
 
         @Override
-        public Optional<Statements> apply(List<Optional<List<String>>> keys) {
+        public Optional<Choice> choose(StoredRows stored) {
           return Optional.empty();
         }
       };
 
   /**
-   * The keys that one column of the source must be among.
+   * The keys that some columns of the source must be among.
    *
-   * @param column the column that they restrict, for people to read
-   * @param sql a query for the target engine that gives each key once, as text, and never NULL
+   * @param column what they restrict, for people to read
+   * @param sql a query for the target engine that gives each key once, as columns of text that are
+   *     never NULL
    * @param worthUpTo more keys than this cost more than they save
    */
   record KeySet(String column, String sql, long worthUpTo) {}
 
+  /** The target engine, once it holds the pushdowns that the keys come from. */
+  @FunctionalInterface
+  interface StoredRows {
+    /**
+     * Runs a query whose columns are text and never NULL.
+     *
+     * @return the values of each column; empty if there are more rows than {@code most}
+     */
+    Optional<List<List<String>>> read(String sql, int columns, long most);
+  }
+
+  /** What a source is told of a set of keys. */
+  enum Sent {
+    KEYS,
+    /** The least and the greatest. */
+    RANGE,
+    NOTHING
+  }
+
+  /**
+   * What came of one set.
+   *
+   * @param count empty if there were more keys than are worth sending
+   */
+  record Outcome(String column, OptionalLong count, Sent sent) {}
+
   /**
    * What stands in for a pushdown's {@code sql} and {@code partitions}.
    *
-   * @param applied the sets whose keys they hold
+   * @param sql empty if the keys rule out every row, so that the source need not be asked
+   * @param outcomes one for each set
    */
-  record Statements(String sql, List<String> partitions, List<KeySet> applied) {}
+  record Choice(Optional<String> sql, List<String> partitions, List<Outcome> outcomes) {
+    /** The queries to send, given whether several connections can share one snapshot. */
+    public List<String> statements(boolean shared) {
+      return shared && !partitions.isEmpty() ? partitions : sql.stream().toList();
+    }
+  }
 
   List<KeySet> sets();
 
-  /**
-   * The pushdown restricted to some keys; empty if they change nothing.
-   *
-   * @param keys for each of {@link #sets}, all its keys, or nothing if there were too many
-   */
-  Optional<Statements> apply(List<Optional<List<String>>> keys);
+  /** Reads the keys and decides what to send; empty only if there are no sets. */
+  Optional<Choice> choose(StoredRows stored);
 }

@@ -2,7 +2,6 @@ package io.accio.core;
 
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
-import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
 import io.accio.catalog.Column;
 import io.accio.catalog.Table;
@@ -20,7 +19,6 @@ import io.accio.sql.Unwritable;
 import io.accio.target.LocalTable;
 import io.accio.target.LocalTables;
 import io.accio.target.Target;
-import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +28,6 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Writes a placed query out as its pushdowns and its local query. */
 final class PlanWriter {
@@ -87,7 +84,7 @@ final class PlanWriter {
 
   private Leaf.Local store(Fetch fetch) {
     FetchWriter writer = new FetchWriter(fetch, options.allows(Optimization.SPLITS));
-    List<KeyFilters.KeySet> keySets = writer.keys().stream().map(this::keySet).toList();
+    List<KeyQueries> keySets = writer.keys().stream().map(this::keyQueries).toList();
     Statement statement = writer.statement();
     Supplier<Pushdown> added = () -> add(fetch, writer, statement, keySets);
     Pushdown pushdown =
@@ -96,7 +93,7 @@ final class PlanWriter {
                 new Identity(
                     fetch.source().name(),
                     keySets.isEmpty() ? statement.sql() : writer.shape(),
-                    keySets),
+                    keySets.stream().map(KeyQueries::set).toList()),
                 identity -> added.get())
             : added.get();
     List<Column> columns = new ArrayList<>();
@@ -111,7 +108,7 @@ final class PlanWriter {
   }
 
   private Pushdown add(
-      Fetch fetch, FetchWriter writer, Statement statement, List<KeyFilters.KeySet> keySets) {
+      Fetch fetch, FetchWriter writer, Statement statement, List<KeyQueries> keySets) {
     Source source = fetch.source();
     List<Table> tables = fetch.tables();
     List<PlanColumn> columns = new ArrayList<>();
@@ -139,24 +136,15 @@ final class PlanWriter {
                 writer.keys().stream().flatMap(keys -> Rel.descendants(keys).stream()).toList()),
             Math.round(fetch.expectedRows()),
             tables,
-            keySets.isEmpty() ? KeyFilters.NONE : writer.keyFilters(keySets));
+            keySets.isEmpty() ? KeyFilters.NONE : new KeyChooser(writer, keySets),
+            fetch.feedback());
     pushdowns.add(pushdown);
     return pushdown;
   }
 
-  private KeyFilters.KeySet keySet(StoredKeys keys) {
-    RelNode values = overStoredRows(keys.getInput());
-    RelNode distinct =
-        Rel.distinct(
-            Rel.filter(
-                values, List.of(Rex.test(SqlStdOperatorTable.IS_NOT_NULL, Rex.column(values, 0)))));
-    boolean isText = Types.of(distinct, 0).stored().kind() == Kind.TEXT;
-    RelNode texts =
-        isText
-            ? distinct
-            : Rel.project(distinct, List.of(Rex.cast(Rex.column(distinct, 0), SqlType.TEXT)));
-    return new KeyFilters.KeySet(
-        keys.column(), localSql(texts, Map.of(), List.of("key")), keys.worthUpTo());
+  private KeyQueries keyQueries(StoredKeys keys) {
+    return KeyQueries.of(
+        keys, overStoredRows(keys.getInput()), (query, names) -> localSql(query, Map.of(), names));
   }
 
   private List<String> dependencies(List<RelNode> operators) {

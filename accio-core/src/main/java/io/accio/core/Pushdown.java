@@ -23,7 +23,8 @@ public record Pushdown(
     List<String> dependsOn,
     long estimatedRows,
     List<Table> tables,
-    KeyFilters keyFilters) {
+    KeyFilters keyFilters,
+    Feedback feedback) {
   public Pushdown {
     setup = List.copyOf(setup);
     partitions = List.copyOf(partitions);

@@ -150,7 +150,8 @@ class PlacementTest {
     Pushdown orders = reading(plan, "orders");
     assertThat(orders.dependsOn()).containsExactly(reading(plan, "customer").name());
     assertThat(withKeys(orders, "7", "3")).contains("orders.customer IN (3, 7)");
-    assertThat(orders.keyFilters().apply(List.of(Optional.empty()))).isEmpty();
+    assertThat(choose(orders, (query, columns, most) -> Optional.empty()).sql())
+        .contains(orders.sql());
     assertThat(
             reading(plan(sql, RewriteOptions.DEFAULT.without(Optimization.KEY_FILTERS)), "orders")
                 .dependsOn())
@@ -268,7 +269,13 @@ class PlacementTest {
   }
 
   private static String withKeys(Pushdown pushdown, String... keys) {
-    return pushdown.keyFilters().apply(List.of(Optional.of(List.of(keys)))).orElseThrow().sql();
+    return choose(pushdown, (sql, columns, most) -> Optional.of(List.of(List.of(keys))))
+        .sql()
+        .orElseThrow();
+  }
+
+  private static KeyFilters.Choice choose(Pushdown pushdown, KeyFilters.StoredRows stored) {
+    return pushdown.keyFilters().choose(stored).orElseThrow();
   }
 
   private static RewritePlan plan(String sql) {

@@ -46,8 +46,8 @@ public final class Estimates {
   private final Map<String, Site> sites = new HashMap<>();
   private final Cache<Table, TableStatistics> tables =
       Caffeine.newBuilder().maximumSize(CACHED_TABLES).expireAfterWrite(LIFETIME).build();
-  private final Cache<String, Wire> wires =
-      Caffeine.newBuilder().expireAfterWrite(LIFETIME).build();
+  private final Wires wires = new Wires();
+  private final Observations observations = new Observations();
   private final Cache<Query, Estimate> queries =
       Caffeine.newBuilder()
           .maximumWeight(CACHED_SQL_CHARACTERS)
@@ -108,21 +108,21 @@ public final class Estimates {
 
   /** What the network adds to sending so many bytes to or from the source. */
   public double wireCost(Source source, double bytes) {
-    return wire(source).perByte() * bytes;
+    return wires.of(source).perByte() * bytes;
   }
 
   /** What the network adds to each query that the source is sent. */
   public double roundTripCost(Source source) {
-    return wire(source).latency();
+    return wires.of(source).latency();
   }
 
-  /** With {@code costParams} the user has said what things cost. */
-  private Wire wire(Source source) {
-    if (!source.config().costFactors().isEmpty() || source.dialect().embedded(source.config())) {
-      return Wire.NONE;
-    }
-    return ask(wires, source.name(), source, session -> Optional.of(Wire.probe(source, session)))
-        .orElseGet(() -> wires.get(source.name(), name -> Wire.NONE));
+  /** Notes how long a finished read took, from sending its query to its last row. */
+  public void observeRead(Source source, long bytes, Duration time) {
+    wires.observe(source, bytes, time);
+  }
+
+  public Observations observations() {
+    return observations;
   }
 
   private Site site(Source source) {

@@ -29,11 +29,26 @@ record Wire(double latency, double perByte) {
 
   private static final double LEAST_PER_BYTE = 20;
 
-  /** Times a few round trips and, if the source is far away, a few small transfers. */
-  static Wire probe(Source source, Connection connection) throws SQLException {
+  /** The most that the network can add, given that one read took no longer than this. */
+  Wire noSlowerThan(long bytes, double nanoseconds) {
+    double most = Math.max(0, nanoseconds - latency) / Math.max(1, bytes);
+    return new Wire(
+        nanoseconds < LEAST_LATENCY ? 0 : Math.min(latency, nanoseconds),
+        // The latency is known too roughly to judge by a read that takes little longer.
+        nanoseconds < 4 * latency || most > perByte / 2
+            ? perByte
+            : most < LEAST_PER_BYTE ? 0 : most);
+  }
+
+  static boolean isSlow(long bytes, double nanoseconds) {
+    return nanoseconds > 2 * LEAST_PER_BYTE * bytes;
+  }
+
+  /** Times a few round trips and, if the source is far or may be slow, a few small transfers. */
+  static Wire probe(Source source, Connection connection, boolean mayBeSlow) throws SQLException {
     double latency =
         fastest(connection, session -> session.isValid(TIMEOUT_SECONDS), LEAST_LATENCY);
-    if (latency < LEAST_LATENCY) {
+    if (latency < LEAST_LATENCY && !mayBeSlow) {
       return NONE;
     }
     Call repeat =
@@ -58,7 +73,9 @@ record Wire(double latency, double perByte) {
                 connection,
                 session -> Probe.query(session, sql.get(), row -> row.getString(1)),
                 enough);
-    return new Wire(latency, transfer < enough ? 0 : (transfer - latency) / PROBE_BYTES);
+    return new Wire(
+        latency < LEAST_LATENCY ? 0 : latency,
+        transfer < enough ? 0 : (transfer - latency) / PROBE_BYTES);
   }
 
   /** The least time of a few tries, which end early once one takes less than {@code enough}. */

@@ -1,10 +1,16 @@
 package io.accio.algebra;
 
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import io.accio.function.Signature;
+import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
@@ -41,6 +47,12 @@ public abstract sealed class Operator extends SqlFunction {
 
   private static String quoted(@Nullable String text) {
     return text == null ? "NULL" : "'" + text.replace("'", "''") + "'";
+  }
+
+  private static String digest(Stream<String> texts) {
+    Hasher hasher = Hashing.murmur3_128().newHasher();
+    texts.forEach(text -> hasher.putInt(text.length()).putUnencodedChars(text));
+    return hasher.hash().toString();
   }
 
   /** A value in its canonical text form. */
@@ -84,10 +96,30 @@ public abstract sealed class Operator extends SqlFunction {
   /** Whether the one operand is among some constants, which the planner need not walk through. */
   public static final class InList extends Operator {
     private final List<RexNode> constants;
+    private final @Nullable List<String> texts;
 
     InList(List<RexNode> constants) {
       super("IN" + constants, SqlType.BOOLEAN);
       this.constants = List.copyOf(constants);
+      this.texts = null;
+    }
+
+    /** Holds only the texts, as a million keys would fill the heap as expressions. */
+    InList(SqlType type, List<String> texts) {
+      super("IN " + type + " " + digest(texts.stream()), SqlType.BOOLEAN);
+      this.constants = Lists.transform(texts, text -> Rex.constant(type, text));
+      this.texts = texts;
+    }
+
+    /** The texts of its constants, if all are of this kind and none is NULL. */
+    public Optional<List<String>> textsOf(Kind kind) {
+      if (texts != null) {
+        return Optional.of(texts).filter(all -> Types.of(constants.get(0)).kind() == kind);
+      }
+      return constants.stream()
+              .allMatch(each -> Types.of(each).kind() == kind && !Rex.isNullConstant(each))
+          ? Optional.of(constants.stream().map(Rex::text).filter(Objects::nonNull).toList())
+          : Optional.empty();
     }
 
     public List<RexNode> constants() {
@@ -97,6 +129,26 @@ public abstract sealed class Operator extends SqlFunction {
     @Override
     public Supplier<Strong.Policy> getStrongPolicyInference() {
       return () -> Strong.Policy.ANY;
+    }
+  }
+
+  /** Whether the operands together are among some rows of constants, none of which is NULL. */
+  public static final class InRows extends Operator {
+    private final List<SqlType> types;
+    private final List<List<String>> rows;
+
+    InRows(List<SqlType> types, List<List<String>> rows) {
+      super("IN " + types + " " + digest(rows.stream().flatMap(List::stream)), SqlType.BOOLEAN);
+      this.types = types;
+      this.rows = rows;
+    }
+
+    public List<SqlType> types() {
+      return types;
+    }
+
+    public List<List<String>> rows() {
+      return rows;
     }
   }
 
@@ -149,8 +201,8 @@ public abstract sealed class Operator extends SqlFunction {
   }
 
   /**
-   * Whether the one operand is among the values of a one-column relation. It only drops rows that a
-   * join would drop later, so it may be left out, or replaced by any weaker condition.
+   * Whether the operands are among the rows of a relation with as many columns. It only drops rows
+   * that a join would drop later, so it may be left out, or replaced by any weaker condition.
    */
   public static final class KeyFilter extends Operator {
     private final RelNode keys;

@@ -97,8 +97,17 @@ public final class Rex {
     return test(new Operator.InList(constants), value);
   }
 
-  public static RexNode keyFilter(RexNode value, RelNode keys) {
-    return test(new Operator.KeyFilter(keys), value);
+  /** A test against at least one constant, each given by its text. */
+  public static RexNode inList(RexNode value, SqlType type, List<String> texts) {
+    return test(new Operator.InList(type, texts), value);
+  }
+
+  public static RexNode inRows(List<RexNode> values, List<SqlType> types, List<List<String>> rows) {
+    return make(new Operator.InRows(types, rows), SqlType.BOOLEAN, values);
+  }
+
+  public static RexNode keyFilter(List<RexNode> values, RelNode keys) {
+    return make(new Operator.KeyFilter(keys), SqlType.BOOLEAN, values);
   }
 
   /** An expression that uses a value many times but computes it once. */

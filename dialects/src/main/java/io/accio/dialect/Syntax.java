@@ -104,6 +104,11 @@ public interface Syntax {
     return Optional.empty();
   }
 
+  /** What stands between {@code IN} and the first of a list of rows, if a row can be so tested. */
+  default Optional<String> rowList() {
+    return Optional.empty();
+  }
+
   /** A template for {@code {1}}, in which this name stands for {@code {0}}, computed only once. */
   default Optional<String> let(String name) {
     return Optional.empty();

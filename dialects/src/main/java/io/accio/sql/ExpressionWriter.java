@@ -1,5 +1,6 @@
 package io.accio.sql;
 
+import com.google.common.collect.Streams;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
@@ -15,9 +16,9 @@ import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -189,7 +190,9 @@ final class ExpressionWriter {
     } else if (operator instanceof Operator.Outer outer) {
       return context.outer(outer, type);
     } else if (operator instanceof Operator.InList list) {
-      return inList(operands.get(0), list.constants());
+      return inList(operands.get(0), list);
+    } else if (operator instanceof Operator.InRows list) {
+      return inRows(operands, list);
     } else if (operator instanceof Operator.Variable variable) {
       return variable("let" + variable.slot());
     } else if (operator instanceof Operator.Let let) {
@@ -287,10 +290,26 @@ final class ExpressionWriter {
         : Optional.ofNullable(value.bare()).map(Fragment.Bare::text);
   }
 
-  private Fragment inList(RexNode operand, List<RexNode> constants) {
+  private Fragment inRows(List<RexNode> operands, Operator.InRows list) {
+    String start = syntax.rowList().orElseThrow(() -> new Unwritable("a list of rows"));
+    StringJoiner rows = new StringJoiner("), (", start + "(", "))");
+    for (List<String> row : list.rows()) {
+      rows.add(
+          list(
+              Streams.zip(
+                      list.types().stream(),
+                      row.stream(),
+                      (type, text) -> equalityKey(constant(type, text), type))
+                  .toList()));
+    }
+    return term("(" + list(operands.stream().map(this::equalityKey).toList()) + ") IN " + rows);
+  }
+
+  private Fragment inList(RexNode operand, Operator.InList list) {
+    List<RexNode> constants = list.constants();
     Fragment value = value(operand);
     Fragment key = equalityKey(value, Types.of(operand));
-    Supplier<String> plain = () -> membership(Types.of(operand), constants);
+    Supplier<String> plain = () -> membership(Types.of(operand), list);
     Fragment exact =
         term(
             key.atom()
@@ -310,14 +329,11 @@ final class ExpressionWriter {
                     + ")");
   }
 
-  private String membership(SqlType type, List<RexNode> constants) {
-    boolean many =
-        constants.size() > 20
-            && constants.stream().allMatch(constant -> Types.of(constant).kind() == type.kind());
+  private String membership(SqlType type, Operator.InList list) {
+    List<RexNode> constants = list.constants();
     Optional<String> special =
-        many
-            ? syntax.amongMany(
-                type, constants.stream().map(Rex::text).filter(Objects::nonNull).toList())
+        constants.size() > 20
+            ? list.textsOf(type.kind()).flatMap(texts -> syntax.amongMany(type, texts))
             : Optional.empty();
     return special.orElseGet(
         () -> "IN (" + list(constants.stream().map(this::value).toList()) + ")");

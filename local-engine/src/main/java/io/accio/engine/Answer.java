@@ -10,11 +10,12 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /** The way from a plan's fetched rows to its answer. */
-sealed interface Answer extends AutoCloseable permits PassThrough, Workspace {
+sealed interface Answer extends KeyFilters.StoredRows, AutoCloseable
+    permits PassThrough, Workspace {
   Fetch.Destination destination(Pushdown pushdown);
 
-  /** The keys, from pushdowns that are stored; empty if there are more than is worthwhile. */
-  default Optional<List<String>> keys(KeyFilters.KeySet set) {
+  @Override
+  default Optional<List<List<String>>> read(String sql, int columns, long most) {
     return Optional.empty();
   }
 

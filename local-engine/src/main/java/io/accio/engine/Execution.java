@@ -62,6 +62,7 @@ final class Execution implements AutoCloseable {
       if (batch == null) {
         stop.check();
         whole = true;
+        Streams.forEachPair(planned.stream(), transfer.progress().stream(), PlannedFetch::report);
         release();
       }
       return batch;

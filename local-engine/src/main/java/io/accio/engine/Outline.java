@@ -6,6 +6,7 @@ import static io.accio.engine.Amounts.time;
 import static java.util.stream.Collectors.joining;
 
 import io.accio.catalog.Table;
+import io.accio.core.KeyFilters;
 import io.accio.core.KeyFilters.KeySet;
 import io.accio.core.LocalQuery;
 import io.accio.core.Pushdown;
@@ -86,7 +87,7 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
 
   private static Step measured(Pushdown pushdown, QueryStatistics.Fetch fetch, Analysis analysis) {
     List<String> keys = new ArrayList<>();
-    for (QueryStatistics.Keys found : fetch.keys()) {
+    for (KeyFilters.Outcome found : fetch.keys()) {
       keys.add(keys(pushdown.keyFilters().sets().get(keys.size()), found));
     }
     Duration start = analysis.statistics().planning().plus(fetch.start());
@@ -97,7 +98,9 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
                 new Fact("Rows", count(fetch.rows()) + " (" + estimate + ")"),
                 new Fact("Bytes", bytes(fetch.bytes())),
                 new Fact("Time", time(fetch.time()) + ", starting at " + time(start))));
-    if (fetch.statements() > 1) {
+    if (fetch.statements() == 0) {
+      facts.add(new Fact("Skipped", "no row could match its keys"));
+    } else if (fetch.statements() > 1) {
       facts.add(
           new Fact(
               "Partitions",
@@ -109,13 +112,18 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
         pushdown, keys, fetch.rows(), output, facts, new Span(start, start.plus(fetch.time())));
   }
 
-  private static String keys(KeySet set, QueryStatistics.Keys found) {
-    String outcome =
-        found.count().isEmpty()
-            ? "over " + count(set.worthUpTo(), "key") + ", too many to send"
-            : count(found.count().getAsLong(), "key")
-                + (found.sent() ? " sent" : ", which the source cannot take");
-    return set.column() + ": " + outcome;
+  private static String keys(KeySet set, KeyFilters.Outcome found) {
+    boolean counted = found.count().isPresent();
+    String keys =
+        counted ? count(found.count().getAsLong(), "key") : "over " + count(set.worthUpTo(), "key");
+    return set.column()
+        + ": "
+        + keys
+        + switch (found.sent()) {
+          case KEYS -> " sent";
+          case RANGE -> ", sent as a range";
+          case NOTHING -> counted ? ", which the source cannot take" : ", too many to send";
+        };
   }
 
   private static Step step(

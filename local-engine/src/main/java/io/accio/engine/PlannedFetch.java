@@ -1,23 +1,20 @@
 package io.accio.engine;
 
 import io.accio.core.KeyFilters;
-import io.accio.core.KeyFilters.KeySet;
-import io.accio.core.KeyFilters.Statements;
+import io.accio.core.KeyFilters.Choice;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
 import io.accio.transfer.Fetch;
 import io.accio.transfer.FetchProgress;
 import io.accio.transfer.ReadColumn;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** Turns a pushdown into a fetch, and remembers what its source was sent. */
 final class PlannedFetch {
   private final Pushdown pushdown;
   private final Answer answer;
-  private volatile List<QueryStatistics.Keys> keysFound = List.of();
+  private volatile List<KeyFilters.Outcome> keys = List.of();
   private volatile int statementsSent;
 
   PlannedFetch(Pushdown pushdown, Answer answer) {
@@ -51,7 +48,15 @@ final class PlannedFetch {
         progress.time(),
         progress.connections(),
         statementsSent,
-        keysFound);
+        keys);
+  }
+
+  /** Tells the planner what came of a fetch that has ended. */
+  void report(FetchProgress progress) {
+    if (statementsSent > 0) {
+      boolean keyed = keys.stream().anyMatch(set -> set.sent() != KeyFilters.Sent.NOTHING);
+      pushdown.feedback().fetched(progress.rows(), progress.bytes(), progress.time(), keyed);
+    }
   }
 
   /**
@@ -60,26 +65,15 @@ final class PlannedFetch {
    * @param shared whether several connections can read; one alone gains nothing from partitions
    */
   private List<String> statements(boolean shared) {
-    KeyFilters filters = pushdown.keyFilters();
-    List<Optional<List<String>>> keys = filters.sets().stream().map(answer::keys).toList();
-    Statements chosen =
-        filters
-            .apply(keys)
-            .orElseGet(() -> new Statements(pushdown.sql(), pushdown.partitions(), List.of()));
-    List<String> statements =
-        shared && !chosen.partitions().isEmpty() ? chosen.partitions() : List.of(chosen.sql());
-    keysFound = outcomes(keys, chosen);
+    Choice choice =
+        pushdown
+            .keyFilters()
+            .choose(answer)
+            .orElseGet(
+                () -> new Choice(Optional.of(pushdown.sql()), pushdown.partitions(), List.of()));
+    List<String> statements = choice.statements(shared);
+    keys = choice.outcomes();
     statementsSent = statements.size();
     return statements;
-  }
-
-  private List<QueryStatistics.Keys> outcomes(
-      List<Optional<List<String>>> keys, Statements chosen) {
-    List<QueryStatistics.Keys> outcomes = new ArrayList<>();
-    for (KeySet set : pushdown.keyFilters().sets()) {
-      OptionalLong count = keys.get(outcomes.size()).stream().mapToLong(List::size).findFirst();
-      outcomes.add(new QueryStatistics.Keys(set.column(), count, chosen.applied().contains(set)));
-    }
-    return List.copyOf(outcomes);
   }
 }

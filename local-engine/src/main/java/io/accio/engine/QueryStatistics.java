@@ -1,8 +1,8 @@
 package io.accio.engine;
 
+import io.accio.core.KeyFilters;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 
 /**
  * What a query has cost so far. The figures are final once its last row has been read.
@@ -17,7 +17,8 @@ public record QueryStatistics(Duration planning, List<Fetch> fetches) {
    * @param bytes as the source sent them where the reader sees that, else the size of the values
    * @param start how long after planning it began
    * @param connections how many connections read its parts
-   * @param statements how many queries the source was sent for it: its partitions, or one
+   * @param statements how many queries the source was sent for it: its partitions, or one, or none
+   *     if its keys left no row
    * @param keys one for each of its key filters, once it has started
    */
   public record Fetch(
@@ -29,15 +30,7 @@ public record QueryStatistics(Duration planning, List<Fetch> fetches) {
       Duration time,
       int connections,
       int statements,
-      List<Keys> keys) {}
-
-  /**
-   * What came of one key filter.
-   *
-   * @param count empty if there were more keys than are worth sending
-   * @param sent false also for keys that the source cannot take, such as too long a list
-   */
-  public record Keys(String column, OptionalLong count, boolean sent) {}
+      List<KeyFilters.Outcome> keys) {}
 
   public QueryStatistics {
     fetches = List.copyOf(fetches);

@@ -1,8 +1,8 @@
 package io.accio.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.nCopies;
 
-import io.accio.core.KeyFilters;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
 import io.accio.core.RewritePlan;
@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -74,23 +75,25 @@ final class Workspace implements Answer {
   }
 
   @Override
-  public synchronized Optional<List<String>> keys(KeyFilters.KeySet set) {
+  public synchronized Optional<List<List<String>>> read(String sql, int width, long most) {
     stop.check();
-    List<PlanColumn> columns = List.of(new PlanColumn("key", SqlType.TEXT, "", set.column()));
-    List<String> keys = new ArrayList<>();
+    List<PlanColumn> columns = nCopies(width, new PlanColumn("key", SqlType.TEXT, "", "a key"));
+    List<List<String>> keys = Stream.<List<String>>generate(ArrayList::new).limit(width).toList();
     try (DuckDbStream stream =
-            DuckDbStream.open(session(), set.sql(), PlannedFetch.columns(columns), allocator);
+            DuckDbStream.open(session(), sql, PlannedFetch.columns(columns), allocator);
         VectorSchemaRoot root = VectorSchemaRoot.create(ArrowSchemas.stored(columns), allocator)) {
-      VarCharVector texts = (VarCharVector) root.getVector(0);
       for (ArrowRecordBatch next = stream.next(); next != null; next = stream.next()) {
         try (ArrowRecordBatch batch = next) {
-          if (keys.size() + batch.getLength() > set.worthUpTo()) {
+          if (keys.get(0).size() + batch.getLength() > most) {
             return Optional.empty();
           }
           new VectorLoader(root).load(batch);
         }
-        for (int row = 0; row < root.getRowCount(); row++) {
-          keys.add(new String(texts.get(row), UTF_8));
+        for (int column = 0; column < width; column++) {
+          VarCharVector texts = (VarCharVector) root.getVector(column);
+          for (int row = 0; row < root.getRowCount(); row++) {
+            keys.get(column).add(new String(texts.get(row), UTF_8));
+          }
         }
       }
       return Optional.of(keys);

@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
+import io.accio.core.Feedback;
 import io.accio.core.KeyFilters;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
@@ -170,9 +171,11 @@ class ExecutionTest {
           }
 
           @Override
-          public Optional<Statements> apply(List<Optional<List<String>>> keys) {
-            return keys.get(0)
-                .map(all -> new Statements("SELECT " + String.join(" + ", all), List.of(), sets()));
+          public Optional<Choice> choose(StoredRows stored) {
+            return stored
+                .read(sets().get(0).sql(), 1, worthUpTo)
+                .map(keys -> Optional.of("SELECT " + String.join(" + ", keys.get(0))))
+                .map(sql -> new Choice(sql, List.of(), List.of()));
           }
         };
     List<PlanColumn> columns = columns(BIGINT);
@@ -187,7 +190,8 @@ class ExecutionTest {
             List.of("p"),
             0,
             List.of(),
-            sumOfKeys);
+            sumOfKeys,
+            Feedback.NONE);
     assertThat(plans.run(local("FROM k", columns, series("p", 3), keyed)))
         .containsExactly(expected);
   }

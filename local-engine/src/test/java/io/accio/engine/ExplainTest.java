@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
+import io.accio.core.KeyFilters;
 import io.accio.core.PlanColumn;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
@@ -84,8 +85,8 @@ class ExplainTest {
 
     assertThat(explanation.analysis().orElseThrow().statistics().fetches().get(1).keys())
         .singleElement()
-        .returns(OptionalLong.empty(), QueryStatistics.Keys::count)
-        .returns(false, QueryStatistics.Keys::sent);
+        .returns(OptionalLong.empty(), KeyFilters.Outcome::count)
+        .returns(KeyFilters.Sent.NOTHING, KeyFilters.Outcome::sent);
     assertThat(explanation.toText()).contains("too many to send", "Rows: 120,000 (estimated ");
   }
 

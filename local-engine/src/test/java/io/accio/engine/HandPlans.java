@@ -7,6 +7,7 @@ import io.accio.config.Configuration;
 import io.accio.config.LocalConfig;
 import io.accio.config.PartitionConfig;
 import io.accio.config.SourceConfig;
+import io.accio.core.Feedback;
 import io.accio.core.KeyFilters;
 import io.accio.core.LocalQuery;
 import io.accio.core.PlanColumn;
@@ -64,7 +65,8 @@ final class HandPlans implements AutoCloseable {
         List.of(),
         0,
         List.of(),
-        KeyFilters.NONE);
+        KeyFilters.NONE,
+        Feedback.NONE);
   }
 
   /** The pushdown split by the remainders of an integer expression; its SQL must have no WHERE. */
@@ -180,6 +182,7 @@ final class HandPlans implements AutoCloseable {
         dependsOn,
         pushdown.estimatedRows(),
         tables,
-        KeyFilters.NONE);
+        KeyFilters.NONE,
+        Feedback.NONE);
   }
 }

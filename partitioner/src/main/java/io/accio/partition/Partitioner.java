@@ -10,4 +10,12 @@ import java.util.Optional;
 public interface Partitioner extends Plugin {
   /** Empty when the table is small, or its parts could not be read without scanning all of it. */
   Optional<Split> split(Source source, Table table, TableStatistics statistics);
+
+  /**
+   * A split in which rows that agree in the primary key's first column are in one part; empty if
+   * the source cannot read such parts through an index.
+   */
+  default Optional<Split> splitByKey(Source source, Table table, int parts) {
+    return Optional.empty();
+  }
 }

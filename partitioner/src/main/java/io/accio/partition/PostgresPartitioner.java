@@ -44,6 +44,12 @@ public final class PostgresPartitioner implements Partitioner {
     return Optional.of(Split.ranges("{0}.ctid", bounds));
   }
 
+  @Override
+  public Optional<Split> splitByKey(Source source, Table table, int parts) {
+    // A parent's key binds none of the tables that inherit from it, which may hold NULLs there.
+    return table.form() == Form.TABLE ? KeyRanges.of(source, table, parts) : Optional.empty();
+  }
+
   /** The address of the row that lies a fractional number of pages into the table. */
   private static String bound(double position, double rowsPerPage) {
     long page = (long) position;

@@ -3,6 +3,7 @@ package io.accio.core.place;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
 import io.accio.catalog.Table;
+import io.accio.core.Feedback;
 import io.accio.core.simplify.ColumnPruner;
 import io.accio.core.simplify.Hazards;
 import io.accio.source.Source;
@@ -12,6 +13,8 @@ import java.util.Map;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.core.Sort;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored rows of a query that one source runs. Other fetches take keys from this very object,
@@ -22,6 +25,7 @@ public final class Fetch extends AbstractRelNode {
   private final Map<String, RelNode> shared;
   private RelNode query;
   private double rows;
+  private @Nullable Long signature;
 
   Fetch(Site site, RelNode query, double rows) {
     this(site, query, rows, Map.of());
@@ -85,6 +89,26 @@ public final class Fetch extends AbstractRelNode {
 
   static boolean isNative(RelNode query) {
     return query instanceof Leaf.Scan scan && scan.table().form() == Table.Form.NATIVE_QUERY;
+  }
+
+  /** Takes note of what came of it. */
+  public Feedback feedback() {
+    boolean limited = Rel.descendants(query).stream().anyMatch(Sort.class::isInstance);
+    Site own = site;
+    Long known = signature;
+    double estimate = rows;
+    return (count, bytes, time, keyed) -> {
+      own.estimates().observeRead(own.source(), bytes, time);
+      if (known != null) {
+        own.estimates().observations().observe(known, estimate, count, !keyed && !limited);
+      }
+    };
+  }
+
+  /** Says by which signature the planner will ask for its count another time. */
+  Fetch knownAs(long signature) {
+    this.signature = signature;
+    return this;
   }
 
   /** Replaces the query by one with the same columns and fewer rows. */

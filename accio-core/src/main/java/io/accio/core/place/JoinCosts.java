@@ -29,7 +29,7 @@ final class JoinCosts {
 
   JoinCosts(JoinGraph graph, Placer placer) {
     this.graph = graph;
-    this.sizes = new JoinSizes(graph);
+    this.sizes = new JoinSizes(graph, placer.sites.observations());
     this.keys = new KeyFlow(graph, sizes, placer.options.allows(Optimization.KEY_FILTERS));
     this.sites = placer.sites;
   }

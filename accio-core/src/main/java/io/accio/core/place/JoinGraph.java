@@ -78,6 +78,24 @@ final class JoinGraph {
             .toList());
   }
 
+  /** A number that is the same when the same vertices are joined in the same way again. */
+  long signature(long set) {
+    long signature = 0;
+    for (int vertex : Sets.members(set)) {
+      signature += vertices.get(vertex).signature();
+    }
+    if (!Sets.isSingle(set)) {
+      for (Condition condition : conditions) {
+        signature += Sets.contains(set, condition.vertices) ? condition.rex.hashCode() : 0;
+      }
+      for (int vertex : Sets.members(set)) {
+        signature +=
+            vertices.get(vertex).type().ordinal() + 31L * vertices.get(vertex).on().hashCode();
+      }
+    }
+    return signature;
+  }
+
   long verticesOf(RexNode expression) {
     return flat.inputsOf(expression);
   }
@@ -168,7 +186,11 @@ final class JoinGraph {
               derived.stream().filter(filter -> flat.inputsOf(filter) == self).toList(),
               filters.getOrDefault(vertices.size(), List.of()));
       long needs = input.on().stream().mapToLong(flat::inputsOf).reduce(0, (a, b) -> a | b) & ~self;
-      vertices.add(new Vertex(placed, input.offset(), input.type(), input.on(), needs));
+      long signature = placed.rel().deepHashCode();
+      double rows = placer.sites.observations().rows(signature, placed.size().rows());
+      vertices.add(
+          new Vertex(
+              placed.withRows(rows), input.offset(), input.type(), input.on(), needs, signature));
     }
   }
 

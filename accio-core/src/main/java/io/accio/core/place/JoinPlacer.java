@@ -117,7 +117,12 @@ final class JoinPlacer {
         wanted.stream().map(column -> pending.firstIdentical(column, wanted)).toList();
     Part part = joined.keep(standIns.stream().distinct().toList());
     Part fetched =
-        onceEach(site, group, part).orElseGet(() -> part.fetchedFrom(site, sizes.rows(group)));
+        onceEach(site, group, part)
+            .orElseGet(
+                () ->
+                    part.with(
+                        new Fetch(site, part.rel(), sizes.rows(group))
+                            .knownAs(graph.signature(group))));
     return new Part(fetched.keep(standIns).rel(), wanted);
   }
 

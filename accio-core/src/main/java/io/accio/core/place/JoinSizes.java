@@ -1,5 +1,6 @@
 package io.accio.core.place;
 
+import io.accio.cost.Observations;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,13 +18,15 @@ final class JoinSizes {
   private static final double LEAST_ANTI_SHARE = 0.25;
 
   private final JoinGraph graph;
+  private final Observations observations;
   private final List<List<RexInputRef>> classes;
   private final Size columns;
   private final Map<Long, Double> rows = new HashMap<>();
   private final Map<Long, ImmutableBitSet> joinColumns = new HashMap<>();
   private final Map<Long, Double> widths = new HashMap<>();
 
-  JoinSizes(JoinGraph graph) {
+  JoinSizes(JoinGraph graph, Observations observations) {
+    this.observations = observations;
     this.graph = graph;
     this.classes = graph.equalities.classes();
     this.columns =
@@ -39,7 +42,7 @@ final class JoinSizes {
       known =
           graph.isDependent(set)
               ? graph.vertices.get(Sets.first(set)).size().rows()
-              : Math.max(1, estimate(set));
+              : Math.max(1, corrected(set));
       rows.put(set, known);
     }
     return known;
@@ -96,6 +99,13 @@ final class JoinSizes {
             exports(set).asList().stream()
                 .mapToDouble(column -> columns.columns().get(column).width())
                 .sum());
+  }
+
+  /** A vertex's own size has been corrected already. */
+  private double corrected(long set) {
+    return Sets.isSingle(set)
+        ? estimate(set)
+        : observations.rows(graph.signature(set), estimate(set));
   }
 
   private double estimate(long set) {

@@ -21,18 +21,36 @@ import org.apache.calcite.rex.RexNode;
  * group that is smallest, with the keys that it can already get, goes next.
  */
 final class KeyFlow {
-  /** A key takes some hundred bytes of heap on its way into SQL, and queries run side by side. */
-  private static final double MOST_KEYS = Math.min(1e6, Runtime.getRuntime().maxMemory() / 2000.0);
+  /**
+   * A key takes a hundred bytes of heap or two on its way into SQL, and queries run side by side.
+   */
+  private static final double MOST_KEYS = Math.min(1e6, Runtime.getRuntime().maxMemory() / 800.0);
 
   /** Keys that keep a larger share of the rows than this are not worth testing each row for. */
   private static final double LARGEST_SHARE = 0.5;
 
+  /** How many single keys a source reads and looks up in the time of one column of a row. */
+  private static final double ROW_TO_KEY = 2;
+
   /** Rows of {@code to}'s vertex matter only if their value is among those of {@code from}. */
   record Link(RexInputRef from, RexInputRef to) {}
 
-  /** Keys to send: how many are expected, and from how many on they no longer pay. */
+  /**
+   * Keys to send: how many are expected, and from how many on they no longer pay.
+   *
+   * @param links one for each column of a key, all into one vertex
+   */
   record Keys(
-      Link link, long provider, double expected, double domain, long worthUpTo, double cost) {
+      List<Link> links,
+      long provider,
+      double expected,
+      double domain,
+      long worthUpTo,
+      double cost) {
+    Link link() {
+      return links.get(0);
+    }
+
     boolean likelyPay() {
       return expected <= worthUpTo;
     }
@@ -54,6 +72,9 @@ final class KeyFlow {
   private final JoinSizes sizes;
   private final List<Link> links = new ArrayList<>();
 
+  /** The vertices that can take keys in more than one column. */
+  private final long withSeveralLinks;
+
   KeyFlow(JoinGraph graph, JoinSizes sizes, boolean enabled) {
     this.graph = graph;
     this.sizes = sizes;
@@ -61,6 +82,13 @@ final class KeyFlow {
       graph.equalities.classes().forEach(equal -> link(equal, equal));
       graph.vertices.forEach(this::linkDependent);
     }
+    long once = 0;
+    long again = 0;
+    for (RexInputRef column : links.stream().map(Link::to).distinct().toList()) {
+      again |= once & Sets.of(owner(column));
+      once |= Sets.of(owner(column));
+    }
+    this.withSeveralLinks = again;
   }
 
   /** {@code fullCost} gives what it costs to compute and fetch a whole group. */
@@ -71,7 +99,7 @@ final class KeyFlow {
       Stage next =
           waiting.stream()
               .map(group -> stage(group, done, fullCost.applyAsDouble(group)))
-              .min(Comparator.comparingDouble(stage -> sizes.rows(stage.group) * stage.share))
+              .min(Comparator.comparingDouble(this::rows))
               .orElseThrow();
       done.add(next);
       waiting.remove(next.group);
@@ -91,7 +119,7 @@ final class KeyFlow {
         .map(
             link ->
                 keys(
-                    link,
+                    List.of(link),
                     Sets.of(owner(link.from)),
                     graph.vertexOf(link.from.getIndex()).size().rows(),
                     target.work()))
@@ -116,8 +144,7 @@ final class KeyFlow {
       }
       for (Stage provider : done) {
         if (provides(provider.group, link)) {
-          Keys keys =
-              keys(link, provider.group, sizes.rows(provider.group) * provider.share, fullCost);
+          Keys keys = keys(List.of(link), provider.group, rows(provider), fullCost);
           best.merge(
               graph.equalities.equalTo(link.to),
               keys,
@@ -125,7 +152,7 @@ final class KeyFlow {
         }
       }
     }
-    List<Keys> kept = best.values().stream().filter(Keys::mayPay).toList();
+    List<Keys> kept = new ArrayList<>(best.values().stream().filter(Keys::mayPay).toList());
     double share = 1;
     double weight = 1;
     for (Keys keys :
@@ -137,22 +164,69 @@ final class KeyFlow {
       share *= Math.pow(keys.share(), weight);
       weight /= 2;
     }
+    // With one set for each column, a source also sends rows that mix the parts of two keys.
+    Optional<Keys> composite = composite(group, done, fullCost * share);
+    if (composite.isPresent() && composite.get().share() < LARGEST_SHARE * independently(kept)) {
+      kept.add(composite.get());
+      share = Math.min(share, composite.get().share());
+    }
     return new Stage(group, kept, share);
   }
 
-  private Keys keys(Link link, long provider, double providerRows, double fullCost) {
-    double domain =
-        Math.max(
-            sizes.domain(link.to),
-            Math.min(sizes.domain(link.from), sizes.size(provider).unfiltered()));
-    double own = graph.vertexOf(link.from.getIndex()).size().rows();
-    double expected = Math.min(Math.min(providerRows, own), sizes.domain(link.from));
-    Site site = graph.vertexOf(link.to.getIndex()).placed().site();
+  private double rows(Stage stage) {
+    return sizes.rows(stage.group) * stage.share;
+  }
+
+  private static double independently(List<Keys> sets) {
+    return sets.stream()
+        .filter(Keys::likelyPay)
+        .mapToDouble(Keys::share)
+        .reduce(1, (a, b) -> a * b);
+  }
+
+  /** The best keys of several columns that one earlier group has for one vertex of this group. */
+  private Optional<Keys> composite(long group, List<Stage> done, double cost) {
+    List<Keys> found = new ArrayList<>();
+    for (int vertex : Sets.members(group & withSeveralLinks)) {
+      for (Stage provider : done) {
+        Map<RexInputRef, Link> byColumn = new LinkedHashMap<>();
+        for (Link link : links) {
+          if (owner(link.to) == vertex && reaches(link, group) && provides(provider.group, link)) {
+            byColumn.putIfAbsent(graph.equalities.equalTo(link.to).get(0), link);
+          }
+        }
+        if (byColumn.size() > 1) {
+          found.add(keys(List.copyOf(byColumn.values()), provider.group, rows(provider), cost));
+        }
+      }
+    }
+    return found.stream().filter(Keys::likelyPay).min(Comparator.comparingDouble(Keys::share));
+  }
+
+  private Keys keys(List<Link> parts, long provider, double providerRows, double fullCost) {
+    double offered = sizes.size(provider).unfiltered();
+    double domain = 1;
+    double combinations = 1;
+    for (Link link : parts) {
+      domain *= Math.max(sizes.domain(link.to), Math.min(sizes.domain(link.from), offered));
+      combinations *=
+          Math.min(graph.vertexOf(link.from.getIndex()).size().rows(), sizes.domain(link.from));
+    }
+    double expected = Math.min(providerRows, combinations);
+    Vertex target = graph.vertexOf(parts.get(0).to.getIndex());
+    Site site = target.placed().site();
     double keyCost = site == null ? Site.KEY_COST : site.keyCost();
+    double most = MOST_KEYS;
+    if (parts.size() > 1) {
+      // A key has no more values than the table that it identifies has rows.
+      domain = Math.min(domain, Math.min(offered, target.size().unfiltered()));
+      keyCost *= ROW_TO_KEY * parts.size();
+      most /= ROW_TO_KEY * parts.size();
+    }
     double waitCost = site == null ? Site.FETCH_OVERHEAD : site.fetchOverhead();
     double breakEven = (fullCost - waitCost) / (keyCost + fullCost / domain);
-    long worthUpTo = (long) Math.min(Math.min(breakEven, MOST_KEYS), LARGEST_SHARE * domain);
-    return new Keys(link, provider, expected, domain, worthUpTo, waitCost + expected * keyCost);
+    long worthUpTo = (long) Math.min(Math.min(breakEven, most), LARGEST_SHARE * domain);
+    return new Keys(parts, provider, expected, domain, worthUpTo, waitCost + expected * keyCost);
   }
 
   private boolean reaches(Link link, long group) {

@@ -7,7 +7,6 @@ import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -20,7 +19,7 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a key filter on one column of a relation as far down as it can safely go. */
+/** Takes a key filter on columns of a relation as far down as it can safely go. */
 final class KeyRouter {
   private static final Set<Kind> KEY_KINDS =
       Set.of(
@@ -54,26 +53,33 @@ final class KeyRouter {
   }
 
   /** The relation with the filter in it, or in its fetches if it runs locally. */
-  RelNode restrict(RelNode relation, int column, @Nullable Site site) {
+  RelNode restrict(RelNode relation, List<Integer> columns, @Nullable Site site) {
     if (relation instanceof Fetch fetch) {
       if (!Fetch.isNative(fetch.query())) {
-        fetch.narrow(restrict(fetch.query(), column, fetch.site()), fetch.rows());
+        fetch.narrow(restrict(fetch.query(), columns, fetch.site()), fetch.rows());
       }
       return fetch;
     } else if (relation instanceof Union) {
-      return Rel.mapInputs(relation, branch -> restrict(branch, column, site));
+      return Rel.mapInputs(relation, branch -> restrict(branch, columns, site));
     }
-    Optional<Origins.Step> step =
-        Origins.step(relation, column).filter(down -> passes(relation, down));
-    if (step.isPresent()) {
+    List<Origins.Step> steps =
+        columns.stream()
+            .flatMap(column -> Origins.step(relation, column).stream())
+            .filter(down -> passes(relation, down))
+            .toList();
+    if (steps.size() == columns.size()
+        && steps.stream().allMatch(step -> step.input() == steps.get(0).input())) {
+      int input = steps.get(0).input();
+      List<Integer> below = steps.stream().map(Origins.Step::column).toList();
       List<RelNode> inputs = new ArrayList<>(relation.getInputs());
-      inputs.set(
-          step.get().input(), restrict(inputs.get(step.get().input()), step.get().column(), site));
+      inputs.set(input, restrict(inputs.get(input), below, site));
       return Rel.withInputs(relation, inputs);
     }
-    RexNode value = Rex.column(relation, column);
-    boolean allowed = site != null && site.allowsCondition(Rex.equal(value, value));
-    return allowed ? Rel.filter(relation, List.of(Rex.keyFilter(value, keys))) : relation;
+    List<RexNode> values = columns.stream().map(column -> Rex.column(relation, column)).toList();
+    boolean allowed =
+        site != null
+            && values.stream().allMatch(value -> site.allowsCondition(Rex.equal(value, value)));
+    return allowed ? Rel.filter(relation, List.of(Rex.keyFilter(values, keys))) : relation;
   }
 
   private static boolean passes(RelNode operator, Origins.Step step) {

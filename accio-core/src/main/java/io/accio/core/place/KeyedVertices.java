@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
@@ -29,19 +30,20 @@ final class KeyedVertices {
 
   /** Makes a group wait for the keys in the stored rows of an earlier one. */
   void send(KeyFlow.Keys keys, Part provider, long group) {
+    RelNode values = values(provider, keys);
+    if (keys.links().size() > 1) {
+      List<RexInputRef> columns = keys.links().stream().map(KeyFlow.Link::to).toList();
+      route(router(keys, values, columns), columns);
+      return;
+    }
     List<RexInputRef> targets = new ArrayList<>(flow.targets(keys.link().from(), group));
     targets.sort(Comparator.comparingDouble(target -> -placed(target).size().rows()));
     // A source carries the filter from one table to the others by its joins, but not into a
     // sub-query.
     targets.removeAll(
         targets.stream().filter(target -> placed(target).isPlainScan()).skip(1).toList());
-    RexInputRef first = targets.get(0);
-    String name = Origins.of(placed(first).rel(), position(first)).orElse("a computed column");
-    KeyRouter router =
-        new KeyRouter(
-            new StoredKeys(
-                values(provider, keys), name, keys.domain(), keys.expected(), keys.worthUpTo()));
-    targets.forEach(target -> route(router, target));
+    KeyRouter router = router(keys, values, targets.subList(0, 1));
+    targets.forEach(target -> route(router, List.of(target)));
   }
 
   /** Gives each sub-query of a group the keys of a filtered table beside it, as SQL. */
@@ -52,27 +54,40 @@ final class KeyedVertices {
       if (keys.isPresent()) {
         Vertex provider = graph.vertexOf(keys.get().link().from().getIndex());
         RelNode values = values(Part.of(provider, provider.placed().rel()), keys.get());
-        route(new KeyRouter(ColumnPruner.prune(values)), keys.get().link().to());
+        route(new KeyRouter(ColumnPruner.prune(values)), List.of(keys.get().link().to()));
       }
     }
   }
 
-  private void route(KeyRouter router, RexInputRef target) {
+  private KeyRouter router(KeyFlow.Keys keys, RelNode values, List<RexInputRef> columns) {
+    String name =
+        columns.stream()
+            .map(each -> Origins.of(placed(each).rel(), position(each)).orElse("a computed column"))
+            .collect(Collectors.joining(" and "));
+    return new KeyRouter(
+        new StoredKeys(values, name, keys.domain(), keys.expected(), keys.worthUpTo()));
+  }
+
+  private void route(KeyRouter router, List<RexInputRef> columns) {
+    RexInputRef target = columns.get(0);
+    List<Integer> positions = columns.stream().map(this::position).toList();
     int number = graph.owner(target.getIndex());
-    restricted.put(
-        number, router.restrict(part(number).rel(), position(target), placed(target).site()));
+    restricted.put(number, router.restrict(part(number).rel(), positions, placed(target).site()));
+  }
+
+  private RelNode values(Part provider, KeyFlow.Keys keys) {
+    return provider
+        .keep(keys.links().stream().map(link -> standIn(provider, link.from())).toList())
+        .rel();
   }
 
   /** Of the columns that a source has made equal, it may send just one. */
-  private RelNode values(Part provider, KeyFlow.Keys keys) {
-    RexInputRef from = keys.link().from();
-    int column =
-        Stream.concat(Stream.of(from), graph.equalities.equalTo(from).stream())
-            .map(RexInputRef::getIndex)
-            .filter(provider.columns()::contains)
-            .findFirst()
-            .orElseThrow();
-    return provider.keep(List.of(column)).rel();
+  private int standIn(Part provider, RexInputRef from) {
+    return Stream.concat(Stream.of(from), graph.equalities.equalTo(from).stream())
+        .map(RexInputRef::getIndex)
+        .filter(provider.columns()::contains)
+        .findFirst()
+        .orElseThrow();
   }
 
   private Placed placed(RexInputRef column) {

@@ -15,6 +15,10 @@ record Placed(RelNode rel, @Nullable Site site, Size size, double work) {
     return work == 0;
   }
 
+  Placed withRows(double rows) {
+    return new Placed(rel, site, size.withRows(rows), work);
+  }
+
   /** The relation as the local engine sees it. */
   RelNode local() {
     return site == null ? rel : new Fetch(site, rel, size.rows());

@@ -4,10 +4,13 @@ import io.accio.algebra.Recursion;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Window;
+import io.accio.catalog.Table;
 import io.accio.config.Operation;
 import io.accio.cost.Estimate;
 import io.accio.cost.Estimates;
+import io.accio.cost.TableStatistics;
 import io.accio.partition.Partitioner;
+import io.accio.partition.Split;
 import io.accio.source.Source;
 import io.accio.sql.SqlWriter;
 import io.accio.sql.Unwritable;
@@ -29,7 +32,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /** A source as the planner sees it: what it can compute, and what that is likely to cost. */
-public record Site(Source source, SqlWriter writer, Partitioner partitioner, Estimates estimates) {
+public record Site(
+    Source source, SqlWriter writer, Partitioner partitioner, Estimates estimates, Splits splits) {
   // Costs are in nanoseconds.
   static final double FETCH_OVERHEAD = 1e6;
   static final double KEY_COST = 1500;
@@ -68,6 +72,17 @@ public record Site(Source source, SqlWriter writer, Partitioner partitioner, Est
   /** The source's own opinion of a query. */
   Optional<Estimate> explain(RelNode query, Map<String, RelNode> shared) {
     return sql(query, shared).flatMap(sql -> estimates.explain(source, sql));
+  }
+
+  Optional<Split> split(Table table, int parts) {
+    TableStatistics known = estimates.statistics(table);
+    double rows = (double) parts * source.config().partition().maxRowsPerPartition();
+    TableStatistics sized = new TableStatistics(rows, known.pages(), known.columns());
+    return splits.get(table, parts, false, () -> partitioner.split(source, table, sized));
+  }
+
+  Optional<Split> splitByKey(Table table, int parts) {
+    return splits.get(table, parts, true, () -> partitioner.splitByKey(source, table, parts));
   }
 
   double cost(Operation operation, double rows) {

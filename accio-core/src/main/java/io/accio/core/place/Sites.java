@@ -5,6 +5,7 @@ import io.accio.catalog.Table;
 import io.accio.config.LocalConfig;
 import io.accio.config.Operation;
 import io.accio.cost.Estimates;
+import io.accio.cost.Observations;
 import io.accio.partition.Partitioners;
 import io.accio.source.Source;
 import io.accio.source.Sources;
@@ -23,11 +24,13 @@ public final class Sites {
 
   public Sites(Sources sources, LocalConfig local) {
     this.estimates = new Estimates(sources, local);
+    Splits splits = new Splits();
     for (String name : sources.names()) {
       Source source = sources.get(name);
       byName.put(
           name,
-          new Site(source, new SqlWriter(source.syntax()), Partitioners.of(source), estimates));
+          new Site(
+              source, new SqlWriter(source.syntax()), Partitioners.of(source), estimates, splits));
     }
   }
 
@@ -41,6 +44,15 @@ public final class Sites {
     return sites.size() == 1 && operators.stream().noneMatch(Leaf.Local.class::isInstance)
         ? Optional.of(sites.get(0))
         : Optional.empty();
+  }
+
+  /** Grows whenever a plan that is made again may come out better. */
+  public long corrections() {
+    return observations().corrections();
+  }
+
+  Observations observations() {
+    return estimates.observations();
   }
 
   double localCost(Operation operation, double rows) {

@@ -1,31 +1,38 @@
 package io.accio.core.place;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
+import io.accio.catalog.Column;
+import io.accio.catalog.Table;
 import io.accio.config.PartitionConfig;
-import io.accio.core.simplify.Hazards;
 import io.accio.cost.TableStatistics;
+import io.accio.partition.Split;
 import io.accio.source.Plugin;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.TreeMap;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
-/** Divides a source's query into parts by dividing one of its tables or lists of keys. */
+/**
+ * Divides a source's query into parts by dividing one of its tables or lists of keys. It asks the
+ * source about the table beforehand, so that dividing a query at run time needs no connection.
+ */
 public final class Splitter {
   /** About how many rows a source scans in the time that it takes to send one. */
   private static final double SEND_TO_SCAN = 5;
@@ -33,138 +40,195 @@ public final class Splitter {
   /** About how many rows a source sends in the time that it takes to look one key up. */
   private static final double LOOK_UP_TO_SEND = 10;
 
-  private Splitter() {}
+  private static final int KEYS_WORTH_REPEATING = 1000;
+
+  private final Site site;
+  private final PartitionConfig limits;
+  private final boolean enabled;
+  private final @Nullable Divided table;
 
   /**
-   * An operator whose rows each make their own share of the result, and the inputs that lead to it.
+   * A table and the ways to divide it, by their number of parts.
+   *
+   * @param grouped whether they divide the groups of an aggregate over it, and not just its rows
    */
-  private record Driver(RelNode operator, List<Integer> path) {}
+  private record Divided(
+      Table table, double rows, NavigableMap<Integer, Split> splits, boolean grouped) {}
+
+  private Splitter(Site site, boolean enabled, @Nullable Divided table) {
+    this.site = site;
+    this.limits = site.source().config().partition();
+    this.enabled = enabled;
+    this.table = table;
+  }
+
+  public static Splitter never(Fetch fetch) {
+    return new Splitter(fetch.site(), false, null);
+  }
+
+  /** For a fetch's query as it is with no keys, and for that query with any. */
+  public static Splitter of(Fetch fetch, RelNode unrestricted) {
+    if (Fetch.isNative(unrestricted)) {
+      return never(fetch);
+    }
+    Splitter undivided = new Splitter(fetch.site(), true, null);
+    return new Splitter(
+        fetch.site(),
+        true,
+        undivided
+            .byGroups(unrestricted)
+            .or(() -> undivided.byRows(unrestricted, fetch.rows()))
+            .orElse(null));
+  }
 
   /** The parts of a query of about so many rows; none if it is small or cannot be divided. */
-  public static List<RelNode> parts(Site site, RelNode query, double rows) {
-    if (Fetch.isNative(query)) {
+  public List<RelNode> parts(RelNode query, double rows) {
+    if (!enabled) {
       return List.of();
     }
-    List<Driver> drivers = new ArrayList<>();
-    collect(query, List.of(), drivers);
-    List<RelNode> byKeys = byKeys(site, query, drivers);
-    return byKeys.isEmpty() ? byTable(site, query, rows, drivers) : byKeys;
+    List<RelNode> byKeys = byKeys(query);
+    return byKeys.isEmpty() && table != null ? byTable(table, query, rows) : byKeys;
   }
 
   /** A source looks a list of keys up in an index on one core, so a long list is dealt out. */
-  private static List<RelNode> byKeys(Site site, RelNode query, List<Driver> drivers) {
-    PartitionConfig limits = site.source().config().partition();
+  private List<RelNode> byKeys(RelNode query) {
     int parts = Math.min(limits.maxParallelism(), limits.maxPartitions());
-    for (Driver driver : drivers) {
+    if (parts < 2 || site.partitioner().name().equals(Plugin.DEFAULT)) {
+      return List.of();
+    }
+    for (Driver driver : Driver.in(query)) {
       List<RexNode> conditions =
-          driver.operator instanceof Filter filter
+          driver.operator() instanceof Filter filter
               ? Rex.conjuncts(filter.getCondition())
               : List.of();
       for (RexNode condition : conditions) {
-        List<RexNode> keys = keys(condition);
-        if (parts > 1
-            && !keys.isEmpty()
+        List<String> keys = keys(condition);
+        if (!keys.isEmpty()
             && keys.size() * LOOK_UP_TO_SEND >= limits.maxRowsPerPartition()
             && Rex.operands(condition).get(0) instanceof RexInputRef column
             && Types.of(column).kind().isInteger()
-            && keys.stream().allMatch(key -> Types.of(key).kind().isInteger())
-            && Origins.leadsPrimaryKey(driver.operator, column.getIndex())
-            && !site.partitioner().name().equals(Plugin.DEFAULT)) {
-          List<RexNode> distinct =
-              List.copyOf(
-                  keys.stream()
-                      .collect(
-                          Collectors.toMap(
-                              Rex::text, key -> key, (one, other) -> one, LinkedHashMap::new))
-                      .values());
-          return Lists.partition(distinct, (distinct.size() + parts - 1) / parts).stream()
-              .map(
-                  share ->
-                      conditions.stream()
-                          .map(each -> each.equals(condition) ? Rex.inList(column, share) : each)
-                          .toList())
-              .map(
-                  narrowed ->
-                      replace(
-                          query, driver.path, Rel.filter(driver.operator.getInput(0), narrowed)))
-              .toList();
+            && driver.divides(column.getIndex())
+            && Origins.leadsPrimaryKey(driver.operator(), column.getIndex())) {
+          List<String> distinct = List.copyOf(new LinkedHashSet<>(keys));
+          List<RelNode> divided = new ArrayList<>();
+          for (List<String> share : Lists.partition(distinct, (distinct.size() - 1) / parts + 1)) {
+            List<RexNode> narrowed = new ArrayList<>(conditions);
+            narrowed.set(
+                conditions.indexOf(condition), Rex.inList(column, Types.of(column), share));
+            divided.add(driver.replace(query, Rel.filter(driver.operator().getInput(0), narrowed)));
+          }
+          return divided;
         }
       }
     }
     return List.of();
   }
 
-  private static List<RelNode> byTable(
-      Site site, RelNode query, double rows, List<Driver> drivers) {
-    PartitionConfig limits = site.source().config().partition();
-    Optional<Driver> largest =
-        drivers.stream()
-            .filter(driver -> driver.operator instanceof Leaf.Scan)
-            .max(
-                Comparator.comparingDouble(
-                    driver ->
-                        site.estimates().statistics(((Leaf.Scan) driver.operator).table()).rows()));
-    // The source's own workers share a scan better than we can, unless its output is the
-    // bottleneck.
-    if (largest.isEmpty() || rows < limits.maxRowsPerPartition()) {
-      return List.of();
+  /**
+   * A source's workers hand all their groups to one leader, so with very many groups they gain
+   * nothing. Ranges of a key that the table is stored by have no group in common.
+   */
+  private Optional<Divided> byGroups(RelNode query) {
+    for (Driver driver : Driver.in(query)) {
+      if (driver.operator() instanceof Leaf.Scan scan
+          && driver.isGrouped()
+          && driver.isAloneIn(query)
+          && Rel.descendants(query).stream().noneMatch(Splitter::filtersAScan)
+          && !scan.table().primaryKey().isEmpty()) {
+        TableStatistics statistics = site.estimates().statistics(scan.table());
+        int key =
+            Lists.transform(scan.table().columns(), Column::name)
+                .indexOf(scan.table().primaryKey().get(0));
+        double groups = Size.of(scan.table(), statistics).domain(key);
+        if (key >= 0 && driver.divides(key) && groups >= limits.maxRowsPerPartition()) {
+          int parts = Math.min(limits.maxParallelism(), limits.maxPartitions());
+          return site.splitByKey(scan.table(), parts)
+              .map(split -> new TreeMap<>(Map.of(parts, split)))
+              .map(splits -> new Divided(scan.table(), statistics.rows(), splits, true));
+        }
+      }
     }
-    Leaf.Scan scan = (Leaf.Scan) largest.get().operator;
-    TableStatistics statistics = site.estimates().statistics(scan.table());
+    return Optional.empty();
+  }
+
+  private Optional<Divided> byRows(RelNode query, double rows) {
+    Optional<Table> largest =
+        Driver.in(query).stream()
+            .filter(driver -> driver.operator() instanceof Leaf.Scan && !driver.isGrouped())
+            .map(driver -> ((Leaf.Scan) driver.operator()).table())
+            .max(Comparator.comparingDouble(each -> site.estimates().statistics(each).rows()));
+    if (largest.isEmpty() || rows < limits.maxRowsPerPartition()) {
+      return Optional.empty();
+    }
+    NavigableMap<Integer, Split> splits = new TreeMap<>();
+    for (int parts : ImmutableSet.of(partCount(1), partCount(rounds(rows)))) {
+      site.split(largest.get(), parts).ifPresent(split -> splits.put(parts, split));
+    }
+    double stored = site.estimates().statistics(largest.get()).rows();
+    return splits.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Divided(largest.get(), stored, splits, false));
+  }
+
+  private List<RelNode> byTable(Divided divided, RelNode query, double rows) {
     // Each part repeats the other sides of a join, and is sent all of the keys.
     boolean repeatsWork =
         Rel.descendants(query).stream().anyMatch(Join.class::isInstance)
-            || Rel.anyExpression(query, part -> keys(part).size() > 1000);
+            || Rel.anyExpression(query, part -> listed(part) > KEYS_WORTH_REPEATING);
     boolean mostlyOutput =
-        rows >= statistics.rows() / SEND_TO_SCAN
-            || rows >= SEND_TO_SCAN * limits.maxRowsPerPartition();
-    if (repeatsWork && !mostlyOutput) {
+        rows >= divided.rows / SEND_TO_SCAN || rows >= SEND_TO_SCAN * limits.maxRowsPerPartition();
+    // The source's own workers share a scan better than we can, unless its output is the
+    // bottleneck.
+    boolean pays =
+        divided.grouped
+            ? !Rel.anyExpression(query, part -> listed(part) > 0)
+            : rows >= limits.maxRowsPerPartition() && (mostlyOutput || !repeatsWork);
+    Optional<Driver> driver =
+        Driver.in(query).stream()
+            .filter(
+                each ->
+                    each.isGrouped() == divided.grouped
+                        && each.operator() instanceof Leaf.Scan scan
+                        && scan.table().equals(divided.table))
+            .findFirst();
+    if (!pays || driver.isEmpty()) {
       return List.of();
     }
-    double rounds =
-        repeatsWork ? 1 : Math.ceil(rows / limits.maxRowsPerPartition() / limits.maxParallelism());
-    double parts = Math.max(2, rounds * limits.maxParallelism());
-    TableStatistics sized =
-        new TableStatistics(
-            parts * limits.maxRowsPerPartition(), statistics.pages(), statistics.columns());
-    return site.partitioner().split(site.source(), scan.table(), sized).stream()
-        .flatMap(split -> split.predicates().stream())
-        .map(predicate -> replace(query, largest.get().path, scan.restrictedTo(predicate)))
+    Split split =
+        (repeatsWork || rounds(rows) == 1
+                ? divided.splits.firstEntry()
+                : divided.splits.lastEntry())
+            .getValue();
+    Leaf.Scan scan = (Leaf.Scan) driver.get().operator();
+    return split.predicates().stream()
+        .map(predicate -> driver.get().replace(query, scan.restrictedTo(predicate)))
         .toList();
   }
 
-  private static List<RexNode> keys(RexNode condition) {
+  private double rounds(double rows) {
+    return Math.ceil(rows / limits.maxRowsPerPartition() / limits.maxParallelism());
+  }
+
+  private int partCount(double rounds) {
+    return (int) Math.min(limits.maxPartitions(), Math.max(2, rounds * limits.maxParallelism()));
+  }
+
+  private static boolean filtersAScan(RelNode operator) {
+    return operator instanceof Filter
+        && Rel.descendants(operator).stream().noneMatch(Aggregate.class::isInstance);
+  }
+
+  private static int listed(RexNode condition) {
     return Operator.of(condition, Operator.InList.class)
-        .map(Operator.InList::constants)
+        .map(list -> list.constants().size())
+        .or(() -> Operator.of(condition, Operator.InRows.class).map(list -> list.rows().size()))
+        .orElse(0);
+  }
+
+  /** The constants of an IN list that has no NULL, if all are of its operand's own kind. */
+  private static List<String> keys(RexNode condition) {
+    return Operator.of(condition, Operator.InList.class)
+        .flatMap(list -> list.textsOf(Types.of(Rex.operands(condition).get(0)).kind()))
         .orElse(List.of());
-  }
-
-  private static void collect(RelNode relation, List<Integer> path, List<Driver> drivers) {
-    drivers.add(new Driver(relation, path));
-    int inputs = relation instanceof Project || relation instanceof Filter ? 1 : 0;
-    if (relation instanceof Join join && !join.getJoinType().generatesNullsOnLeft()) {
-      // Every part must find the same rows on the other side.
-      boolean inner = join.getJoinType() == JoinRelType.INNER;
-      if (inner && Hazards.isRepeatable(join.getLeft())) {
-        collect(join.getRight(), append(path, 1), drivers);
-      }
-      inputs = Hazards.isRepeatable(join.getRight()) ? 1 : 0;
-    }
-    if (inputs == 1) {
-      collect(relation.getInput(0), append(path, 0), drivers);
-    }
-  }
-
-  private static RelNode replace(RelNode relation, List<Integer> path, RelNode part) {
-    if (path.isEmpty()) {
-      return part;
-    }
-    List<RelNode> inputs = new ArrayList<>(relation.getInputs());
-    inputs.set(path.get(0), replace(inputs.get(path.get(0)), path.subList(1, path.size()), part));
-    return Rel.withInputs(relation, inputs);
-  }
-
-  private static List<Integer> append(List<Integer> path, int input) {
-    return Stream.concat(path.stream(), Stream.of(input)).toList();
   }
 }

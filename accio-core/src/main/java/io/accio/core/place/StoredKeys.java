@@ -2,10 +2,6 @@ package io.accio.core.place;
 
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rel;
-import io.accio.algebra.Rex;
-import io.accio.algebra.Types;
-import io.accio.types.Kind;
-import io.accio.types.SqlType;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
@@ -22,7 +18,7 @@ public final class StoredKeys extends SingleRel {
   private final long worthUpTo;
 
   /**
-   * Keys for a column that has {@code domain} distinct values.
+   * Keys for columns that have {@code domain} distinct values.
    *
    * @param expected the estimate of how many there will be
    */
@@ -61,30 +57,11 @@ public final class StoredKeys extends SingleRel {
   }
 
   /** The share of rows that so many keys are likely to keep. */
-  public double share(double keys) {
+  double share(double keys) {
     return Math.min(1, keys / domain);
   }
 
   double expectedShare() {
     return expected > worthUpTo ? 1 : share(expected);
-  }
-
-  /** The keys as constants of the filtered column's own type, less any that it cannot hold. */
-  public List<RexNode> constants(List<String> keys, SqlType type) {
-    if (!type.kind().isInteger()) {
-      SqlType unbounded = type.kind() == Kind.TEXT ? SqlType.TEXT : Types.of(input, 0);
-      return keys.stream().map(key -> Rex.constant(unbounded, key)).toList();
-    }
-    long most =
-        type.kind() == Kind.SMALLINT
-            ? Short.MAX_VALUE
-            : type.kind() == Kind.INTEGER ? Integer.MAX_VALUE : Long.MAX_VALUE;
-    // In order, an index is walked once from end to end.
-    return keys.stream()
-        .mapToLong(Long::parseLong)
-        .filter(key -> key <= most && key >= -most - 1)
-        .sorted()
-        .mapToObj(key -> Rex.constant(type, Long.toString(key)))
-        .toList();
   }
 }

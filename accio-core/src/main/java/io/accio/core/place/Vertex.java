@@ -11,8 +11,10 @@ import org.apache.calcite.rex.RexNode;
  * @param offset the graph's number for its first column
  * @param type INNER if it can join in any order. Otherwise it is the right side of a left, semi- or
  *     anti-join, and joins alone, by {@code on}, onto a set that holds {@code needs}.
+ * @param signature the same whenever the same rows are asked for
  */
-record Vertex(Placed placed, int offset, JoinRelType type, List<RexNode> on, long needs) {
+record Vertex(
+    Placed placed, int offset, JoinRelType type, List<RexNode> on, long needs, long signature) {
   boolean isInner() {
     return type == JoinRelType.INNER;
   }

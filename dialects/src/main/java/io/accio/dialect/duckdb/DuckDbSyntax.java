@@ -110,6 +110,11 @@ public final class DuckDbSyntax implements Syntax {
   }
 
   @Override
+  public Optional<String> rowList() {
+    return Optional.of("(VALUES ");
+  }
+
+  @Override
   public Optional<String> orderKey(SqlType type) {
     return DuckDbKeys.order(type).filter(this::canRun);
   }

@@ -77,6 +77,11 @@ final class MariaDbSyntax implements Syntax {
   }
 
   @Override
+  public Optional<String> rowList() {
+    return Optional.of("(");
+  }
+
+  @Override
   public Optional<String> orderKey(SqlType type) {
     // An enum is read as its text, which does not know its rank.
     return type.kind() == Kind.ENUM ? Optional.empty() : equalityKey(type);

@@ -64,6 +64,11 @@ public final class PostgresSyntax implements Syntax {
   }
 
   @Override
+  public Optional<String> rowList() {
+    return Optional.of("(VALUES ");
+  }
+
+  @Override
   public Optional<String> orderKey(SqlType type) {
     Kind kind = type.kind() == Kind.ARRAY ? type.elementType().kind() : type.kind();
     return switch (kind) {

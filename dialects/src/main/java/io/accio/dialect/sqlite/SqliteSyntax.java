@@ -101,6 +101,11 @@ final class SqliteSyntax implements Syntax {
   }
 
   @Override
+  public Optional<String> rowList() {
+    return Optional.of("(VALUES ");
+  }
+
+  @Override
   public Optional<String> orderKey(SqlType type) {
     return equalityKey(type);
   }

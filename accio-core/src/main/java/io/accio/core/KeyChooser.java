@@ -1,0 +1,80 @@
+package io.accio.core;
+
+import io.accio.algebra.Rel;
+import io.accio.core.place.Restriction;
+import io.accio.core.place.StoredKeys;
+import io.accio.engine.Outcome;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Decides from the real keys what a fetch sends of each set: all of it, its range, or nothing. */
+final class KeyChooser implements KeyFilters {
+  private final FetchWriter writer;
+  private final List<KeyQueries> queries;
+
+  /** With the queries for each of the writer's sets of keys, in their order. */
+  KeyChooser(FetchWriter writer, List<KeyQueries> queries) {
+    this.writer = writer;
+    this.queries = queries;
+  }
+
+  @Override
+  public List<KeySet> sets() {
+    return queries.stream().map(KeyQueries::set).toList();
+  }
+
+  @Override
+  public Optional<Choice> choose(StoredRows stored) {
+    Map<StoredKeys, Restriction> chosen = new LinkedHashMap<>();
+    Map<StoredKeys, Long> counts = new HashMap<>();
+    for (KeyQueries each : queries) {
+      StoredKeys keys = each.keys();
+      Optional<List<List<String>>> found =
+          stored.read(each.set().sql(), Rel.width(keys), keys.worthUpTo());
+      found.ifPresent(columns -> counts.put(keys, (long) columns.get(0).size()));
+      found
+          .map(columns -> Restriction.of(keys, columns))
+          .or(() -> each.range(stored))
+          .ifPresent(restriction -> chosen.put(keys, restriction));
+    }
+    FetchWriter.Restricted query = writer.restricted(chosen);
+    while (!query.fits() && !chosen.isEmpty()) {
+      KeyQueries longest =
+          queries.stream()
+              .filter(each -> chosen.containsKey(each.keys()))
+              .max(Comparator.comparingInt(each -> length(chosen.get(each.keys()))))
+              .orElseThrow();
+      if (chosen.remove(longest.keys()) instanceof Restriction.Among) {
+        longest.range(stored).ifPresent(range -> chosen.put(longest.keys(), range));
+      }
+      query = writer.restricted(chosen);
+    }
+    List<Outcome> outcomes = new ArrayList<>();
+    for (KeyQueries each : queries) {
+      Long count = counts.get(each.keys());
+      outcomes.add(
+          new Outcome(
+              each.set().column(),
+              count == null ? OptionalLong.empty() : OptionalLong.of(count),
+              sent(query.applied().get(each.keys()))));
+    }
+    return Optional.of(new Choice(query.sql(), query.partitions(), outcomes));
+  }
+
+  private static int length(@Nullable Restriction restriction) {
+    return restriction instanceof Restriction.Among among ? among.count() : 0;
+  }
+
+  private static Sent sent(@Nullable Restriction applied) {
+    return applied == null
+        ? Sent.NOTHING
+        : applied instanceof Restriction.Among ? Sent.KEYS : Sent.RANGE;
+  }
+}

@@ -1,0 +1,74 @@
+package io.accio.core;
+
+import io.accio.algebra.Measure;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.core.place.Restriction;
+import io.accio.core.place.StoredKeys;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/**
+ * The target engine's queries for one set of keys.
+ *
+ * @param bounds gives the least and the greatest key, for a type whose range can be sent
+ */
+record KeyQueries(StoredKeys keys, KeyFilters.KeySet set, Optional<String> bounds) {
+  /**
+   * Writes the queries.
+   *
+   * @param values the keys over stored tables, with repeats and NULLs
+   * @param write gives the target's SQL for a relation and names for its columns
+   */
+  static KeyQueries of(
+      StoredKeys keys, RelNode values, BiFunction<RelNode, List<String>, String> write) {
+    List<String> names =
+        Rel.width(values) == 1
+            ? List.of("key")
+            : IntStream.rangeClosed(1, Rel.width(values)).mapToObj(i -> "key" + i).toList();
+    String sql = write.apply(asText(Rel.distinct(withoutNulls(values))), names);
+    Optional<String> bounds = Optional.empty();
+    if (Restriction.hasRange(keys)) {
+      List<Measure> ends = List.of(Measure.of("min", values, 0), Measure.of("max", values, 0));
+      RelNode row = withoutNulls(Rel.aggregate(values, 0, ends));
+      bounds = Optional.of(write.apply(asText(row), List.of("low", "high")));
+    }
+    return new KeyQueries(
+        keys, new KeyFilters.KeySet(keys.column(), sql, keys.worthUpTo()), bounds);
+  }
+
+  /** The range of the keys, if it is narrow enough to send. */
+  Optional<Restriction> range(KeyFilters.StoredRows stored) {
+    return bounds
+        .flatMap(sql -> stored.read(sql, 2, 1))
+        .filter(columns -> !columns.get(0).isEmpty())
+        .flatMap(ends -> Restriction.between(keys, ends.get(0).get(0), ends.get(1).get(0)));
+  }
+
+  private static RelNode withoutNulls(RelNode rows) {
+    return Rel.filter(
+        rows,
+        Rex.columns(rows).stream()
+            .map(column -> Rex.test(SqlStdOperatorTable.IS_NOT_NULL, column))
+            .toList());
+  }
+
+  private static RelNode asText(RelNode rows) {
+    return Rel.project(
+        rows,
+        Rex.columns(rows).stream()
+            .map(
+                column ->
+                    Types.of(column).stored().kind() == Kind.TEXT
+                        ? column
+                        : Rex.cast(column, SqlType.TEXT))
+            .toList());
+  }
+}

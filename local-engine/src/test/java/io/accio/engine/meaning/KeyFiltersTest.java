@@ -1,0 +1,124 @@
+package io.accio.engine.meaning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.accio.core.KeyFilters.Outcome;
+import io.accio.core.KeyFilters.Sent;
+import io.accio.core.RewriteOptions;
+import io.accio.engine.Accio;
+import io.accio.engine.Explanation;
+import io.accio.engine.QueryStatistics;
+import io.accio.workload.server.Database;
+import io.accio.workload.server.MariaDbServer;
+import io.accio.workload.server.PostgresServer;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What each kind of source is sent for the keys that are found at run time. */
+class KeyFiltersTest {
+  private static final int ROWS = 3600;
+
+  @TempDir static Path folder;
+  private static Accio accio;
+
+  @BeforeAll
+  static void open() {
+    Map<String, Database> sources =
+        Map.of(
+            "postgres", PostgresServer.shared().createDatabase(),
+            "mariadb", MariaDbServer.shared().createDatabase(),
+            "sqlite", Database.sqlite(folder.resolve("grid.sqlite")),
+            "duckdb", Database.duckDb(folder.resolve("grid.duckdb")));
+    String rows =
+        IntStream.range(0, ROWS)
+            .mapToObj(n -> "(%s, %s, 'y''%s')".formatted(n, n / 60, n % 60))
+            .collect(Collectors.joining(", "));
+    Map<String, String> urls = new HashMap<>();
+    sources.forEach(
+        (name, database) -> {
+          database.execute(
+              "CREATE TABLE grid (id integer PRIMARY KEY, x smallint, y varchar(9))",
+              "INSERT INTO grid VALUES " + rows);
+          urls.put(name, database.url());
+        });
+    Database picks = PostgresServer.shared().createDatabase();
+    picks.execute(
+        "CREATE TABLE pick AS SELECT n AS id, n::bigint / 60 AS x, 'y''' || n % 60 AS y FROM generate_series(0, 3599) n",
+        "INSERT INTO pick VALUES (-61, 70000, 'y''1'), (-122, NULL, 'y''1'), (-183, 1, 'Y''2')",
+        "ANALYZE");
+    urls.put("picks", picks.url());
+    accio = Mode.FRUGAL.open(urls);
+  }
+
+  @AfterAll
+  static void close() {
+    accio.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "mariadb", "sqlite", "duckdb"})
+  void aCompositeKeyIsSentWhole(String source) {
+    // The diagonal has every x and every y, so neither column alone rules out a row.
+    QueryStatistics.Fetch fetch = grid(source, "g.x = p.x AND g.y = p.y", "p.id % 61 = 0", 60);
+    assertThat(fetch.rows()).isEqualTo(60);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "mariadb", "sqlite", "duckdb"})
+  void consecutiveKeysAreSentAsARange(String source) {
+    QueryStatistics.Fetch fetch = grid(source, "g.id = p.id", "p.id + 0 BETWEEN 100 AND 199", 100);
+    assertThat(fetch.keys()).map(Outcome::sent).containsExactly(Sent.RANGE);
+    assertThat(fetch.rows()).isEqualTo(100);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "mariadb", "sqlite", "duckdb"})
+  void noKeysSkipTheFetch(String source) {
+    assertThat(grid(source, "g.id = p.id", "p.id + 0 = 9999", 0).statements()).isZero();
+  }
+
+  @Test
+  void tooManyKeysAreSentAsARangeOnlyIfThatIsNarrow() {
+    QueryStatistics.Fetch narrow =
+        grid("postgres", "g.id = p.id", "p.id / 2000 + p.id % 100 / 99 = 0", 1980);
+    assertThat(narrow.keys()).singleElement().returns(OptionalLong.empty(), Outcome::count);
+    assertThat(narrow.rows()).isEqualTo(1999);
+    assertThat(grid("postgres", "g.id = p.id", "p.id % 100 / 99 = 0", 3564).keys())
+        .map(Outcome::sent)
+        .containsExactly(Sent.NOTHING);
+  }
+
+  @Test
+  void aGrandTotalIsStillFetchedWithNoKeys() {
+    String sql =
+        """
+        SELECT t.n FROM picks.pick p LEFT JOIN
+          (SELECT id, 1 AS n FROM postgres.grid UNION ALL SELECT 7, count(*) FROM postgres.grid WHERE x < 0) t
+          ON t.id = p.id WHERE p.id + 0 = 7 ORDER BY 1""";
+    assertThat(Answer.of(accio, sql, RewriteOptions.DEFAULT).rows())
+        .containsExactly(List.of("0"), List.of("1"));
+  }
+
+  /** Joins a source's grid with some picks, checks the count, and gives the fetch of the grid. */
+  private static QueryStatistics.Fetch grid(String source, String on, String where, long rows) {
+    String sql = "EXPLAIN ANALYZE SELECT g.* FROM picks.pick p JOIN %s.grid g ON %s WHERE %s";
+    Explanation explanation = accio.explain(sql.formatted(source, on, where));
+    Explanation.Analysis analysis = explanation.analysis().orElseThrow();
+    assertThat(analysis.rows()).as(explanation.toText()).isEqualTo(rows);
+    return analysis.statistics().fetches().stream()
+        .filter(fetch -> fetch.source().equals(source))
+        .findFirst()
+        .orElseThrow();
+  }
+}
