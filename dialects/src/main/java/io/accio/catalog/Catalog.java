@@ -16,9 +16,12 @@ public interface Catalog {
 
   List<String> schemas(Connection connection) throws SQLException;
 
-  List<String> tables(Connection connection, String schema) throws SQLException;
+  List<TableEntry> tables(Connection connection, String schema) throws SQLException;
 
   Optional<Table> table(Connection connection, String schema, String name) throws SQLException;
+
+  /** The keys and indexes of its tables. */
+  Declarations declarations();
 
   /** A sentence on why something of this name, which a user can see, is not a table. */
   default Optional<String> whyNoTable(String name) {

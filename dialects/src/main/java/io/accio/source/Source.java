@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.accio.catalog.Catalog;
 import io.accio.catalog.SqlFunction;
 import io.accio.catalog.Table;
+import io.accio.catalog.TableEntry;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
@@ -129,17 +130,28 @@ public final class Source {
 
   /** Read afresh, so that a new table is found at once. */
   public List<String> tables(String schema) {
+    return entries(schema).stream().map(TableEntry::name).toList();
+  }
+
+  /** Likewise, with what kind of table each is. */
+  public List<TableEntry> entries(String schema) {
     return isName(schema) ? query(connection -> catalog.tables(connection, schema)) : List.of();
   }
 
   /** The table of exactly this name, as it was at most a minute ago. */
   public Optional<Table> table(String schema, String name) {
-    TableName key = new TableName(schema, name);
-    Optional<Table> table = Optional.ofNullable(tables.getIfPresent(key));
-    if (table.isEmpty() && isName(schema) && isName(name)) {
-      table = query(connection -> catalog.table(connection, schema, name));
-      table.ifPresent(found -> tables.put(key, found));
+    return Optional.ofNullable(tables.getIfPresent(new TableName(schema, name)))
+        .or(() -> currentTable(schema, name));
+  }
+
+  /** The table of exactly this name, read afresh. */
+  public Optional<Table> currentTable(String schema, String name) {
+    if (!isName(schema) || !isName(name)) {
+      return Optional.empty();
     }
+    TableName key = new TableName(schema, name);
+    Optional<Table> table = query(connection -> catalog.table(connection, schema, name));
+    table.ifPresentOrElse(found -> tables.put(key, found), () -> tables.invalidate(key));
     return table;
   }
 

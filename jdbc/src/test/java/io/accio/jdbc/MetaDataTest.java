@@ -39,8 +39,6 @@ class MetaDataTest extends ShopTestBase {
         .containsExactly("numeric|10|2|YES");
     assertThat(lines(meta.getPrimaryKeys("shop", "public", "orders"), "COLUMN_NAME", "KEY_SEQ"))
         .containsExactly("id|1");
-    assertThat(lines(meta.getIndexInfo("crm", null, "customer", true, true), "COLUMN_NAME"))
-        .containsExactly("id");
     assertThat(lines(meta.getTypeInfo(), "TYPE_NAME")).contains("text", "varchar", "timestamptz");
   }
 

@@ -13,7 +13,6 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.sql.Timestamp;
@@ -101,6 +100,17 @@ class StatementTest extends ShopTestBase {
         .containsExactly("1");
     assertThat(run("SELECT ?::timestamptz, ?", tenInNewYork, tenInNewYork))
         .containsExactly("2024-01-01 15:00:00+00|2024-01-01 10:00:00");
+  }
+
+  @Test
+  void followsAColumnThatGainsATimeZone() throws SQLException {
+    sources.shop().execute("CREATE TABLE event AS SELECT timestamp '2024-01-01 15:00' AS at");
+    String sql = "SELECT count(*) FROM shop.event WHERE at = ?";
+    Timestamp tenInNewYork = Timestamp.valueOf("2024-01-01 10:00:00");
+    assertThat(run(sql, tenInNewYork)).containsExactly("0");
+
+    sources.shop().execute("ALTER TABLE event ALTER at TYPE timestamptz");
+    assertThat(run(sql, tenInNewYork)).containsExactly("1");
   }
 
   @Test
@@ -206,10 +216,10 @@ class StatementTest extends ShopTestBase {
   }
 
   @Test
-  void refusesUpdates() throws SQLException {
+  void refusesToChangeASource() throws SQLException {
     try (Statement statement = connection.createStatement()) {
       assertThatThrownBy(() -> statement.executeUpdate("DELETE FROM shop.orders"))
-          .isInstanceOf(SQLFeatureNotSupportedException.class);
+          .isInstanceOf(SQLException.class);
       assertThatThrownBy(() -> statement.execute("DELETE FROM shop.orders"))
           .isInstanceOf(SQLException.class);
     }

@@ -67,7 +67,7 @@ final class Lexer {
           start);
     } else if (OPERATOR_SIGNS.indexOf(c) >= 0) {
       return operator();
-    } else if (sql.startsWith("::", at) || "()[],;.:".indexOf(c) >= 0) {
+    } else if (sql.startsWith("::", at) || "()[]{},;.:".indexOf(c) >= 0) {
       at += sql.startsWith("::", at) ? 2 : 1;
       return token(Token.Type.PUNCTUATION, sql.substring(start, at), start);
     }

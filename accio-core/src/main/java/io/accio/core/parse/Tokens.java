@@ -37,7 +37,7 @@ final class Tokens {
 
   Tokens(QueryText text) {
     this.text = text;
-    this.tokens = Lexer.tokens(text);
+    this.tokens = JdbcEscapes.expand(text, Lexer.tokens(text));
   }
 
   Token peek() {

@@ -1,11 +1,14 @@
 package io.accio.dialect.duckdb;
 
 import io.accio.catalog.Catalog;
+import io.accio.catalog.Declarations;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.catalog.TableColumn;
+import io.accio.catalog.TableEntry;
 import io.accio.dialect.Syntax;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -40,26 +43,33 @@ record DuckDbCatalog(String source, Syntax syntax) implements Catalog {
   }
 
   @Override
-  public List<String> tables(Connection connection, String schema) throws SQLException {
-    return Rows.strings(connection, RELATIONS + " ORDER BY 1", database(connection), schema);
+  public List<TableEntry> tables(Connection connection, String schema) throws SQLException {
+    return Rows.query(
+        connection, RELATIONS + " ORDER BY 1", DuckDbCatalog::entry, database(connection), schema);
+  }
+
+  @Override
+  public Declarations declarations() {
+    return new DuckDbDeclarations();
   }
 
   @Override
   public Optional<Table> table(Connection connection, String schema, String name)
       throws SQLException {
     String database = database(connection);
-    List<Boolean> views =
+    List<TableEntry> entries =
         Rows.query(
             connection,
             RELATIONS + " AND table_name = ?",
-            row -> row.getString("table_type").equals("VIEW"),
+            DuckDbCatalog::entry,
             database,
             schema,
             name);
-    if (views.isEmpty()) {
+    if (entries.isEmpty()) {
       return Optional.empty();
     }
-    boolean view = views.get(0);
+    Table.Form form = entries.get(0).form();
+    boolean view = form == Table.Form.VIEW;
     String from =
         Stream.of(database, schema, name).map(syntax::identifier).collect(Collectors.joining("."));
     List<TableColumn> columns =
@@ -68,13 +78,18 @@ record DuckDbCatalog(String source, Syntax syntax) implements Catalog {
             COLUMNS.formatted(from),
             row ->
                 new TableColumn(
-                    view ? Table.Form.VIEW : Table.Form.TABLE,
+                    form,
                     DuckDbColumns.of(row.getString(1), row.getString(2), view || row.getBoolean(3)),
                     !view && row.getBoolean(4) ? 1 : 0));
     return TableColumn.assemble(source, schema, name, from, columns);
   }
 
-  private static String database(Connection connection) throws SQLException {
+  private static TableEntry entry(ResultSet row) throws SQLException {
+    boolean view = row.getString("table_type").equals("VIEW");
+    return new TableEntry(row.getString("table_name"), view ? Table.Form.VIEW : Table.Form.TABLE);
+  }
+
+  static String database(Connection connection) throws SQLException {
     return Rows.strings(connection, DATABASE).get(0);
   }
 }

@@ -3,8 +3,10 @@ package io.accio.dialect.files;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.accio.catalog.Catalog;
+import io.accio.catalog.Declarations;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
+import io.accio.catalog.TableEntry;
 import io.accio.config.ErrorCode;
 import io.accio.dialect.Dialect;
 import io.accio.dialect.duckdb.DuckDbColumns;
@@ -54,8 +56,17 @@ final class FilesCatalog implements Catalog {
   }
 
   @Override
-  public List<String> tables(Connection connection, String schema) throws SQLException {
-    return files(schema).stream().map(FilesCatalog::stem).distinct().toList();
+  public List<TableEntry> tables(Connection connection, String schema) throws SQLException {
+    return files(schema).stream()
+        .map(FilesCatalog::stem)
+        .distinct()
+        .map(name -> new TableEntry(name, Table.Form.FILE))
+        .toList();
+  }
+
+  @Override
+  public Declarations declarations() {
+    return Declarations.NONE;
   }
 
   @Override

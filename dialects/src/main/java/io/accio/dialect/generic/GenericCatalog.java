@@ -2,10 +2,12 @@ package io.accio.dialect.generic;
 
 import io.accio.catalog.Catalog;
 import io.accio.catalog.Column;
+import io.accio.catalog.Declarations;
 import io.accio.catalog.JdbcTypes;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.catalog.Table.Form;
+import io.accio.catalog.TableEntry;
 import io.accio.dialect.Syntax;
 import io.accio.types.SqlType;
 import java.sql.Connection;
@@ -15,6 +17,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,7 +27,11 @@ import java.util.Optional;
  * are ignored, as many databases declare them and do not enforce them.
  */
 record GenericCatalog(String source, Syntax syntax) implements Catalog {
-  private record Relation(String schema, String name, String kind) {}
+  private record Relation(String schema, String name, String kind) {
+    Form form() {
+      return kind.endsWith("TABLE") ? Form.TABLE : Form.VIEW;
+    }
+  }
 
   @Override
   public String defaultSchema(Connection connection) throws SQLException {
@@ -39,8 +46,16 @@ record GenericCatalog(String source, Syntax syntax) implements Catalog {
   }
 
   @Override
-  public List<String> tables(Connection connection, String schema) throws SQLException {
-    return relations(connection, schema, "%").stream().map(Relation::name).sorted().toList();
+  public List<TableEntry> tables(Connection connection, String schema) throws SQLException {
+    return relations(connection, schema, "%").stream()
+        .map(relation -> new TableEntry(relation.name(), relation.form()))
+        .sorted(Comparator.comparing(TableEntry::name))
+        .toList();
+  }
+
+  @Override
+  public Declarations declarations() {
+    return new GenericDeclarations();
   }
 
   @Override
@@ -55,7 +70,7 @@ record GenericCatalog(String source, Syntax syntax) implements Catalog {
     }
     String from =
         (schema.isEmpty() ? "" : syntax.identifier(schema) + ".") + syntax.identifier(name);
-    Form form = relation.get().kind().endsWith("TABLE") ? Form.TABLE : Form.VIEW;
+    Form form = relation.get().form();
     return Optional.of(
         new Table(source, schema, name, from, form, columns(connection, from), List.of()));
   }
@@ -78,7 +93,7 @@ record GenericCatalog(String source, Syntax syntax) implements Catalog {
   }
 
   /** A pattern that matches at least this name, whichever way the driver escapes. */
-  private static String pattern(DatabaseMetaData metadata, String name) throws SQLException {
+  static String pattern(DatabaseMetaData metadata, String name) throws SQLException {
     String escape = metadata.getSearchStringEscape();
     return escape == null || escape.isEmpty() ? name : name.replace(escape, "_");
   }

@@ -2,10 +2,13 @@ package io.accio.dialect.mariadb;
 
 import io.accio.catalog.Catalog;
 import io.accio.catalog.Column;
+import io.accio.catalog.Declarations;
+import io.accio.catalog.JdbcDeclarations;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.catalog.Table.Form;
 import io.accio.catalog.TableColumn;
+import io.accio.catalog.TableEntry;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.dialect.Syntax;
@@ -26,7 +29,9 @@ record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
       "SELECT schema_name FROM information_schema.schemata ORDER BY 1";
 
   private static final String TABLES =
-      "SELECT table_name FROM information_schema.tables WHERE table_schema = ? ORDER BY 1";
+      """
+      SELECT table_name, table_type FROM information_schema.tables
+      WHERE table_schema = ? ORDER BY 1""";
 
   /**
    * Each part names the table by constants, or the server would open every table that it has. The
@@ -66,8 +71,15 @@ record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
   }
 
   @Override
-  public List<String> tables(Connection connection, String schema) throws SQLException {
-    return canBeName(schema) ? Rows.strings(connection, TABLES, schema) : List.of();
+  public List<TableEntry> tables(Connection connection, String schema) throws SQLException {
+    return canBeName(schema)
+        ? Rows.query(connection, TABLES, row -> new TableEntry(row.getString(1), form(row)), schema)
+        : List.of();
+  }
+
+  @Override
+  public Declarations declarations() {
+    return new JdbcDeclarations(JdbcDeclarations.Schemas.CATALOGS);
   }
 
   @Override
@@ -99,12 +111,16 @@ record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
     return text.codePoints().allMatch(Character::isBmpCodePoint);
   }
 
+  private static Form form(ResultSet row) throws SQLException {
+    return String.valueOf(row.getString("table_type")).endsWith("VIEW") ? Form.VIEW : Form.TABLE;
+  }
+
   private static TableColumn column(ResultSet row) throws SQLException {
-    boolean view = String.valueOf(row.getString("table_type")).endsWith("VIEW");
+    Form form = form(row);
     Column column =
         new MariaDbColumn(
                 row.getString("column_name"),
-                view || row.getString("is_nullable").equals("YES"),
+                form == Form.VIEW || row.getString("is_nullable").equals("YES"),
                 row.getString("column_type"),
                 row.getString("character_set_name"),
                 row.getString("collation_name"),
@@ -113,6 +129,6 @@ record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
                 row.getString("data_type"),
                 row.getLong("character_maximum_length") + row.getLong("numeric_precision"),
                 row.getInt("numeric_scale"));
-    return new TableColumn(view ? Form.VIEW : Form.TABLE, column, row.getInt("key_position"));
+    return new TableColumn(form, column, row.getInt("key_position"));
   }
 }

@@ -2,11 +2,14 @@ package io.accio.dialect.postgres;
 
 import io.accio.catalog.Catalog;
 import io.accio.catalog.Column;
+import io.accio.catalog.Declarations;
+import io.accio.catalog.JdbcDeclarations;
 import io.accio.catalog.JdbcTypes;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.catalog.Table.Form;
 import io.accio.catalog.TableColumn;
+import io.accio.catalog.TableEntry;
 import io.accio.dialect.Syntax;
 import java.sql.Array;
 import java.sql.Connection;
@@ -33,7 +36,8 @@ record PostgresCatalog(String source, Syntax syntax) implements Catalog {
 
   private static final String TABLES =
       """
-      SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+      SELECT relname, relkind, relhassubclass
+      FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
       WHERE nspname = ? AND relkind IN ('r', 'p', 'v', 'm', 'f')
       ORDER BY 1""";
 
@@ -82,8 +86,14 @@ record PostgresCatalog(String source, Syntax syntax) implements Catalog {
   }
 
   @Override
-  public List<String> tables(Connection connection, String schema) throws SQLException {
-    return Rows.strings(connection, TABLES, schema);
+  public List<TableEntry> tables(Connection connection, String schema) throws SQLException {
+    return Rows.query(
+        connection, TABLES, row -> new TableEntry(row.getString("relname"), form(row)), schema);
+  }
+
+  @Override
+  public Declarations declarations() {
+    return new JdbcDeclarations(JdbcDeclarations.Schemas.SCHEMAS);
   }
 
   @Override
@@ -113,18 +123,20 @@ record PostgresCatalog(String source, Syntax syntax) implements Catalog {
     }
   }
 
+  private static Form form(ResultSet row) throws SQLException {
+    return switch (row.getString("relkind")) {
+      case "v" -> Form.VIEW;
+      case "m" -> Form.MATERIALIZED_VIEW;
+      case "f" -> Form.FOREIGN;
+      case "p" -> Form.PARENT;
+      default -> row.getBoolean("relhassubclass") ? Form.PARENT : Form.TABLE;
+    };
+  }
+
   private static TableColumn column(ResultSet row) throws SQLException {
-    String kind = row.getString("relkind");
-    Form form =
-        switch (kind) {
-          case "v" -> Form.VIEW;
-          case "m" -> Form.MATERIALIZED_VIEW;
-          case "f" -> Form.FOREIGN;
-          case "p" -> Form.PARENT;
-          default -> row.getBoolean("relhassubclass") ? Form.PARENT : Form.TABLE;
-        };
+    Form form = form(row);
     // Neither a foreign table nor one that merely inherits is held to its constraints.
-    boolean enforced = form == Form.TABLE || kind.equals("p");
+    boolean enforced = form == Form.TABLE || row.getString("relkind").equals("p");
     Array labels = row.getArray("labels");
     PostgresType type =
         new PostgresType(

@@ -2,9 +2,11 @@ package io.accio.dialect.sqlite;
 
 import io.accio.catalog.Catalog;
 import io.accio.catalog.Column.BareEquality;
+import io.accio.catalog.Declarations;
 import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.catalog.TableColumn;
+import io.accio.catalog.TableEntry;
 import io.accio.dialect.Syntax;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -18,7 +20,7 @@ record SqliteCatalog(String source, Syntax syntax) implements Catalog {
 
   private static final String TABLES =
       """
-      SELECT name FROM sqlite_schema
+      SELECT name, type AS form FROM sqlite_schema
       WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'
       ORDER BY 1""";
 
@@ -43,8 +45,15 @@ record SqliteCatalog(String source, Syntax syntax) implements Catalog {
   }
 
   @Override
-  public List<String> tables(Connection connection, String schema) throws SQLException {
-    return schema.equals(MAIN) ? Rows.strings(connection, TABLES) : List.of();
+  public List<TableEntry> tables(Connection connection, String schema) throws SQLException {
+    return schema.equals(MAIN)
+        ? Rows.query(connection, TABLES, row -> new TableEntry(row.getString("name"), form(row)))
+        : List.of();
+  }
+
+  @Override
+  public Declarations declarations() {
+    return new SqliteDeclarations();
   }
 
   @Override
@@ -76,9 +85,10 @@ record SqliteCatalog(String source, Syntax syntax) implements Catalog {
             row.getString("name"),
             !rowId && !row.getBoolean("notnull"),
             rowId || (row.getBoolean("strict") && row.getInt("hidden") == 0));
-    return new TableColumn(
-        row.getString("form").equals("view") ? Table.Form.VIEW : Table.Form.TABLE,
-        columns.declaredAs(row.getString("type")),
-        row.getInt("pk"));
+    return new TableColumn(form(row), columns.declaredAs(row.getString("type")), row.getInt("pk"));
+  }
+
+  private static Table.Form form(ResultSet row) throws SQLException {
+    return row.getString("form").equals("view") ? Table.Form.VIEW : Table.Form.TABLE;
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.accio.core.RewriteOptions;
 import io.accio.core.Rewriter;
-import io.accio.engine.QueryResult;
 import io.accio.transfer.Cancellation;
 import java.lang.reflect.Method;
 import java.sql.Array;
@@ -25,17 +24,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lease on an engine. It holds nothing in any source between queries, so transaction settings are
- * only remembered, for the pools and frameworks that set and restore them.
+ * A lease on an engine, with a session there. Its transactions cover local tables: it holds nothing
+ * in any source between queries.
  */
 final class AccioConnection extends JdbcObject<Connection> {
   private final String url;
   private final SharedEngines.Engine engine;
-  private final RewriteOptions options;
+  private final GuardedSession session;
   private final Set<AccioStatement> statements = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
   private @Nullable SQLWarning warnings;
-  private boolean autoCommit = true;
+
   private int isolation = Connection.TRANSACTION_READ_COMMITTED;
   private int networkTimeout;
 
@@ -43,7 +42,7 @@ final class AccioConnection extends JdbcObject<Connection> {
     super(Connection.class);
     this.url = url;
     this.engine = engine;
-    this.options = options;
+    this.session = new GuardedSession(engine.accio().session(options));
   }
 
   String url() {
@@ -54,8 +53,8 @@ final class AccioConnection extends JdbcObject<Connection> {
     return engine.accio().rewriter();
   }
 
-  QueryResult query(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
-    return engine.accio().query(sql, parameters, options, cancellation);
+  GuardedSession session() {
+    return session;
   }
 
   Deadline deadline(Duration limit, Cancellation cancellation) {
@@ -94,9 +93,9 @@ final class AccioConnection extends JdbcObject<Connection> {
               new AccioPreparedStatement(this, (String) requireNonNull(arguments[0])),
               arguments,
               1);
-      case "commit", "setReadOnly", "setCatalog", "setSchema", "setHoldability" -> null;
+      case "setCatalog", "setSchema", "setHoldability" -> null;
       case "setClientInfo", "beginRequest", "endRequest", "getCatalog", "getSchema" -> null;
-      case "isReadOnly" -> true;
+
       case "getHoldability" -> ResultSet.HOLD_CURSORS_OVER_COMMIT;
       case "getClientInfo" -> arguments.length == 0 ? new Properties() : null;
       case "getTypeMap" -> new HashMap<String, Class<?>>();
@@ -124,14 +123,28 @@ final class AccioConnection extends JdbcObject<Connection> {
     return new ParameterArray(typeName, elements).api();
   }
 
-  public void rollback() {}
+  public void commit() {
+    session.commit();
+  }
+
+  public void rollback() {
+    session.rollback();
+  }
 
   public void setAutoCommit(boolean autoCommit) {
-    this.autoCommit = autoCommit;
+    session.setAutoCommit(autoCommit);
   }
 
   public boolean getAutoCommit() {
-    return autoCommit;
+    return session.autoCommit();
+  }
+
+  public void setReadOnly(boolean readOnly) {
+    session.setReadOnly(readOnly);
+  }
+
+  public boolean isReadOnly() {
+    return session.readOnly();
   }
 
   public void setTransactionIsolation(int level) throws SQLException {
@@ -179,6 +192,7 @@ final class AccioConnection extends JdbcObject<Connection> {
     if (closed.compareAndSet(false, true)) {
       try {
         List.copyOf(statements).forEach(AccioStatement::close);
+        session.close();
       } finally {
         engine.release();
       }

@@ -1,7 +1,8 @@
 package io.accio.jdbc.internal;
 
 import io.accio.catalog.Column;
-import io.accio.catalog.Table;
+import io.accio.catalog.Declarations;
+import io.accio.catalog.TableEntry;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.lang.reflect.Method;
@@ -10,17 +11,16 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows each source as a catalog, with its own schemas and tables. */
 final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
-  /** Telling a view from a table would take reading each one, so all are listed as tables. */
-  private static final String TABLE_TYPE = "TABLE";
-
   private static final int RADIX = 10;
   private static final int LONGEST_VARCHAR = 10_485_760;
   private static final int LARGEST_SCALE = 1000;
@@ -81,7 +81,7 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
 
   public ResultSet getTableTypes() {
     Listing listing = Listing.of("TABLE_TYPE");
-    listing.add(TABLE_TYPE);
+    Stream.of(TableType.values()).map(TableType::toString).forEach(listing::add);
     return listing.results();
   }
 
@@ -90,14 +90,21 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
       @Nullable String schemaPattern,
       @Nullable String tablePattern,
       String @Nullable [] types) {
-    Listing listing = Listing.of(Layouts.TABLES);
-    if (types == null || Arrays.asList(types).contains(TABLE_TYPE)) {
-      for (CatalogSearch.Schema schema : search.schemas(catalog, NameFilter.like(schemaPattern))) {
-        for (String table : schema.tableNames(NameFilter.like(tablePattern))) {
-          listing.add(schema.source().name(), schema.name(), table, TABLE_TYPE);
-        }
+    record Row(TableType type, @Nullable String catalog, @Nullable String schema, String name) {}
+    NameFilter names = NameFilter.like(tablePattern);
+    List<Row> rows = new ArrayList<>();
+    for (CatalogSearch.Schema schema : search.schemas(catalog, NameFilter.like(schemaPattern))) {
+      for (TableEntry table : schema.entries(names)) {
+        rows.add(
+            new Row(
+                TableType.of(table.form()), schema.source().name(), schema.name(), table.name()));
       }
     }
+    Listing listing = Listing.of(Layouts.TABLES);
+    rows.stream()
+        .filter(row -> types == null || Arrays.asList(types).contains(row.type.toString()))
+        .sorted(Comparator.comparing(Row::type))
+        .forEach(row -> listing.add(row.catalog, row.schema, row.name, row.type.toString()));
     return listing.results();
   }
 
@@ -108,69 +115,88 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
       @Nullable String columnPattern) {
     Listing listing = Listing.of(Layouts.COLUMNS);
     NameFilter wanted = NameFilter.like(columnPattern);
-    for (Table table :
+    for (FoundTable table :
         search.tables(catalog, NameFilter.like(schemaPattern), NameFilter.like(tablePattern))) {
+      Set<String> required = table.declared(Declarations::unenforcedNotNull).orElse(Set.of());
       for (int i = 0; i < table.columns().size(); i++) {
         if (wanted.accepts(table.columns().get(i).name())) {
-          addColumn(listing, table, i);
+          addColumn(listing, table, i, required);
         }
       }
     }
     return listing.results();
   }
 
-  private static void addColumn(Listing listing, Table table, int index) {
+  private static void addColumn(
+      Listing listing, FoundTable table, int index, Set<String> required) {
     Column column = table.columns().get(index);
     JdbcType type = JdbcType.of(column.type());
+    boolean nullable = column.nullable() && !required.contains(column.name());
     listing.add(
-        table.source(), table.schema(), table.name(), column.name(), type.code(), type.name());
+        table.catalog(), table.schema(), table.name(), column.name(), type.code(), type.name());
     listing.set("COLUMN_SIZE", type.precision());
     listing.set("DECIMAL_DIGITS", type.scale());
     listing.set("NUM_PREC_RADIX", RADIX);
     listing.set(
-        "NULLABLE",
-        column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls);
+        "NULLABLE", nullable ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls);
     listing.set("ORDINAL_POSITION", index + 1);
-    listing.set("IS_NULLABLE", column.nullable() ? "YES" : "NO");
+    listing.set("IS_NULLABLE", nullable ? "YES" : "NO");
     listing.set("IS_AUTOINCREMENT", "");
     listing.set("IS_GENERATEDCOLUMN", "");
   }
 
   public ResultSet getPrimaryKeys(
       @Nullable String catalog, @Nullable String schema, @Nullable String name) {
-    Listing listing = Listing.of(Layouts.PRIMARY_KEYS);
-    for (Table table :
-        search.tables(catalog, NameFilter.exactly(schema), NameFilter.exactly(name))) {
-      for (String column : table.primaryKey().stream().sorted().toList()) {
-        int position = table.primaryKey().indexOf(column) + 1;
-        listing.add(table.source(), table.schema(), table.name(), column, position, keyName(table));
-      }
-    }
-    return listing.results();
+    return KeyListings.primaryKeys(named(catalog, schema, name));
   }
 
-  /** The primary key is the only index that Accio knows of. */
+  public ResultSet getBestRowIdentifier(
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String name,
+      int scope,
+      boolean nullable) {
+    return KeyListings.rowIdentifier(named(catalog, schema, name));
+  }
+
   public ResultSet getIndexInfo(
       @Nullable String catalog,
       @Nullable String schema,
       @Nullable String name,
       boolean unique,
       boolean approximate) {
-    Listing listing = Listing.of(Layouts.INDEXES);
-    for (Table table :
-        search.tables(catalog, NameFilter.exactly(schema), NameFilter.exactly(name))) {
-      for (String column : table.primaryKey()) {
-        listing.add(table.source(), table.schema(), table.name(), false, null, keyName(table));
-        listing.set("TYPE", (int) DatabaseMetaData.tableIndexOther);
-        listing.set("ORDINAL_POSITION", table.primaryKey().indexOf(column) + 1);
-        listing.set("COLUMN_NAME", column);
-      }
-    }
-    return listing.results();
+    return KeyListings.indexes(named(catalog, schema, name), unique);
   }
 
-  private static String keyName(Table table) {
-    return table.name() + "_pkey";
+  public ResultSet getImportedKeys(
+      @Nullable String catalog, @Nullable String schema, @Nullable String name) {
+    return KeyListings.importedKeys(named(catalog, schema, name), parent -> true);
+  }
+
+  public ResultSet getExportedKeys(
+      @Nullable String catalog, @Nullable String schema, @Nullable String name) {
+    return KeyListings.exportedKeys(named(catalog, schema, name));
+  }
+
+  public ResultSet getCrossReference(
+      @Nullable String parentCatalog,
+      @Nullable String parentSchema,
+      @Nullable String parentName,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String name) {
+    // No key leads from one source into another.
+    boolean apart = catalog != null && parentCatalog != null && !catalog.equals(parentCatalog);
+    return KeyListings.importedKeys(
+        apart ? List.of() : named(catalog == null ? parentCatalog : catalog, schema, name),
+        parent ->
+            NameFilter.exactly(parentSchema).accepts(parent.schema())
+                && NameFilter.exactly(parentName).accepts(parent.table()));
+  }
+
+  private List<FoundTable> named(
+      @Nullable String catalog, @Nullable String schema, @Nullable String name) {
+    return search.tables(catalog, NameFilter.exactly(schema), NameFilter.exactly(name));
   }
 
   public ResultSet getTypeInfo() {
@@ -187,6 +213,12 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
     for (JdbcType type : types) {
       String quote = type.isNumber() || type.code() == Types.BOOLEAN ? null : "'";
       listing.add(type.name(), type.code(), type.precision(), quote, quote);
+      if (type.code() == Types.NUMERIC) {
+        listing.set("PRECISION", LARGEST_SCALE);
+        listing.set("CREATE_PARAMS", "precision,scale");
+      } else if (type.code() == Types.CHAR || type.precision() == LONGEST_VARCHAR) {
+        listing.set("CREATE_PARAMS", "length");
+      }
       listing.set("NULLABLE", DatabaseMetaData.typeNullable);
       listing.set("CASE_SENSITIVE", type.isText());
       listing.set("SEARCHABLE", DatabaseMetaData.typeSearchable);

@@ -1,5 +1,6 @@
 package io.accio.jdbc.internal;
 
+
 import com.google.common.base.Suppliers;
 import io.accio.config.AccioException;
 import io.accio.types.SqlType;
@@ -8,7 +9,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLType;
@@ -22,8 +22,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query with {@code ?} parameters. It keeps nothing but the text and the values, so it cannot go
- * stale when a table changes.
+ * A statement with {@code ?} parameters. It keeps nothing but the text and the values, so it cannot
+ * go stale when a table changes. Plans are kept by the engine.
  */
 final class AccioPreparedStatement extends AccioStatement {
   private static final Set<String> VALUE_SETTERS =
@@ -105,7 +105,22 @@ final class AccioPreparedStatement extends AccioStatement {
     parameters.clear();
   }
 
-  public ResultSet executeQuery() throws SQLException {
+  @Override
+  @Nullable Object call(String method, @Nullable Object[] arguments) throws SQLException {
+    if (arguments.length > 0) {
+      throw Failures.wrongState("A prepared statement runs only its own SQL.");
+    }
+    List<@Nullable Object> values = values();
+    Object answer = run(method, sql, values);
+    if (getResultSet() == null || method.equals("addBatch")) {
+      return answer;
+    }
+    // The run may have found that a timestamp's column has gained or lost its time zone.
+    List<@Nullable Object> now = values();
+    return now.equals(values) ? answer : run(method, sql, now);
+  }
+
+  private List<@Nullable Object> values() throws SQLException {
     Supplier<List<SqlType>> places = Suppliers.memoize(this::typesOfPlaces);
     List<@Nullable Object> values = new ArrayList<>();
     for (int i = 0; i < parameters.size(); i++) {
@@ -118,13 +133,13 @@ final class AccioPreparedStatement extends AccioStatement {
           parameter.resolve(
               () -> index < places.get().size() ? places.get().get(index) : SqlType.UNKNOWN));
     }
-    return run(sql, values);
+    return values;
   }
 
   /** Empty if only the values can settle the types. Running the query reports any other fault. */
   private List<SqlType> typesOfPlaces() {
     try {
-      return connection().rewriter().describe(sql).parameters();
+      return connection().session().describe(sql).parameters();
     } catch (AccioException e) {
       return switch (e.code()) {
         case TYPE_MISMATCH, UNKNOWN_FUNCTION, AMBIGUOUS_NAME -> List.of();
@@ -133,22 +148,12 @@ final class AccioPreparedStatement extends AccioStatement {
     }
   }
 
-  @Override
-  public ResultSet executeQuery(String otherSql) throws SQLException {
-    throw Failures.wrongState("A prepared statement runs only its own query.");
-  }
-
-  public boolean execute() throws SQLException {
-    executeQuery();
-    return true;
-  }
-
-  public ResultSetMetaData getMetaData() {
-    List<ResultColumn> columns = ResultColumn.of(connection().rewriter().describe(sql).columns());
-    return new AccioResultSetMetaData(columns).api();
+  public @Nullable ResultSetMetaData getMetaData() {
+    List<ResultColumn> columns = ResultColumn.of(connection().session().describe(sql).columns());
+    return columns.isEmpty() ? null : new AccioResultSetMetaData(columns).api();
   }
 
   public ParameterMetaData getParameterMetaData() {
-    return new AccioParameterMetaData(connection().rewriter().describe(sql).parameters()).api();
+    return new AccioParameterMetaData(connection().session().describe(sql).parameters()).api();
   }
 }

@@ -2,7 +2,10 @@ package io.accio.jdbc.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
+import io.accio.engine.Outcome;
 import io.accio.engine.QueryResult;
+import io.accio.engine.Session;
 import io.accio.transfer.Cancellation;
 import java.lang.reflect.Method;
 import java.sql.Connection;
@@ -11,14 +14,19 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one query at a time. Other threads may cancel or close it. */
+/** Runs one statement at a time. Other threads may cancel or close it. */
 class AccioStatement extends JdbcObject<Statement> {
+  private static final int NO_COUNT = -1;
+
   private final AccioConnection connection;
   private volatile Cancellation cancellation = new Cancellation();
   private volatile @Nullable AccioResultSet results;
   private volatile boolean closed;
+  private final Batch batch = new Batch();
+  private long updateCount = NO_COUNT;
   private boolean closeOnCompletion;
   private long maxRows;
   private Duration timeout = Duration.ZERO;
@@ -33,18 +41,74 @@ class AccioStatement extends JdbcObject<Statement> {
     return connection;
   }
 
-  final ResultSet run(String sql, List<@Nullable Object> parameters) throws SQLException {
-    discardResults();
-    Cancellation current = new Cancellation();
-    cancellation = current;
+  /** What a caller takes a statement to give. It is checked before the statement runs. */
+  enum Expected {
+    ROWS,
+    COUNT,
+    EITHER;
+
+    void check(String sql) throws SQLException {
+      if (this == ROWS && !Session.givesRows(sql)) {
+        throw new SQLException("This statement gives no rows. Use executeUpdate.", "07005");
+      } else if (this == COUNT && Session.givesRows(sql)) {
+        throw new SQLException("This statement gives rows. Use executeQuery.", "07003");
+      }
+    }
+  }
+
+  /** Runs what {@code executeQuery}, {@code addBatch} or one of their kin was called for. */
+  final @Nullable Object run(String method, String sql, List<@Nullable Object> parameters)
+      throws SQLException {
+    Expected expected =
+        switch (method) {
+          case "execute" -> Expected.EITHER;
+          case "executeQuery" -> Expected.ROWS;
+          default -> Expected.COUNT;
+        };
+    expected.check(sql);
+    if (method.equals("addBatch")) {
+      batch.add(sql, parameters);
+      return null;
+    }
+    Cancellation current = start();
     Deadline deadline = connection.deadline(timeout, current);
-    QueryResult result;
+    Outcome outcome;
     try {
-      result = deadline.await(() -> connection.query(sql, parameters, current));
+      outcome = deadline.await(() -> connection.session().execute(sql, parameters, current));
     } catch (RuntimeException e) {
       deadline.close();
       throw e;
     }
+    if (outcome instanceof Outcome.Result rows) {
+      ResultSet opened = open(rows.result(), current, deadline);
+      return expected == Expected.ROWS ? opened : (Object) true;
+    }
+    deadline.close();
+    updateCount = count(outcome);
+    return switch (method) {
+      case "execute" -> false;
+      case "executeUpdate" -> getUpdateCount();
+      default -> updateCount;
+    };
+  }
+
+  private Cancellation start() throws SQLException {
+    discardResults();
+    Cancellation current = new Cancellation();
+    cancellation = current;
+    // A close on another thread may have cancelled only the statement before.
+    if (closed) {
+      throw closedFailure();
+    }
+    return current;
+  }
+
+  private static long count(Outcome outcome) {
+    return ((Outcome.Done) outcome).rows().orElse(0);
+  }
+
+  private ResultSet open(QueryResult result, Cancellation current, Deadline deadline)
+      throws SQLException {
     Execution execution = new Execution(result, current, deadline, maxRows);
     AccioResultSet opened =
         new AccioResultSet(
@@ -66,6 +130,7 @@ class AccioStatement extends JdbcObject<Statement> {
   }
 
   private void discardResults() {
+    updateCount = NO_COUNT;
     AccioResultSet open = results;
     results = null;
     if (open != null) {
@@ -81,32 +146,56 @@ class AccioStatement extends JdbcObject<Statement> {
   @Override
   @Nullable Object otherwise(Method method, @Nullable Object[] arguments) throws SQLException {
     return switch (method.getName()) {
-      case "execute" -> {
-        executeQuery((String) requireNonNull(arguments[0]));
-        yield true;
-      }
+      case "execute", "executeQuery", "executeUpdate", "executeLargeUpdate", "addBatch" ->
+          call(method.getName(), arguments);
+      case "getGeneratedKeys" -> new Listing(List.of()).results();
       case "getMoreResults" -> {
         discardResults();
         yield false;
       }
-      case "executeUpdate", "executeLargeUpdate", "addBatch", "executeBatch", "executeLargeBatch" ->
-          throw Failures.unsupported("updates: it only reads. Use executeQuery");
-      case "getUpdateCount" -> -1;
-      case "getLargeUpdateCount" -> -1L;
       case "getMaxFieldSize" -> 0;
       case "isPoolable" -> false;
       case "getFetchDirection" -> ResultSet.FETCH_FORWARD;
       case "getResultSetType" -> ResultSet.TYPE_FORWARD_ONLY;
       case "getResultSetConcurrency" -> ResultSet.CONCUR_READ_ONLY;
       case "getResultSetHoldability" -> ResultSet.HOLD_CURSORS_OVER_COMMIT;
-      case "getWarnings", "clearWarnings", "clearBatch" -> null;
+      case "getWarnings", "clearWarnings" -> null;
       case "setFetchDirection", "setPoolable", "setEscapeProcessing", "setCursorName" -> null;
       default -> super.otherwise(method, arguments);
     };
   }
 
-  public ResultSet executeQuery(String sql) throws SQLException {
-    return run(sql, List.of());
+  /** After the SQL there may be a wish for generated keys, of which there are never any. */
+  @Nullable Object call(String method, @Nullable Object[] arguments) throws SQLException {
+    return run(method, (String) requireNonNull(arguments[0]), List.of());
+  }
+
+  public long[] executeLargeBatch() throws SQLException {
+    Cancellation current = start();
+    GuardedSession session = connection.session();
+    try (Deadline deadline = connection.deadline(timeout, current)) {
+      return batch.run(
+          session,
+          entry ->
+              count(
+                  deadline.await(() -> session.execute(entry.sql(), entry.parameters(), current))));
+    }
+  }
+
+  public int[] executeBatch() throws SQLException {
+    return LongStream.of(executeLargeBatch()).mapToInt(Ints::saturatedCast).toArray();
+  }
+
+  public void clearBatch() {
+    batch.clear();
+  }
+
+  public int getUpdateCount() {
+    return Ints.saturatedCast(updateCount);
+  }
+
+  public long getLargeUpdateCount() {
+    return updateCount;
   }
 
   public @Nullable ResultSet getResultSet() {

@@ -14,7 +14,11 @@ final class Capabilities {
   /** Every other question of yes or no is answered with no. */
   private static final Set<String> YES =
       Set.of(
-          "isReadOnly",
+          "supportsTransactions",
+          "supportsMultipleTransactions",
+          "supportsDataManipulationTransactionsOnly",
+          "supportsBatchUpdates",
+          "supportsConvert",
           "isCatalogAtStart",
           "nullsAreSortedHigh",
           "nullPlusNonNullIsNull",
@@ -69,12 +73,18 @@ final class Capabilities {
       case "getSchemaTerm" -> "schema";
       case "getProcedureTerm" -> "function";
       case "getSQLKeywords" -> "ILIKE,ISNULL,LIMIT,NOTNULL,OFFSET";
-      // The functions meant here are those of the {fn} escape, which Accio does not have.
-      case "getNumericFunctions",
-          "getStringFunctions",
-          "getSystemFunctions",
-          "getTimeDateFunctions" ->
-          "";
+      // The functions meant here are those of the {fn} escape.
+      case "getNumericFunctions" ->
+          "abs,acos,asin,atan,atan2,ceiling,cos,cot,degrees,exp,floor,log,log10,mod,pi,power,"
+              + "radians,rand,round,sign,sin,sqrt,tan,truncate";
+      case "getStringFunctions" ->
+          "ascii,char,char_length,character_length,concat,lcase,left,length,locate,ltrim,"
+              + "octet_length,position,repeat,replace,right,rtrim,space,substring,ucase";
+      case "getSystemFunctions" -> "ifnull";
+      case "getTimeDateFunctions" ->
+          "curdate,current_date,current_time,current_timestamp,curtime,dayname,dayofmonth,"
+              + "dayofweek,dayofyear,extract,hour,minute,month,monthname,now,quarter,second,"
+              + "timestampadd,timestampdiff,week,year";
       case "getUserName" -> "";
       case "getSQLStateType" -> DatabaseMetaData.sqlStateSQL;
       case "getRowIdLifetime" -> RowIdLifetime.ROWID_UNSUPPORTED;

@@ -1,11 +1,12 @@
 package io.accio.jdbc.internal;
 
-import io.accio.catalog.Table;
+import io.accio.catalog.TableEntry;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.source.Source;
 import io.accio.source.Sources;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds schemas and tables, and asks only the sources and reads only the tables that match. */
 record CatalogSearch(Sources sources, Consumer<String> warnings) {
   record Schema(Source source, String name) {
-    List<String> tableNames(NameFilter filter) {
-      return source.tables(name).stream().filter(filter::accepts).sorted().toList();
+    List<TableEntry> entries(NameFilter filter) {
+      return source.entries(name).stream()
+          .filter(entry -> filter.accepts(entry.name()))
+          .sorted(Comparator.comparing(TableEntry::name))
+          .toList();
     }
   }
 
@@ -41,12 +45,31 @@ record CatalogSearch(Sources sources, Consumer<String> warnings) {
     return found;
   }
 
-  List<Table> tables(@Nullable String catalog, NameFilter schemaFilter, NameFilter tableFilter) {
-    List<Table> found = new ArrayList<>();
+  /** Read afresh, as a tool asks again just when it thinks that something has changed. */
+  List<FoundTable> tables(
+      @Nullable String catalog, NameFilter schemaFilter, NameFilter tableFilter) {
+    List<FoundTable> found = new ArrayList<>();
     for (Schema schema : schemas(catalog, schemaFilter)) {
       String only = tableFilter.only();
-      for (String name : only == null ? schema.tableNames(tableFilter) : List.of(only)) {
-        schema.source().table(schema.name(), name).ifPresent(found::add);
+      List<String> names =
+          only == null
+              ? schema.entries(tableFilter).stream().map(TableEntry::name).toList()
+              : List.of(only);
+      for (String name : names) {
+        try {
+          schema
+              .source()
+              .currentTable(schema.name(), name)
+              .ifPresent(table -> found.add(new FoundTable.InSource(schema.source(), table)));
+        } catch (AccioException e) {
+          // One broken view or file must not hide all the others.
+          if (names.size() == 1 || e.code() == ErrorCode.CANCELLED) {
+            throw e;
+          }
+          // This fails in its turn if it is the whole source that has broken.
+          schema.source().schemas();
+          warnings.accept("The listing leaves out table " + name + ". " + e.getMessage());
+        }
       }
     }
     return found;

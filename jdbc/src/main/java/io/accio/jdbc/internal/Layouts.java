@@ -36,19 +36,20 @@ final class Layouts {
           + " LOCAL_TYPE_NAME MINIMUM_SCALE# MAXIMUM_SCALE# SQL_DATA_TYPE# SQL_DATETIME_SUB#"
           + " NUM_PREC_RADIX#";
 
+  static final String REFERENCES =
+      "PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME"
+          + " FKCOLUMN_NAME KEY_SEQ# UPDATE_RULE# DELETE_RULE# FK_NAME PK_NAME DEFERRABILITY#";
+  static final String ROW_IDENTIFIER =
+      "SCOPE# COLUMN_NAME DATA_TYPE# TYPE_NAME COLUMN_SIZE# BUFFER_LENGTH# DECIMAL_DIGITS#"
+          + " PSEUDO_COLUMN#";
+
   private Layouts() {}
 
   /** The answer of a method that lists things of which Accio has none. */
   static @Nullable ResultSet empty(String method) {
     String header =
         switch (method) {
-          case "getImportedKeys", "getExportedKeys", "getCrossReference" ->
-              "PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM"
-                  + " FKTABLE_NAME FKCOLUMN_NAME KEY_SEQ# UPDATE_RULE# DELETE_RULE# FK_NAME"
-                  + " PK_NAME DEFERRABILITY#";
-          case "getBestRowIdentifier", "getVersionColumns" ->
-              "SCOPE# COLUMN_NAME DATA_TYPE# TYPE_NAME COLUMN_SIZE# BUFFER_LENGTH#"
-                  + " DECIMAL_DIGITS# PSEUDO_COLUMN#";
+          case "getVersionColumns" -> ROW_IDENTIFIER;
           case "getProcedures" ->
               PROCEDURE + "RESERVED1 RESERVED2 RESERVED3 REMARKS PROCEDURE_TYPE# SPECIFIC_NAME";
           case "getProcedureColumns" ->
