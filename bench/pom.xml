@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>io.accio</groupId>
+      <artifactId>accio-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.accio</groupId>
       <artifactId>accio-workload</artifactId>
     </dependency>
     <dependency>

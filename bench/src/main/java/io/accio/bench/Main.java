@@ -12,7 +12,7 @@ import picocli.CommandLine.ScopeType;
     showDefaultValues = true,
     sortOptions = false,
     scope = ScopeType.INHERIT,
-    subcommands = {TpchCommand.class, JobCommand.class, ReadCommand.class})
+    subcommands = {TpchCommand.class, JobCommand.class, ReadCommand.class, DriverCommand.class})
 public final class Main {
   private Main() {}
 

@@ -31,7 +31,8 @@ class HarnessTest {
 
   @Test
   void tpchChecksAccioAndAPeerInEachLayout() throws IOException {
-    JsonNode report = report("tpch --layout a,random:7 --queries 3,q6 --peers postgres --runs 1");
+    JsonNode report =
+        report("tpch --scale 0.01 --layout a,random:7 --queries 3,q6 --peers postgres --runs 1");
 
     assertThat(report.get("results")).hasSize(4);
     assertThat(report.findValues("failure")).hasSize(8).allMatch(JsonNode::isNull);
@@ -41,7 +42,15 @@ class HarnessTest {
 
   @Test
   void readFetchesEveryRow() throws IOException {
-    assertThat(report("read --runs 1").findValue("rows").asLong()).isEqualTo(60_175);
+    assertThat(report("read --scale 0.01 --runs 1").findValue("rows").asLong()).isEqualTo(60_175);
+  }
+
+  @Test
+  void driverTimesEachQuery() throws IOException {
+    JsonNode report =
+        report("driver --rows 50 --tables 12 --runs 2 --first-runs 1 --sources postgres");
+
+    assertThat(report.findValues("seconds")).hasSize(3).allMatch(time -> time.asDouble() > 0);
   }
 
   @Test
@@ -57,7 +66,7 @@ class HarnessTest {
 
   private int run(String command) {
     List<String> arguments = new ArrayList<>(Splitter.on(' ').splitToList(command));
-    arguments.addAll(List.of("--scale=0.01", "--cache=" + cache, "--output=" + output));
+    arguments.addAll(List.of("--cache=" + cache, "--output=" + output));
     PrintWriter writer = new PrintWriter(printed);
     return Main.commandLine()
         .setOut(writer)
