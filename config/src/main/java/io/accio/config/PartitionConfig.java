@@ -1,5 +1,7 @@
 package io.accio.config;
 
+import java.io.Serializable;
+
 /**
  * How a source's large reads are split.
  *
@@ -7,7 +9,8 @@ package io.accio.config;
  * @param maxRowsPerPartition a read of more rows than this is split
  * @param maxParallelism the most parts that are read at once
  */
-public record PartitionConfig(int maxPartitions, long maxRowsPerPartition, int maxParallelism) {
+public record PartitionConfig(int maxPartitions, long maxRowsPerPartition, int maxParallelism)
+    implements Serializable {
   public static final PartitionConfig DEFAULT =
       new PartitionConfig(16, 200_000, Runtime.getRuntime().availableProcessors());
 }

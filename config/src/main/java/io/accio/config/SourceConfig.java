@@ -1,5 +1,7 @@
 package io.accio.config;
 
+import java.io.Serializable;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One source, as its {@code NAME.json} describes it. A null setting is inferred from the URL.
  *
  * @param costFactors the factors under {@code costParams}; empty when the file has none
+ * @param timeout the longest wait for the source to send anything, or for a free connection
  */
 public record SourceConfig(
     String name,
@@ -23,9 +26,13 @@ public record SourceConfig(
     Map<Operation, Double> costFactors,
     PartitionConfig partition,
     int maxConnections,
+    Duration timeout,
     boolean nativeQueries,
-    ChangesConfig changes) {
+    ChangesConfig changes)
+    implements Serializable {
   static final int DEFAULT_MAX_CONNECTIONS = 8;
+  static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(10);
+  private static final Duration LONGEST_LOGIN = Duration.ofSeconds(15);
 
   public SourceConfig {
     disabledOperations = Set.copyOf(disabledOperations);
@@ -48,32 +55,49 @@ public record SourceConfig(
         Map.of(),
         PartitionConfig.DEFAULT,
         DEFAULT_MAX_CONNECTIONS,
+        DEFAULT_TIMEOUT,
         false,
         ChangesConfig.DEFAULT);
   }
 
+  /** The longest wait for each step of opening a session. */
+  public Duration loginTimeout() {
+    return timeout.compareTo(LONGEST_LOGIN) < 0 ? timeout : LONGEST_LOGIN;
+  }
+
   public SourceConfig withPartitioner(@Nullable String partitioner) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);
   }
 
   public SourceConfig withDisabledOperations(Set<Operation> disabledOperations) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);
   }
 
   public SourceConfig withCostFactors(Map<Operation, Double> costFactors) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);
   }
 
   public SourceConfig withPartition(PartitionConfig partition) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);
   }
 
   public SourceConfig withMaxConnections(int maxConnections) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);
+  }
+
+  public SourceConfig withTimeout(Duration timeout) {
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);
   }
 
   public SourceConfig withChanges(ChangesConfig changes) {
-    return tuned(partitioner, disabledOperations, costFactors, partition, maxConnections, changes);
+    return tuned(
+        partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);
   }
 
   /** The connections that queries share: all but those kept for following the source's log. */
@@ -87,6 +111,7 @@ public record SourceConfig(
       Map<Operation, Double> costFactors,
       PartitionConfig partition,
       int maxConnections,
+      Duration timeout,
       ChangesConfig changes) {
     return new SourceConfig(
         name,
@@ -102,6 +127,7 @@ public record SourceConfig(
         costFactors,
         partition,
         maxConnections,
+        timeout,
         nativeQueries,
         changes);
   }

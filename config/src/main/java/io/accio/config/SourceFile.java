@@ -1,6 +1,7 @@
 package io.accio.config;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +17,7 @@ final class SourceFile {
           "driver",
           "dialect",
           "maxConnections",
+          "timeoutSeconds",
           "nativeQueries",
           "changes",
           "maxLogMegabytes",
@@ -27,6 +29,9 @@ final class SourceFile {
           "partition");
   private static final List<String> PARTITION_KEYS =
       List.of("max_partition_per_table", "max_row_per_partition", "max_parallelism");
+
+  /** JDBC counts a timeout's milliseconds in an int. */
+  private static final int MOST_SECONDS = 2_000_000;
 
   private SourceFile() {}
 
@@ -51,6 +56,9 @@ final class SourceFile {
         file.get("costParams").map(OperationNames::costFactors).orElse(Map.of()),
         file.get("partition").map(SourceFile::partition).orElse(PartitionConfig.DEFAULT),
         count(file, "maxConnections", SourceConfig.DEFAULT_MAX_CONNECTIONS),
+        file.get("timeoutSeconds")
+            .map(seconds -> Duration.ofSeconds(seconds.count(MOST_SECONDS)))
+            .orElse(SourceConfig.DEFAULT_TIMEOUT),
         file.get("nativeQueries").map(Setting::flag).orElse(false),
         changes(file));
   }

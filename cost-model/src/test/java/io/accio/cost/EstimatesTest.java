@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -197,6 +198,7 @@ class EstimatesTest {
             factors,
             PartitionConfig.DEFAULT,
             1,
+            Duration.ofMinutes(10),
             false,
             ChangesConfig.DEFAULT);
     sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));

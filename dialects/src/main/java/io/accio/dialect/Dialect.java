@@ -25,6 +25,16 @@ public interface Dialect {
   /** Opens a connection for reading only. */
   Connection connect(SourceConfig config) throws SQLException;
 
+  /** The means to stop the work of a new connection to a server. */
+  default SessionControl control(SourceConfig config, Connection connection) throws SQLException {
+    return () -> connection.abort(Runnable::run);
+  }
+
+  /** Whether {@link SessionControl} opens a session, for which the pool then keeps a place. */
+  default boolean cancelTakesASession() {
+    return false;
+  }
+
   /** Statements after which a session gives the SQL of {@link #syntax} our meaning. */
   List<String> setup();
 

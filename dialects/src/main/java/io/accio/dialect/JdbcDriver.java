@@ -45,7 +45,7 @@ public record JdbcDriver(String className) {
       properties.setProperty("user", config.username());
     }
     if (config.password() != null) {
-      properties.setProperty("password", config.password());
+      properties.putIfAbsent("password", config.password());
     }
     Connection connection = load(config).connect(url, properties);
     if (connection == null) {

@@ -6,7 +6,6 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.accio.config.SourceConfig;
 import io.accio.dialect.Dialect;
-import io.accio.dialect.ForwardingConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -14,21 +13,24 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A source's connections.
  *
- * <p>Borrowers queue at a fair semaphore with one permit for each connection, for as long as it
- * takes. Whoever gets past it waits in HikariCP only while a session is being opened, so a busy
- * source is never mistaken for one that is down.
+ * <p>Borrowers queue at a fair semaphore with one permit for each connection. Whoever gets past it
+ * waits in HikariCP only while a session is being opened, so a busy source is never mistaken for
+ * one that is down.
  */
 final class ConnectionPool {
   /** How often a borrower looks whether connecting has failed: HikariCP's shortest wait. */
   private static final Duration GLANCE = Duration.ofMillis(250);
+
+  /** No interrupt ends the test of an idle connection, and one that fails is only replaced. */
+  private static final Duration VALIDATION_TIMEOUT = Duration.ofSeconds(1);
 
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(60);
   private static final Duration SERVER_IDLE_TIME = Duration.ofMinutes(5);
@@ -36,8 +38,11 @@ final class ConnectionPool {
 
   private final SourceConfig config;
   private final boolean embedded;
+  private final int size;
   private final Connector connector;
+  private final Canceller canceller;
   private final Semaphore permits;
+  private final Map<Connection, Loan> loans = new ConcurrentHashMap<>();
   private final AtomicLong returns = new AtomicLong();
   private @Nullable HikariDataSource started;
   private boolean closed;
@@ -45,49 +50,81 @@ final class ConnectionPool {
   ConnectionPool(SourceConfig config, Dialect dialect) {
     this.config = config;
     this.embedded = dialect.embedded(config);
+    this.size = Math.max(1, config.pooledConnections() - (dialect.cancelTakesASession() ? 1 : 0));
     this.connector = new Connector(config, dialect);
-    this.permits = new Semaphore(config.pooledConnections(), true);
+    this.canceller = new Canceller(dialect.cancelTakesASession());
+    this.permits = new Semaphore(size, true);
   }
 
-  Connection take() throws SQLException, InterruptedException {
-    permits.acquire();
-    return lend();
+  /** Waits in turn for a connection, but no longer than the source's timeout. */
+  Optional<Loan> take() throws SQLException, InterruptedException {
+    return lendWithin(config.timeout());
   }
 
-  Optional<Connection> poll() throws SQLException, InterruptedException {
-    // Unlike tryAcquire(), the timed form does not jump the queue.
-    return permits.tryAcquire(0, MILLISECONDS) ? Optional.of(lend()) : Optional.empty();
+  Optional<Loan> poll() throws SQLException, InterruptedException {
+    return lendWithin(Duration.ZERO);
+  }
+
+  boolean cancel(Connection borrowed) throws SQLException {
+    Loan loan = loans.get(borrowed);
+    return loan != null && loan.cancel();
   }
 
   synchronized void close() {
     closed = true;
+    loans.values().forEach(Loan::abortIfRemote);
+    canceller.close();
     if (started != null) {
       started.close();
     }
   }
 
-  private Connection lend() throws SQLException, InterruptedException {
+  private Optional<Loan> lendWithin(Duration wait) throws SQLException, InterruptedException {
+    // Unlike tryAcquire(), the timed form does not jump the queue.
+    if (!permits.tryAcquire(wait.toMillis(), MILLISECONDS)) {
+      return Optional.empty();
+    }
     try {
       HikariDataSource pool = pool();
-      return new Loan(pool, borrow(pool)).connection();
+      Connection pooled = borrow(pool);
+      Loan loan =
+          new Loan(
+              pool,
+              pooled,
+              connector.control(pooled.unwrap(Connection.class)),
+              canceller,
+              ended -> release(ended, pool));
+      loans.put(loan.connection(), loan);
+      canceller.serverIsUp();
+      return Optional.of(loan);
     } catch (SQLException | InterruptedException | RuntimeException e) {
       permits.release();
       throw e;
     }
   }
 
+  private void release(Loan loan, HikariDataSource pool) {
+    loans.remove(loan.connection());
+    permits.release();
+    if (embedded) {
+      closeWhenIdle(pool);
+    }
+  }
+
   private Connection borrow(HikariDataSource pool) throws SQLException, InterruptedException {
     long ticket = connector.ticket();
-    for (long glance = 0; glance < CONNECT_TIMEOUT.dividedBy(GLANCE); glance++) {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < CONNECT_TIMEOUT.toNanos()) {
       try {
         return pool.getConnection();
-      } catch (SQLTransientConnectionException notYet) {
-        connector.check(ticket);
       } catch (SQLException e) {
         if (Thread.interrupted()) {
           throw new InterruptedException();
         }
-        throw e;
+        if (!(e instanceof SQLTransientConnectionException)) {
+          throw e;
+        }
+        connector.check(ticket);
       }
     }
     throw new SQLException("it did not answer in " + CONNECT_TIMEOUT.toSeconds() + " seconds.");
@@ -102,10 +139,11 @@ final class ConnectionPool {
       settings.setPoolName("accio-" + config.name());
       settings.setDataSource(connector);
       settings.setReadOnly(true);
-      settings.setMaximumPoolSize(config.pooledConnections());
+      settings.setMaximumPoolSize(size);
       settings.setMinimumIdle(0);
       settings.setIdleTimeout(SERVER_IDLE_TIME.toMillis());
       settings.setConnectionTimeout(GLANCE.toMillis());
+      settings.setValidationTimeout(VALIDATION_TIMEOUT.toMillis());
       settings.setInitializationFailTimeout(-1);
       started = new HikariDataSource(settings);
     }
@@ -122,69 +160,5 @@ final class ConnectionPool {
                 pool.getHikariPoolMXBean().softEvictConnections();
               }
             });
-  }
-
-  /** A borrowed connection, which gives up its permit exactly once. */
-  private final class Loan {
-    private final HikariDataSource pool;
-    private final Connection pooled;
-    private final AtomicBoolean ended = new AtomicBoolean();
-
-    Loan(HikariDataSource pool, Connection pooled) {
-      this.pool = pool;
-      this.pooled = pooled;
-    }
-
-    Connection connection() {
-      return ForwardingConnection.of(
-          pooled, Map.of("close", () -> end(false), "abort", () -> end(true)));
-    }
-
-    private @Nullable Void end(boolean abort) throws SQLException {
-      if (ended.getAndSet(true)) {
-        return null;
-      }
-      try {
-        if (abort) {
-          discard();
-        } else {
-          giveBack();
-        }
-      } finally {
-        permits.release();
-        if (embedded) {
-          closeWhenIdle(pool);
-        }
-      }
-      return null;
-    }
-
-    private void giveBack() throws SQLException {
-      try {
-        // HikariCP rolls back only after statements that it saw, and readers go around it.
-        if (!pooled.isClosed() && !pooled.getAutoCommit()) {
-          pooled.rollback();
-        }
-      } catch (SQLException broken) {
-        discard();
-        return;
-      }
-      pooled.close();
-    }
-
-    private void discard() throws SQLException {
-      // HikariCP has closed and evicted it already if it saw it fail.
-      if (pooled.isClosed()) {
-        return;
-      }
-      try {
-        // Closing alone would wait for a thread that is stuck reading from the socket.
-        if (!embedded) {
-          pooled.abort(Runnable::run);
-        }
-      } finally {
-        pool.evictConnection(pooled);
-      }
-    }
   }
 }

@@ -2,11 +2,15 @@ package io.accio.source;
 
 import io.accio.config.SourceConfig;
 import io.accio.dialect.Dialect;
+import io.accio.dialect.SessionControl;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
@@ -16,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * Opens sessions for HikariCP, on the pool's own thread, and tells borrowers when that fails.
  *
  * <p>The pool retries for as long as anyone waits, and a run of refused logins can lock an account.
- * So each borrower takes a numbered ticket, and a failure answers every ticket issued before it:
- * the server is not tried again until there is a newer one.
+ * So each borrower takes a numbered ticket, and a failure answers every ticket issued before the
+ * attempt: the server is not tried again until there is a newer one.
  */
 final class Connector implements DataSource {
   private record Failure(long lastTicket, SQLException cause) {}
@@ -25,6 +29,7 @@ final class Connector implements DataSource {
   private final SourceConfig config;
   private final Dialect dialect;
   private final AtomicLong tickets = new AtomicLong();
+  private final Map<Connection, SessionControl> controls = new ConcurrentHashMap<>();
   private volatile @Nullable Failure failure;
 
   Connector(SourceConfig config, Dialect dialect) {
@@ -44,15 +49,21 @@ final class Connector implements DataSource {
     }
   }
 
+  /** The control of a connection that this opened; null for a database inside this process. */
+  @Nullable SessionControl control(Connection opened) {
+    return controls.get(opened);
+  }
+
   @Override
   public Connection getConnection() throws SQLException {
+    long lastTicket = tickets.get();
     try {
-      check(tickets.get());
+      check(lastTicket);
       return open();
     } catch (SQLException e) {
-      throw fail(e);
+      throw fail(lastTicket, e);
     } catch (RuntimeException | LinkageError e) {
-      throw fail(new SQLException(e.getMessage(), e));
+      throw fail(lastTicket, new SQLException(e.getMessage(), e));
     }
   }
 
@@ -62,24 +73,54 @@ final class Connector implements DataSource {
   }
 
   /** The pool logs what it is thrown, and a driver's message may quote the URL. */
-  private SQLException fail(SQLException cause) {
-    failure = new Failure(tickets.get(), cause);
+  private SQLException fail(long lastTicket, SQLException cause) {
+    failure = new Failure(lastTicket, cause);
     return new SQLException("Cannot connect to " + config);
   }
 
   private Connection open() throws SQLException {
     Connection connection = dialect.connect(config);
-    try (Statement statement = connection.createStatement()) {
-      if (!dialect.setup().isEmpty()) {
+    try {
+      if (dialect.embedded(config)) {
+        setUp(connection);
+      } else {
+        limitSilence(connection, config.loginTimeout());
+        setUp(connection);
+        controls.keySet().removeIf(Connector::isClosed);
+        controls.put(connection, dialect.control(config, connection));
+        limitSilence(connection, config.timeout());
+      }
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private void setUp(Connection connection) throws SQLException {
+    if (!dialect.setup().isEmpty()) {
+      try (Statement statement = connection.createStatement()) {
         for (String sql : dialect.setup()) {
           statement.addBatch(sql);
         }
         statement.executeBatch();
       }
-      return connection;
+    }
+  }
+
+  private static void limitSilence(Connection connection, Duration limit) throws SQLException {
+    try {
+      connection.setNetworkTimeout(Runnable::run, (int) limit.toMillis());
+    } catch (SQLFeatureNotSupportedException | AbstractMethodError ignored) {
+      // A query's own timeout still applies.
+    }
+  }
+
+  private static boolean isClosed(Connection connection) {
+    try {
+      return connection.isClosed();
     } catch (SQLException e) {
-      connection.close();
-      throw e;
+      return true;
     }
   }
 

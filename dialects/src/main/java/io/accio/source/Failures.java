@@ -1,11 +1,17 @@
 package io.accio.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Throwables;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
 import io.accio.dialect.Dialect;
+import java.net.SocketTimeoutException;
+import java.net.URLDecoder;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -13,6 +19,7 @@ import java.util.regex.Pattern;
 final class Failures {
   private static final List<Pattern> PASSWORDS_IN_URLS =
       List.of(
+          Pattern.compile("(?i)(?:password|pwd|secret|token)\\w*=([^&]+)"),
           Pattern.compile("(?i)(?:password|pwd|secret|token)\\w*=([^&;]+)"),
           Pattern.compile("//[^/:@]*:([^@]+)@"),
           Pattern.compile(":[^/:@]+/([^/@]+)@"));
@@ -24,20 +31,47 @@ final class Failures {
   Failures(SourceConfig config, Dialect dialect) {
     this.config = config;
     this.dialect = dialect;
-    for (Pattern place : PASSWORDS_IN_URLS) {
-      place.matcher(config.url()).results().forEach(found -> passwords.add(word(found.group(1))));
-    }
-    if (config.password() != null && !config.password().isEmpty()) {
-      passwords.add(word(config.password()));
+    PASSWORDS_IN_URLS.stream()
+        .flatMap(place -> place.matcher(config.url()).results())
+        .map(found -> found.group(1))
+        .forEach(
+            written -> {
+              hide(written);
+              hide(decoded(written));
+            });
+    if (config.password() != null) {
+      hide(config.password());
     }
   }
 
   AccioException translate(SQLException failure) {
-    return exception(dialect.errorCode(failure), "Source %s failed: %s", failure);
+    return timedOut(failure)
+        ? new AccioException(
+            ErrorCode.SOURCE_FAILED,
+            "Source %s sent nothing for %s seconds. If it is at work and not hung, raise its timeoutSeconds."
+                .formatted(config.name(), config.timeout().toSeconds()))
+        : exception(dialect.errorCode(failure), "Source %s failed: %s", failure);
+  }
+
+  AccioException busy() {
+    return new AccioException(
+        ErrorCode.OUT_OF_RESOURCES,
+        "No connection to source %s came free in %s seconds. Close the results that you have finished with, or raise its maxConnections or timeoutSeconds."
+            .formatted(config.name(), config.timeout().toSeconds()));
   }
 
   AccioException unreachable(SQLException failure) {
-    return exception(ErrorCode.SOURCE_FAILED, "Cannot connect to source %s: %s", failure);
+    return timedOut(failure)
+        ? new AccioException(
+            ErrorCode.SOURCE_FAILED,
+            "Cannot connect to source %s: it did not answer in time. Check the server and the network."
+                .formatted(config.name()))
+        : exception(ErrorCode.SOURCE_FAILED, "Cannot connect to source %s: %s", failure);
+  }
+
+  private static boolean timedOut(SQLException failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(SocketTimeoutException.class::isInstance);
   }
 
   private AccioException exception(ErrorCode code, String format, SQLException failure) {
@@ -49,6 +83,10 @@ final class Failures {
   private boolean reveals(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
     return !redact(message).equals(message)
+        || Arrays.stream(failure.getSuppressed()).anyMatch(this::reveals)
+        || (failure instanceof SQLException chain
+            && chain.getNextException() != null
+            && reveals(chain.getNextException()))
         || (failure.getCause() != null && reveals(failure.getCause()));
   }
 
@@ -61,7 +99,18 @@ final class Failures {
   }
 
   /** Starring a short password out of the middle of other words would only spell it out. */
-  private static Pattern word(String password) {
-    return Pattern.compile("(?<!\\p{Alnum})" + Pattern.quote(password) + "(?!\\p{Alnum})");
+  private void hide(String password) {
+    if (!password.isEmpty()) {
+      passwords.add(
+          Pattern.compile("(?<!\\p{Alnum})" + Pattern.quote(password) + "(?!\\p{Alnum})"));
+    }
+  }
+
+  private static String decoded(String password) {
+    try {
+      return URLDecoder.decode(password, UTF_8);
+    } catch (IllegalArgumentException notEncoded) {
+      return password;
+    }
   }
 }

@@ -71,11 +71,34 @@ public final class Source {
 
   /**
    * Waits its turn for a read-only connection in auto-commit mode. Closing it rolls back and gives
-   * it back; {@link Connection#abort} throws it away. An interrupt ends the wait as cancelled.
+   * it back; {@link Connection#abort} throws it away. Interrupting this thread ends the wait as
+   * cancelled, and later ends whatever the connection is doing on a server.
    */
   public Connection connection() {
+    Loan loan = take();
+    loan.abortOnInterruptOf(Thread.currentThread());
+    return loan.connection();
+  }
+
+  /**
+   * Like {@link #connection}, for use on other threads: later interrupts of this one leave it be.
+   */
+  public Connection detachedConnection() {
+    return take().connection();
+  }
+
+  /**
+   * Asks the server to stop the statement that a borrowed connection is running.
+   *
+   * @return false if only the statement itself can do that
+   */
+  public boolean cancel(Connection borrowed) throws SQLException {
+    return pool.cancel(borrowed);
+  }
+
+  private Loan take() {
     try {
-      return pool.take();
+      return pool.take().orElseThrow(failures::busy);
     } catch (SQLException e) {
       throw failures.unreachable(e);
     } catch (InterruptedException e) {
@@ -89,7 +112,7 @@ public final class Source {
   /** A connection if one is free now, nobody is waiting for it, and the server grants it. */
   public Optional<Connection> spareConnection() {
     try {
-      return pool.poll();
+      return pool.poll().map(Loan::connection);
     } catch (SQLException e) {
       // The server may have a lower limit than ours, and the caller can finish without.
       return Optional.empty();

@@ -186,7 +186,7 @@ class SourceTest {
   private static Thread startAndAwaitQueue(Runnable borrower) throws InterruptedException {
     Thread thread = new Thread(borrower);
     thread.start();
-    while (thread.getState() != Thread.State.WAITING) {
+    while (thread.getState() != Thread.State.TIMED_WAITING) {
       Thread.sleep(5);
     }
     return thread;

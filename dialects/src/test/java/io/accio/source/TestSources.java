@@ -13,6 +13,7 @@ import io.accio.dialect.Templates;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,7 @@ public final class TestSources implements AfterEachCallback {
         Map.of(),
         PartitionConfig.DEFAULT,
         maxConnections,
+        Duration.ofMinutes(10),
         nativeQueries,
         ChangesConfig.DEFAULT);
   }

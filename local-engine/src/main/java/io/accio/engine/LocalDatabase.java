@@ -1,13 +1,8 @@
 package io.accio.engine;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import io.accio.config.AccioException;
-import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.dialect.duckdb.DuckDbSyntax;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.accio.dialect.duckdb.SpillFolder;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -23,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalDatabase implements AutoCloseable {
   private final LocalConfig config;
-  private @Nullable Path spillFolder;
+  private @Nullable SpillFolder spillFolder;
   private @Nullable DuckDBConnection root;
 
   LocalDatabase(LocalConfig config) {
@@ -40,18 +35,12 @@ final class LocalDatabase implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    try {
-      if (root != null) {
-        root.close();
-        root = null;
-      }
-      if (spillFolder != null) {
-        MoreFiles.deleteRecursively(spillFolder, RecursiveDeleteOption.ALLOW_INSECURE);
-        spillFolder = null;
-      }
-    } catch (SQLException | IOException e) {
-      throw new AccioException(
-          ErrorCode.INTERNAL, "Cannot remove " + spillFolder + ": " + e.getMessage(), e);
+    try (SpillFolder unusedFolder = spillFolder;
+        DuckDBConnection unused = root) {
+      root = null;
+      spillFolder = null;
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
     }
   }
 
@@ -87,19 +76,10 @@ final class LocalDatabase implements AutoCloseable {
     return settings;
   }
 
-  /** Only its owner may enter a temporary folder. */
   private Path spillFolder() {
-    try {
-      if (spillFolder == null) {
-        spillFolder = Files.createTempDirectory("accio-spill-");
-      }
-      return spillFolder;
-    } catch (IOException e) {
-      throw new AccioException(
-          ErrorCode.OUT_OF_RESOURCES,
-          "Cannot make a folder for spill files (%s). Point java.io.tmpdir at a writable folder."
-              .formatted(e.getMessage()),
-          e);
+    if (spillFolder == null) {
+      spillFolder = SpillFolder.create();
     }
+    return spillFolder.path();
   }
 }

@@ -152,8 +152,7 @@ final class Workspace implements Answer {
     if (session == null) {
       DuckDBConnection connection = database.connect();
       session = connection;
-      Interrupter.Action interrupt = () -> DuckDbStream.interrupt(connection);
-      interrupter = new Interrupter(stop, threads, interrupt, interrupt);
+      interrupter = new Interrupter(stop, threads, () -> DuckDbStream.interrupt(connection));
     }
     return session;
   }

@@ -16,6 +16,7 @@ import io.accio.source.Sources;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.MariaDbServer;
 import io.accio.workload.server.PostgresServer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -137,6 +138,7 @@ class PartitionersTest {
             Map.of(),
             new PartitionConfig(16, rowsPerPart, 2),
             1,
+            Duration.ofMinutes(10),
             false,
             ChangesConfig.DEFAULT);
     sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));

@@ -40,13 +40,16 @@ final class BatchWriter implements AutoCloseable {
     }
   }
 
-  /** Ends a row whose size on the wire is not known. */
-  void endRow() {
+  /** Ends a row whose size on the wire is not known, and gives its size here. */
+  long endRow() {
+    long before = bytes;
     bytes = 0;
     for (ColumnWriter column : columns) {
       bytes += column.bytes();
     }
+    long size = bytes - before;
     endRow(0);
+    return size;
   }
 
   void flush() {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 
@@ -13,7 +14,7 @@ import java.util.concurrent.Executor;
  */
 public final class Interrupter implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofMillis(50);
-  private static final int PATIENCE = 16;
+  private static final Duration PATIENCE = Duration.ofMillis(500);
 
   /** Something to do to a connection that another thread is using. */
   @FunctionalInterface
@@ -22,44 +23,85 @@ public final class Interrupter implements AutoCloseable {
   }
 
   private final Action interrupt;
-  private final Action lastResort;
   private final CountDownLatch closed = new CountDownLatch(1);
+  private final CountDownLatch settled = new CountDownLatch(1);
+  private final CompletableFuture<Void> givenUp = new CompletableFuture<>();
   private final Cancellation.Registration registration;
+  private CompletableFuture<Void> latestAttempt = CompletableFuture.completedFuture(null);
 
-  /** Uses {@code lastResort} once interrupts have not helped for most of a second. */
+  /** For a database inside this process, which never keeps an interrupt waiting. */
+  public Interrupter(Cancellation stop, Executor threads, Action interrupt) {
+    this.interrupt = interrupt;
+    this.registration = stop.onCancel(() -> threads.execute(this::insist));
+  }
+
+  /**
+   * For a server, on which an interrupt may hang too.
+   *
+   * @param lastResort used once interrupts have not helped for half a second; the connection must
+   *     never serve again after it
+   */
   public Interrupter(Cancellation stop, Executor threads, Action interrupt, Action lastResort) {
     this.interrupt = interrupt;
-    this.lastResort = lastResort;
-    this.registration = stop.onCancel(() -> threads.execute(this::insist));
+    this.registration =
+        stop.onCancel(
+            () -> {
+              threads.execute(this::insist);
+              threads.execute(() -> giveUpInTime(lastResort));
+            });
   }
 
   /** Waits for an interrupt that is under way, which could otherwise hit the next user. */
   @Override
   public void close() {
     registration.close();
+    CompletableFuture<Void> attempt;
     synchronized (this) {
       closed.countDown();
+      attempt = latestAttempt;
     }
+    CompletableFuture.anyOf(attempt, givenUp).join();
+    settled.countDown();
   }
 
   private void insist() {
     try {
-      int attempts = 0;
       do {
-        attempt(attempts++ < PATIENCE ? interrupt : lastResort);
+        attempt();
       } while (!closed.await(PAUSE.toMillis(), MILLISECONDS));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private synchronized void attempt(Action action) {
-    try {
-      if (closed.getCount() > 0) {
-        action.run();
+  private void attempt() {
+    CompletableFuture<Void> attempt = new CompletableFuture<>();
+    synchronized (this) {
+      if (closed.getCount() == 0 || givenUp.isDone()) {
+        return;
       }
+      latestAttempt = attempt;
+    }
+    run(interrupt, attempt);
+  }
+
+  private void giveUpInTime(Action lastResort) {
+    try {
+      if (!settled.await(PATIENCE.toMillis(), MILLISECONDS)) {
+        run(lastResort, givenUp);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void run(Action action, CompletableFuture<Void> done) {
+    try {
+      action.run();
     } catch (SQLException ignored) {
-      // The query has failed already, with an error of its own, and another attempt follows.
+      // The query has failed already, with an error of its own.
+    } finally {
+      done.complete(null);
     }
   }
 }

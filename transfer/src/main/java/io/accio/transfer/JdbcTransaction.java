@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * that isolates by locking, a higher one would block writers and still give no snapshot.
  */
 class JdbcTransaction implements Reader.Transaction {
-  private static final int FETCH_SIZE = 1_024;
+  private static final int MOST_ROWS_FETCHED = 1_024;
+  private static final int FETCH_GROWTH = 8;
 
   private final Connection connection;
   private volatile @Nullable Statement statement;
@@ -37,20 +38,35 @@ class JdbcTransaction implements Reader.Transaction {
     Statement query = connection.createStatement();
     statement = query;
     query.setEscapeProcessing(false);
-    query.setFetchSize(FETCH_SIZE);
+    query.setFetchSize(1);
     ResultSet result = query.executeQuery(task.sql());
     rows = result;
     try (BatchWriter batch = new BatchWriter(task.columns(), sink)) {
+      int fetched = 1;
+      long left = 1;
+      long widest = 1;
       while (result.next()) {
         for (int index = 0; index < batch.width(); index++) {
           JdbcDecoder.decode(result, index + 1, batch.column(index));
         }
-        batch.endRow();
+        widest = Math.max(widest, batch.endRow());
+        if (--left == 0) {
+          fetched = nextFetchSize(fetched, widest);
+          result.setFetchSize(fetched);
+          left = fetched;
+          widest = 1;
+        }
       }
       batch.flush();
     }
     closeStatement();
     return true;
+  }
+
+  /** A driver holds all the rows of a fetch on the heap, so we ask for few until we know them. */
+  int nextFetchSize(int previous, long widestRow) {
+    long fitting = Math.max(1, BatchWriter.MAX_BYTES / widestRow);
+    return (int) Math.min(fitting, Math.min(previous * FETCH_GROWTH, MOST_ROWS_FETCHED));
   }
 
   @Override

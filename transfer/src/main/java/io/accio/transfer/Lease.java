@@ -1,5 +1,6 @@
 package io.accio.transfer;
 
+import io.accio.source.Source;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.Executor;
@@ -11,7 +12,7 @@ final class Lease implements AutoCloseable {
   private final Interrupter interrupter;
 
   /** Takes over the connection, even if it throws. */
-  Lease(Connection connection, Reader reader, Cancellation stop, Executor threads)
+  Lease(Source source, Connection connection, Reader reader, Cancellation stop, Executor threads)
       throws SQLException {
     this.connection = connection;
     try {
@@ -20,8 +21,16 @@ final class Lease implements AutoCloseable {
       connection.close();
       throw e;
     }
+    Interrupter.Action interrupt =
+        () -> {
+          if (!source.cancel(connection)) {
+            transaction.interrupt();
+          }
+        };
     this.interrupter =
-        new Interrupter(stop, threads, transaction::interrupt, () -> connection.abort(threads));
+        source.dialect().embedded(source.config())
+            ? new Interrupter(stop, threads, interrupt)
+            : new Interrupter(stop, threads, interrupt, () -> connection.abort(threads));
   }
 
   Connection connection() {

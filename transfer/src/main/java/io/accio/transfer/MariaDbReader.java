@@ -67,6 +67,12 @@ public final class MariaDbReader implements Reader {
       }
     }
 
+    /** The server sends rows unasked, so taking them one by one costs no round trip. */
+    @Override
+    int nextFetchSize(int previous, long widestRow) {
+      return 1;
+    }
+
     @Override
     public void close() throws SQLException {
       super.close();

@@ -1,5 +1,6 @@
 package io.accio.transfer;
 
+import io.accio.catalog.Rows;
 import io.accio.catalog.Table;
 import io.accio.dialect.postgres.PostgresDialect;
 import java.sql.Connection;
@@ -14,6 +15,8 @@ import org.postgresql.copy.CopyOut;
 /** Reads by binary COPY, and a user's own SQL, which could break out of a COPY, by JDBC. */
 final class PostgresTransaction extends JdbcTransaction {
   private static final String LOCK_NOT_AVAILABLE = "55P03";
+  private static final String WAITING_FOR_US =
+      "SELECT pid FROM pg_catalog.pg_locks WHERE NOT granted AND pg_catalog.pg_backend_pid() = ANY (pg_catalog.pg_blocking_pids(pid))";
 
   private final Connection connection;
   private final PGConnection postgres;
@@ -61,6 +64,11 @@ final class PostgresTransaction extends JdbcTransaction {
         throw e;
       }
     }
+  }
+
+  @Override
+  public boolean isInTheWay() throws SQLException {
+    return !Rows.strings(connection, WAITING_FOR_US).isEmpty();
   }
 
   @Override

@@ -42,6 +42,11 @@ public interface Reader extends Plugin {
      */
     boolean read(ReadTask task, BatchSink sink) throws SQLException;
 
+    /** Whether another session is waiting for a lock that this transaction holds. */
+    default boolean isInTheWay() throws SQLException {
+      return false;
+    }
+
     /** Asks the database to stop whatever it is running for this transaction. */
     void interrupt() throws SQLException;
 

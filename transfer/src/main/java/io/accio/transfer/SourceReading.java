@@ -52,7 +52,7 @@ final class SourceReading {
    * @param begun called once the tables are locked and checked, after which {@link #submit} works
    */
   void start(Runnable begun) {
-    Connection connection = stop.interruptibly(source::connection);
+    Connection connection = stop.interruptibly(source::detachedConnection);
     threads.execute(() -> use(connection, lease -> lead(lease, begun)));
   }
 
@@ -87,7 +87,7 @@ final class SourceReading {
   private void use(Connection connection, Work work) {
     Lease lease = null;
     try {
-      lease = new Lease(connection, reader, stop, threads);
+      lease = new Lease(source, connection, reader, stop, threads);
       work.run(lease);
     } catch (SQLException e) {
       stop.cancel(source.failure(e));

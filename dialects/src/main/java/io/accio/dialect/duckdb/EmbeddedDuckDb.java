@@ -2,14 +2,12 @@ package io.accio.dialect.duckdb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
 import io.accio.dialect.Dialect;
 import io.accio.dialect.JdbcDriver;
 import io.accio.dialect.Syntax;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What the kinds of source that DuckDB reads have in common. */
@@ -46,20 +45,8 @@ public abstract class EmbeddedDuckDb implements Dialect {
           Map.entry("interrupt error", ErrorCode.CANCELLED),
           Map.entry("out of memory error", ErrorCode.OUT_OF_RESOURCES));
 
-  /** Made on first use, and readable by our own account only. */
-  private static final class SpillFolder {
-    static final Path PATH = create();
-
-    private static Path create() {
-      try {
-        Path folder = Files.createTempDirectory("accio-sources-");
-        folder.toFile().deleteOnExit();
-        return folder;
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-  }
+  /** Made on first use, and kept until this process ends. */
+  private static final Supplier<SpillFolder> SPILL_FOLDER = Suppliers.memoize(SpillFolder::create);
 
   /**
    * Opens a connection that loads no extension and spills nothing beside the user's files.
@@ -70,7 +57,10 @@ public abstract class EmbeddedDuckDb implements Dialect {
       SourceConfig config, String url, String instance, Map<String, String> settings)
       throws SQLException {
     Path spill =
-        SpillFolder.PATH.resolve(UUID.nameUUIDFromBytes(instance.getBytes(UTF_8)).toString());
+        SPILL_FOLDER
+            .get()
+            .path()
+            .resolve(UUID.nameUUIDFromBytes(instance.getBytes(UTF_8)).toString());
     Map<String, String> all = new HashMap<>(settings);
     all.put("autoinstall_known_extensions", "false");
     all.put("autoload_known_extensions", "false");

@@ -5,6 +5,7 @@ import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
 import io.accio.dialect.Dialect;
 import io.accio.dialect.JdbcDriver;
+import io.accio.dialect.SessionControl;
 import io.accio.dialect.Syntax;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -64,11 +65,23 @@ public class MariaDbDialect implements Dialect {
   @Override
   public Connection connect(SourceConfig config) throws SQLException {
     Map<String, String> settings = new HashMap<>(DRIVER_SETTINGS);
+    settings.put("connectTimeout", Long.toString(config.loginTimeout().toMillis()));
+    settings.put("socketTimeout", Long.toString(config.timeout().toMillis()));
     // The driver insists on TLS, which a server on this machine seldom has and does not need.
     if (LOOPBACK_WITHOUT_TLS_OPTION.matcher(config.url()).matches()) {
       settings.put("sslMode", "disable");
     }
     return DRIVER.connect(config, url(config), settings);
+  }
+
+  @Override
+  public SessionControl control(SourceConfig config, Connection connection) throws SQLException {
+    return new MariaDbSession(this, config, connection);
+  }
+
+  @Override
+  public boolean cancelTakesASession() {
+    return true;
   }
 
   @Override

@@ -1,16 +1,23 @@
 package io.accio.dialect.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.accio.catalog.Catalog;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
 import io.accio.dialect.Dialect;
 import io.accio.dialect.JdbcDriver;
+import io.accio.dialect.SessionControl;
 import io.accio.dialect.Syntax;
+import java.net.URLDecoder;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
@@ -22,6 +29,16 @@ public final class PostgresDialect implements Dialect {
   private static final int OLDEST_VERSION = 14;
   private static final JdbcDriver DRIVER = new JdbcDriver("org.postgresql.Driver");
   private static final Syntax SYNTAX = new PostgresSyntax();
+  private static final Pattern PASSWORD_OPTION =
+      Pattern.compile("(?<=[?&])((?:ssl)?password)=([^&]*)&?");
+  private static final Map<String, String> DRIVER_SETTINGS =
+      Map.of(
+          "ApplicationName",
+          APPLICATION_NAME,
+          "assumeMinServerVersion",
+          "12",
+          "tcpKeepAlive",
+          "true");
 
   /**
    * Puts the account's own schemas after {@code pg_catalog}, for the functions that views and
@@ -82,14 +99,13 @@ public final class PostgresDialect implements Dialect {
 
   @Override
   public Connection connect(SourceConfig config) throws SQLException {
+    Map<String, String> settings = new HashMap<>(DRIVER_SETTINGS);
+    String loginSeconds = Long.toString(config.loginTimeout().toSeconds());
+    settings.put("connectTimeout", loginSeconds);
+    settings.put("socketTimeout", loginSeconds);
     Connection connection =
-        DRIVER.connect(
-            config,
-            config.url(),
-            Map.of(
-                "ApplicationName", APPLICATION_NAME,
-                "assumeMinServerVersion", "12",
-                "tcpKeepAlive", "true"));
+        DRIVER.connect(config, withoutPasswords(config.url(), settings), settings);
+    connection.setNetworkTimeout(Runnable::run, (int) config.timeout().toMillis());
     Optional<String> obstacle =
         obstacle(
             connection.getMetaData().getDatabaseMajorVersion(),
@@ -100,6 +116,25 @@ public final class PostgresDialect implements Dialect {
           obstacle.get() + ". Set \"dialect\": \"generic\" to read it with less pushdown.");
     }
     return connection;
+  }
+
+  /** Moves passwords from the URL, which the driver logs, into the settings, which it does not. */
+  private static String withoutPasswords(String url, Map<String, String> settings)
+      throws SQLException {
+    Matcher options = PASSWORD_OPTION.matcher(url);
+    try {
+      while (options.find()) {
+        settings.put(options.group(1), URLDecoder.decode(options.group(2), UTF_8));
+      }
+    } catch (IllegalArgumentException quotingThePassword) {
+      throw new SQLException("the password in its url has a stray %. Write it as %25.");
+    }
+    return options.replaceAll("");
+  }
+
+  @Override
+  public SessionControl control(SourceConfig config, Connection connection) throws SQLException {
+    return new PostgresSession(connection);
   }
 
   /** Why such a server would not give our SQL our meaning, if it would not. */

@@ -1,0 +1,78 @@
+package io.accio.dialect.mariadb;
+
+import io.accio.catalog.Rows;
+import io.accio.config.SourceConfig;
+import io.accio.dialect.Dialect;
+import io.accio.dialect.SessionControl;
+import java.io.IOException;
+import java.net.Socket;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.apache.commons.lang3.reflect.FieldUtils;
+
+/**
+ * Cancels with KILL, from a session of its own. The server does not notice a lost client until it
+ * has rows to send.
+ */
+final class MariaDbSession implements SessionControl {
+  private static final int NO_SUCH_SESSION = 1094;
+
+  /** After a restart, or on another server behind one address, the id alone is somebody else's. */
+  private static final String CLIENT =
+      "SELECT CONCAT(id, ' ', user, '@', host) FROM information_schema.processlist WHERE id = ";
+
+  private final Dialect dialect;
+  private final SourceConfig config;
+  private final Connection connection;
+  private final List<String> client;
+  private final long id;
+
+  MariaDbSession(Dialect dialect, SourceConfig config, Connection connection) throws SQLException {
+    this.dialect = dialect;
+    this.config = config;
+    this.connection = connection;
+    this.id = Long.parseLong(Rows.strings(connection, "SELECT CONNECTION_ID()").get(0));
+    this.client = Rows.strings(connection, CLIENT + id);
+  }
+
+  @Override
+  public boolean cancel() throws SQLException {
+    kill("QUERY");
+    return true;
+  }
+
+  /** The driver's {@code abort} waits for the server, and then for the thread that reads. */
+  @Override
+  public void disconnect() throws SQLException {
+    try {
+      Object wire = FieldUtils.readField(connection, "client", true);
+      // A URL with several hosts gives a client that holds the one in use.
+      if (FieldUtils.getField(wire.getClass(), "currentClient", true) != null) {
+        wire = FieldUtils.readField(wire, "currentClient", true);
+      }
+      ((Socket) FieldUtils.readField(wire, "socket", true)).close();
+    } catch (IllegalAccessException | IllegalArgumentException | IOException e) {
+      throw new SQLException("its driver's socket could not be closed.", e);
+    }
+  }
+
+  @Override
+  public void end() throws SQLException {
+    kill("CONNECTION");
+  }
+
+  private void kill(String what) throws SQLException {
+    try (Connection other = dialect.connect(config.withTimeout(config.loginTimeout()));
+        Statement statement = other.createStatement()) {
+      if (!client.isEmpty() && Rows.strings(other, CLIENT + id).equals(client)) {
+        statement.execute("KILL " + what + " " + id);
+      }
+    } catch (SQLException e) {
+      if (e.getErrorCode() != NO_SUCH_SESSION) {
+        throw e;
+      }
+    }
+  }
+}
