@@ -69,6 +69,34 @@ public abstract sealed class Operator extends SqlFunction {
     }
   }
 
+  /**
+   * The place of a constant that is not NULL, in a plan that serves many values. The planner cannot
+   * see the value; a sample stands in for it in the SQL that planning writes.
+   */
+  public static final class Slot extends Operator {
+    private final int number;
+    private volatile @Nullable String sample;
+
+    Slot(int number, SqlType type, @Nullable String sample) {
+      super("SLOT" + number + "::" + type, type);
+      this.number = number;
+      this.sample = sample;
+    }
+
+    public int number() {
+      return number;
+    }
+
+    public String sample() {
+      return Objects.requireNonNull(sample, "a slot that was left without its value");
+    }
+
+    /** Once the plan is made, writing the sample would answer one query with another's value. */
+    public void forgetSample() {
+      sample = null;
+    }
+  }
+
   /** A function, operator or cast that a dialect's allow-list decides on. */
   public static final class Routine extends Operator {
     private final Signature signature;

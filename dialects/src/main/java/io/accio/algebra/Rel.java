@@ -213,7 +213,11 @@ public final class Rel {
 
   /** Changes every expression in the whole tree, keeping its type. */
   public static RelNode mapExpressions(RelNode relation, UnaryOperator<RexNode> change) {
-    RelNode node = mapInputs(relation, input -> mapExpressions(input, change));
+    return mapOwnExpressions(mapInputs(relation, input -> mapExpressions(input, change)), change);
+  }
+
+  /** Likewise for this operator, and not its inputs. */
+  public static RelNode mapOwnExpressions(RelNode node, UnaryOperator<RexNode> change) {
     List<RexNode> changed = expressions(node).stream().map(change).toList();
     if (changed.equals(expressions(node))) {
       return node;

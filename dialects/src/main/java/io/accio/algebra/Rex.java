@@ -58,6 +58,11 @@ public final class Rex {
     return make(new Operator.Constant(type, text), type, List.of());
   }
 
+  public static RexNode slot(int number, RexNode sample) {
+    return make(
+        new Operator.Slot(number, Types.of(sample), text(sample)), Types.of(sample), List.of());
+  }
+
   public static RexNode bigint(long value) {
     return constant(SqlType.BIGINT, Long.toString(value));
   }
@@ -153,12 +158,14 @@ public final class Rex {
     return expression instanceof RexCall call ? call.getOperands() : List.of();
   }
 
+  /** Also true of a slot, which has no {@link #text}. */
   public static boolean isConstant(RexNode expression) {
-    return Operator.of(expression, Operator.Constant.class).isPresent();
+    return Operator.of(expression, Operator.Constant.class).isPresent()
+        || Operator.of(expression, Operator.Slot.class).isPresent();
   }
 
   public static boolean isNullConstant(RexNode expression) {
-    return isConstant(expression) && text(expression) == null;
+    return Operator.of(expression, Operator.Constant.class).isPresent() && text(expression) == null;
   }
 
   /** The text of a constant; null for NULL and for any other expression. */

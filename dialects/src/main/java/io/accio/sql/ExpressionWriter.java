@@ -187,6 +187,8 @@ final class ExpressionWriter {
   private Fragment own(Operator operator, SqlType type, List<RexNode> operands) {
     if (operator instanceof Operator.Constant constant) {
       return constant(type, constant.text());
+    } else if (operator instanceof Operator.Slot slot) {
+      return constant(type, slot.sample());
     } else if (operator instanceof Operator.Outer outer) {
       return context.outer(outer, type);
     } else if (operator instanceof Operator.InList list) {

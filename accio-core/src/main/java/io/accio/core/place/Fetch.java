@@ -8,8 +8,10 @@ import io.accio.core.simplify.ColumnPruner;
 import io.accio.core.simplify.Hazards;
 import io.accio.source.Source;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -36,6 +38,16 @@ public final class Fetch extends AbstractRelNode {
     this.site = site;
     this.query = isNative(query) ? query : ColumnPruner.prune(query);
     this.rows = rows;
+    this.shared = shared;
+    this.rowType = query.getRowType();
+  }
+
+  /** It has no signature, as its count says little of the original's with other values. */
+  private Fetch(Fetch original, RelNode query, Map<String, RelNode> shared) {
+    super(query.getCluster(), query.getCluster().traitSet());
+    this.site = original.site;
+    this.query = query;
+    this.rows = original.rows;
     this.shared = shared;
     this.rowType = query.getRowType();
   }
@@ -73,6 +85,11 @@ public final class Fetch extends AbstractRelNode {
 
   /** Every table that it reads, also in a key filter's sub-query. */
   public List<Table> tables() {
+    return Sites.tables(operators());
+  }
+
+  /** Every operator that its source runs. */
+  List<RelNode> operators() {
     List<RelNode> operators = new ArrayList<>(Rel.descendants(query));
     shared.values().forEach(each -> operators.addAll(Rel.descendants(each)));
     for (int i = 0; i < operators.size(); i++) {
@@ -80,7 +97,7 @@ public final class Fetch extends AbstractRelNode {
           .filter(keys -> !(keys instanceof StoredKeys))
           .forEach(keys -> operators.addAll(Rel.descendants(keys)));
     }
-    return Sites.tables(operators);
+    return operators;
   }
 
   public boolean isRepeatable() {
@@ -109,6 +126,14 @@ public final class Fetch extends AbstractRelNode {
   Fetch knownAs(long signature) {
     this.signature = signature;
     return this;
+  }
+
+  /** The fetch with other constants in its queries; itself if they stay as they are. */
+  Fetch map(UnaryOperator<RelNode> change) {
+    Map<String, RelNode> changed = new LinkedHashMap<>();
+    shared.forEach((name, definition) -> changed.put(name, change.apply(definition)));
+    RelNode body = change.apply(query);
+    return body.equals(query) && changed.equals(shared) ? this : new Fetch(this, body, changed);
   }
 
   /** Replaces the query by one with the same columns and fewer rows. */

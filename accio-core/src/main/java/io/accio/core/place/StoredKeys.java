@@ -4,6 +4,7 @@ import io.accio.algebra.Operator;
 import io.accio.algebra.Rel;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rex.RexNode;
@@ -63,5 +64,10 @@ public final class StoredKeys extends SingleRel {
 
   double expectedShare() {
     return expected > worthUpTo ? 1 : share(expected);
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new StoredKeys(sole(inputs), column, domain, expected, worthUpTo);
   }
 }
