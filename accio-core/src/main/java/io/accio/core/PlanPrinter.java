@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.target.LocalTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -27,6 +28,8 @@ final class PlanPrinter {
     plan.local().setup().forEach(local.putArray("setup")::add);
     local.put("sql", plan.local().sql());
     plan.local().dependsOn().forEach(local.putArray("dependsOn")::add);
+    plan.localTables().stream().map(LocalTable::toString).forEach(local.putArray("tables")::add);
+    json(plan.columns(), root.putArray("columns"));
     List<String> builtins = plan.target().unexportable(plan.local().sql());
     if (!builtins.isEmpty()) {
       throw new AccioException(
@@ -76,12 +79,7 @@ final class PlanPrinter {
     pushdown.setup().forEach(node.putArray("setup")::add);
     node.put("sql", pushdown.sql());
     pushdown.partitions().forEach(node.putArray("partitions")::add);
-    ArrayNode columns = node.putArray("columns");
-    pushdown
-        .columns()
-        .forEach(
-            column ->
-                columns.addObject().put("name", column.name()).put("type", column.targetType()));
+    json(pushdown.columns(), node.putArray("columns"));
     pushdown.dependsOn().forEach(node.putArray("dependsOn")::add);
     node.put("estimatedRows", pushdown.estimatedRows());
     for (KeyFilters.KeySet set : pushdown.keyFilters().sets()) {
@@ -90,6 +88,25 @@ final class PlanPrinter {
           .put("column", set.column())
           .put("sql", set.sql())
           .put("worthUpTo", set.worthUpTo());
+    }
+    pushdown
+        .columnSplit()
+        .ifPresent(
+            split ->
+                node.putObject("sparkInfo")
+                    .put("partitionColumn", split.column())
+                    .put("lowerBound", split.lowerBound())
+                    .put("upperBound", split.upperBound())
+                    .put("numPartitions", split.partitions()));
+  }
+
+  private static void json(List<PlanColumn> columns, ArrayNode array) {
+    for (PlanColumn column : columns) {
+      array
+          .addObject()
+          .put("name", column.name())
+          .put("type", column.targetType())
+          .put("sqlType", column.type().toString());
     }
   }
 }

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -124,20 +125,26 @@ final class PlanWriter {
       // Only the number of rows matters, and the statement selects a 1 or a count for each.
       columns.add(column("present", SqlType.BIGINT, "a row of " + source.name()));
     }
+    List<String> partitions = writer.partitions();
+    Optional<ColumnSplit> columnSplit =
+        source.config().partition().sparkInfo() && partitions.size() > 1
+            ? ColumnSplit.find(source, tables, columns, partitions.size())
+            : Optional.empty();
     Pushdown pushdown =
         new Pushdown(
             names.fresh(source.name() + "_" + (tables.isEmpty() ? "rows" : tables.get(0).name())),
             source.name(),
             source.dialect().setup(),
             statement.sql(),
-            writer.partitions(),
+            partitions,
             columns,
             dependencies(
                 writer.keys().stream().flatMap(keys -> Rel.descendants(keys).stream()).toList()),
             Math.round(fetch.expectedRows()),
             tables,
             keySets.isEmpty() ? KeyFilters.NONE : new KeyChooser(writer, keySets),
-            fetch.feedback());
+            fetch.feedback(),
+            columnSplit);
     pushdowns.add(pushdown);
     return pushdown;
   }

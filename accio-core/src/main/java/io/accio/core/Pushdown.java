@@ -2,6 +2,7 @@ package io.accio.core;
 
 import io.accio.catalog.Table;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A query for one source, whose rows the target engine stores under {@code name}.
@@ -12,6 +13,7 @@ import java.util.List;
  * @param dependsOn the pushdowns that must be stored before this one starts
  * @param tables the tables that it reads, as the planner saw them
  * @param keyFilters how the rows of {@code dependsOn} can narrow it
+ * @param columnSplit the partitions in another form, if its source asks for {@code spark_info}
  */
 public record Pushdown(
     String name,
@@ -24,7 +26,8 @@ public record Pushdown(
     long estimatedRows,
     List<Table> tables,
     KeyFilters keyFilters,
-    Feedback feedback) {
+    Feedback feedback,
+    Optional<ColumnSplit> columnSplit) {
   public Pushdown {
     setup = List.copyOf(setup);
     partitions = List.copyOf(partitions);

@@ -3,6 +3,7 @@ package io.accio.core;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
+import io.accio.config.TargetConfig;
 import io.accio.core.bind.Binder;
 import io.accio.core.bind.BoundQuery;
 import io.accio.core.parse.Explain;
@@ -28,8 +29,10 @@ public final class Rewriter implements AutoCloseable {
 
   private final Sources sources;
   private final Planner planner;
+  private final TargetConfig configured;
 
-  private Rewriter(Sources sources, Planner planner) {
+  private Rewriter(Sources sources, Planner planner, TargetConfig configured) {
+    this.configured = configured;
     this.sources = sources;
     this.planner = planner;
   }
@@ -42,15 +45,21 @@ public final class Rewriter implements AutoCloseable {
   public static Rewriter open(Configuration configuration) {
     Sources sources = Sources.open(configuration);
     try {
-      return new Rewriter(sources, new Planner(sources, configuration.local()));
+      return new Rewriter(
+          sources, new Planner(sources, configuration.local()), configuration.local().target());
     } catch (RuntimeException e) {
       sources.close();
       throw e;
     }
   }
 
+  /**
+   * Plans a query for the target that {@code local.json} names, with the tables that it declares.
+   */
   public RewritePlan rewrite(String sql) {
-    return rewrite(sql, List.of(), RewriteOptions.DEFAULT);
+    RewriteOptions options = RewriteOptions.DEFAULT.withTarget(configured.name());
+    return rewrite(
+        sql, List.of(), options, new DeclaredTables(options.target(), configured.tables()));
   }
 
   /**

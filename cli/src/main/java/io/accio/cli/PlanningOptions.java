@@ -2,9 +2,9 @@ package io.accio.cli;
 
 import io.accio.core.RewriteOptions;
 import io.accio.core.Strategy;
-import picocli.CommandLine.ITypeConverter;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The options that say how to plan a query. */
 final class PlanningOptions {
@@ -17,23 +17,19 @@ final class PlanningOptions {
   @Option(
       names = "--target",
       paramLabel = "ENGINE",
-      converter = Target.class,
-      description = "The engine that finishes the query: duckdb.")
-  String target = Target.DUCKDB;
+      description =
+          "The engine that finishes the query: duckdb, or for rewrite also postgres, spark,"
+              + " clickhouse or polars.")
+  @Nullable String target;
 
+  /** For a query that Accio runs itself. */
   RewriteOptions rewriteOptions() {
-    return RewriteOptions.DEFAULT.withStrategy(strategy);
+    return rewriteOptions(RewriteOptions.DEFAULT.target().name());
   }
 
-  static final class Target implements ITypeConverter<String> {
-    static final String DUCKDB = "duckdb";
-
-    @Override
-    public String convert(String name) {
-      if (!name.equalsIgnoreCase(DUCKDB)) {
-        throw new TypeConversionException(name + " is not supported. The only target is duckdb.");
-      }
-      return DUCKDB;
-    }
+  RewriteOptions rewriteOptions(String defaultTarget) {
+    return RewriteOptions.DEFAULT
+        .withStrategy(strategy)
+        .withTarget(Objects.requireNonNullElse(target, defaultTarget));
   }
 }

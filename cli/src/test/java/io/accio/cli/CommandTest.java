@@ -40,6 +40,14 @@ class CommandTest {
         .doesNotContain("Timeline");
   }
 
+  @Test
+  void rewritesForAnotherEngineAndItsTables() {
+    assertThat(
+            Outcome.of("rewrite", "--target=postgres", "--table=vip(id int8)", "SELECT id FROM vip")
+                .out())
+        .contains("-- local: in postgres", "CAST(vip.id AS bigint)");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -50,7 +58,9 @@ class CommandTest {
           2 | query;SELECT;1                              | Give one query
           2 | query                                       | The query is empty
           2 | query;-f;missing.sql                        | missing.sql does not exist
-          2 | query;--target;spark;SELECT 1               | spark is not supported
+          1 | query;--target;postgres;SELECT 1            | runs queries in duckdb
+          1 | rewrite;--target;datafusion;SELECT 1        | There is no target "datafusion"
+          1 | rewrite;--table;vip(id);SELECT 1            | line 1
           2 | query;--format;html;SELECT 1                | needs EXPLAIN
           1 | rewrite;EXPLAIN SELECT 1                    | Leave it out
           2 | rewrite;--format;csv;SELECT 1               | --format

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param memoryLimit in bytes; null leaves the choice to the engine
  */
-public record LocalConfig(Map<Operation, Double> costFactors, @Nullable Long memoryLimit) {
-  public static final LocalConfig DEFAULT = new LocalConfig(Map.of(), null);
+public record LocalConfig(
+    Map<Operation, Double> costFactors, @Nullable Long memoryLimit, TargetConfig target) {
+  public static final LocalConfig DEFAULT = new LocalConfig(Map.of(), null, TargetConfig.DEFAULT);
 
   public LocalConfig {
     costFactors = Map.copyOf(costFactors);

@@ -4,48 +4,28 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the keys of {@code local.json}. */
 final class LocalFile {
-  private static final List<String> KEYS = List.of("memoryLimit", "costParams");
-  private static final List<String> RESERVED =
-      List.of("type", "dialect", "schema", "storage", "url");
-  private static final List<String> NAMES_OF_THE_ENGINE = List.of("duckdb", "postgres");
+  private static final List<String> KEYS =
+      List.of("memoryLimit", "costParams", "dialect", "schema");
+  private static final List<String> RESERVED = List.of("type", "storage", "url");
   private static final Pattern SIZE =
       Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?b)?|b)?");
   private static final long LEAST_MEMORY = 1_000_000;
 
   private LocalFile() {}
 
-  static LocalConfig read(Setting document, Consumer<String> warnings) {
+  static LocalConfig read(Setting document) {
     Section file = new Section(document, KEYS, RESERVED);
     file.refuse("storage", "Accio keeps no data between runs");
     file.refuse("url", "local.json describes the engine, and a source needs another file name");
-    // These two warn and do not fail, because files written for the prototype must load.
-    file.get("schema")
-        .filter(schema -> !schema.members().isEmpty())
-        .map(
-            schema ->
-                schema
-                    .place()
-                    .describe(
-                        "The tables under schema cannot be queried, because the local engine holds"
-                            + " none. Put them in a source."))
-        .ifPresent(warnings);
-    file.get("dialect")
-        .filter(dialect -> !NAMES_OF_THE_ENGINE.contains(dialect.word()))
-        .map(
-            dialect ->
-                dialect
-                    .place()
-                    .describe("dialect has no effect: the local query is written for DuckDB."))
-        .ifPresent(warnings);
     return new LocalConfig(
         file.get("costParams").map(OperationNames::costFactors).orElse(Map.of()),
-        file.get("memoryLimit").map(LocalFile::bytes).orElse(null));
+        file.get("memoryLimit").map(LocalFile::bytes).orElse(null),
+        TargetConfig.read(file));
   }
 
   private static long bytes(Setting setting) {

@@ -28,7 +28,8 @@ final class SourceFile {
           "partitionType",
           "partition");
   private static final List<String> PARTITION_KEYS =
-      List.of("max_partition_per_table", "max_row_per_partition", "max_parallelism");
+      List.of(
+          "max_partition_per_table", "max_row_per_partition", "max_parallelism", "output_format");
 
   /** JDBC counts a timeout's milliseconds in an int. */
   private static final int MOST_SECONDS = 2_000_000;
@@ -100,7 +101,7 @@ final class SourceFile {
   }
 
   private static PartitionConfig partition(Setting setting) {
-    Section partition = new Section(setting, PARTITION_KEYS, List.of("output_format"));
+    Section partition = new Section(setting, PARTITION_KEYS);
     PartitionConfig defaults = PartitionConfig.DEFAULT;
     return new PartitionConfig(
         count(partition, "max_partition_per_table", defaults.maxPartitions()),
@@ -108,7 +109,8 @@ final class SourceFile {
             .get("max_row_per_partition")
             .map(rows -> rows.count(Long.MAX_VALUE))
             .orElse(defaults.maxRowsPerPartition()),
-        count(partition, "max_parallelism", defaults.maxParallelism()));
+        count(partition, "max_parallelism", defaults.maxParallelism()),
+        "spark_info".equals(word(partition, "output_format")));
   }
 
   private static int count(Section section, String key, int otherwise) {

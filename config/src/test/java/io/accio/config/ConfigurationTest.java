@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -157,15 +158,32 @@ class ConfigurationTest {
     write("._shop.json", "\0");
     write("shop.json~", "{");
     write("crm.json.txt", PLAIN);
-    write("local.json", "{\"dialect\": \"spark\",\n\"schema\": {\"t\": [\"a\"]}}");
     Files.createDirectory(folder.resolve("old.json"));
 
     assertThat(read().sources()).extracting(SourceConfig::name).containsExactly("shop");
     assertThat(read().warnings())
-        .satisfiesExactly(
-            warning -> assertThat(warning).contains("crm.json.txt is not read"),
-            warning -> assertThat(warning).contains("local.json:2:1: The tables under schema"),
-            warning -> assertThat(warning).contains("local.json:1:2: dialect has no effect"));
+        .satisfiesExactly(warning -> assertThat(warning).contains("crm.json.txt is not read"));
+  }
+
+  @Test
+  void readsTheTargetAndItsTablesWithOrWithoutTypes() throws IOException {
+    write(
+        "shop.json",
+        "{'url': 'jdbc:postgresql:shop', 'partition': {'output_format': 'spark_info'}}");
+    write(
+        "local.json",
+        "{'dialect': 'Polars', 'schema': {'old': ['a'], 'x.vip': {'columns': {'id': 'int'}, 'rows': 7}}}");
+
+    assertThat(read().sources().get(0).partition().sparkInfo()).isTrue();
+    assertThat(read().local().target())
+        .isEqualTo(
+            new TargetConfig(
+                "polars",
+                List.of(
+                    new DeclaredTable(
+                        List.of("old"), List.of(new DeclaredTable.Field("a", null)), 1000),
+                    new DeclaredTable(
+                        List.of("x", "vip"), List.of(new DeclaredTable.Field("id", "int")), 7))));
   }
 
   @Test

@@ -5,7 +5,10 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.Suggestions;
 import io.accio.dialect.Syntax;
+import io.accio.dialect.Templates;
 import io.accio.source.Plugins;
+import io.accio.sql.Unwritable;
+import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.List;
 
@@ -28,13 +31,25 @@ public interface Target {
   /**
    * The type of a column that holds the stored form of this type.
    *
-   * @throws io.accio.sql.Unwritable if the engine has none that holds it exactly
+   * @throws Unwritable if the engine has none that holds it exactly
    */
   String typeName(SqlType type);
 
   /** A template that turns such a column, {@code {0}}, into what {@link #syntax} computes on. */
   default String read(SqlType type) {
     return Column.AS_IT_IS;
+  }
+
+  /**
+   * Likewise for a column of a caller's own table, which has the engine's nearest type to this.
+   *
+   * @throws Unwritable if no such column can be read exactly
+   */
+  default String readDeclared(SqlType type) {
+    if (type.kind() != Kind.TEXT && !type.stored().equals(type)) {
+      throw new Unwritable("a declared column of type " + type);
+    }
+    return Templates.compose(read(type), "CAST({0} AS " + typeName(type) + ")");
   }
 
   /** The functions in this query that only a process with Accio in it can give the engine. */

@@ -9,6 +9,7 @@ import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
 import io.accio.core.parse.Explain;
+import io.accio.target.Target;
 import io.accio.transfer.Cancellation;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -90,6 +91,7 @@ public final class Accio implements AutoCloseable {
 
   /** Runs a plan as it is; it fails with STALE_PLAN if a table has changed since it was made. */
   public QueryResult query(RewritePlan plan, Cancellation cancellation) {
+    requireOwn(plan.target());
     return runner.run(plan, Duration.ZERO, cancellation);
   }
 
@@ -134,6 +136,16 @@ public final class Accio implements AutoCloseable {
     }
   }
 
+  private static void requireOwn(Target target) {
+    if (!target.equals(RewriteOptions.DEFAULT.target())) {
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED,
+          "Accio runs queries in duckdb. For "
+              + target.name()
+              + ", rewrite the query and run its plan there.");
+    }
+  }
+
   /** Makes the lines an answer like any other, by way of a query that reads no source. */
   private QueryResult lines(Explanation explanation, Cancellation cancellation) {
     List<@Nullable Object> lines = new ArrayList<>(explanation.toText().lines().toList());
@@ -153,6 +165,7 @@ public final class Accio implements AutoCloseable {
       List<@Nullable Object> parameters,
       RewriteOptions options,
       Cancellation cancellation) {
+    requireOwn(options.target());
     Duration planning = Duration.ZERO;
     for (int attempt = 1; ; attempt++) {
       long start = System.nanoTime();

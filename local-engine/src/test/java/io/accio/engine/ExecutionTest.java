@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
+import io.accio.config.TargetConfig;
 import io.accio.core.Feedback;
 import io.accio.core.KeyFilters;
 import io.accio.core.PlanColumn;
@@ -191,7 +192,8 @@ class ExecutionTest {
             0,
             List.of(),
             sumOfKeys,
-            Feedback.NONE);
+            Feedback.NONE,
+            Optional.empty());
     assertThat(plans.run(local("FROM k", columns, series("p", 3), keyed)))
         .containsExactly(expected);
   }
@@ -354,7 +356,9 @@ class ExecutionTest {
     Path folder;
     QueryResult leftOpen;
     try (HandPlans small =
-        new HandPlans(new LocalConfig(Map.of(), 64L << 20), source("postgres", postgres))) {
+        new HandPlans(
+            new LocalConfig(Map.of(), 64L << 20, TargetConfig.DEFAULT),
+            source("postgres", postgres))) {
       String wide = "SELECT i::int8, repeat(md5(i::text), 32) FROM generate_series(1, 120000) i";
       String sql =
           "SELECT sum(length(c1)), (SELECT count(*) > 0 FROM duckdb_temporary_files())::int, current_setting('temp_directory') FROM p";

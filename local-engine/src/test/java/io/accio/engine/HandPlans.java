@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -66,7 +67,8 @@ final class HandPlans implements AutoCloseable {
         0,
         List.of(),
         KeyFilters.NONE,
-        Feedback.NONE);
+        Feedback.NONE,
+        Optional.empty());
   }
 
   /** The pushdown split by the remainders of an integer expression; its SQL must have no WHERE. */
@@ -192,6 +194,7 @@ final class HandPlans implements AutoCloseable {
         pushdown.estimatedRows(),
         tables,
         KeyFilters.NONE,
-        Feedback.NONE);
+        Feedback.NONE,
+        Optional.empty());
   }
 }

@@ -1,14 +1,10 @@
 package io.accio.partition;
 
 import io.accio.catalog.Column;
-import io.accio.catalog.JdbcTypes;
 import io.accio.catalog.Table;
-import io.accio.cost.Probe;
 import io.accio.dialect.Templates;
 import io.accio.source.Source;
 import java.math.BigInteger;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -18,37 +14,17 @@ final class KeyRanges {
   private KeyRanges() {}
 
   static Optional<Split> of(Source source, Table table, int parts) {
-    if (parts < 2 || table.primaryKey().isEmpty()) {
-      return Optional.empty();
-    }
-    return table.columns().stream()
-        .filter(column -> column.name().equals(table.primaryKey().get(0)) && isInteger(column))
-        .findFirst()
-        .flatMap(key -> split(source, table, source.syntax().identifier(key.name()), parts));
+    return KeyBounds.key(table)
+        .filter(key -> parts > 1)
+        .flatMap(key -> split(source, table, key, parts));
   }
 
-  private static Optional<Split> split(Source source, Table table, String key, int parts) {
-    String sql =
-        "SELECT coalesce(min(%1$s), 0), coalesce(max(%1$s), 0) FROM %2$s"
-            .formatted(key, table.from());
-    try (Connection connection = source.connection()) {
-      List<String> bounds =
-          Probe.query(
-                  connection,
-                  sql,
-                  row ->
-                      bounds(
-                          new BigInteger(row.getString(1)),
-                          new BigInteger(row.getString(2)),
-                          parts))
-              .get(0);
-      return bounds.isEmpty()
-          ? Optional.empty()
-          : Optional.of(Split.ranges("{0}." + Templates.escape(key), bounds));
-    } catch (SQLException e) {
-      // Most likely DDL holds a lock. One reader gives the same rows.
-      return Optional.empty();
-    }
+  private static Optional<Split> split(Source source, Table table, Column key, int parts) {
+    String column = "{0}." + Templates.escape(source.syntax().identifier(key.name()));
+    return KeyBounds.of(source, table, key)
+        .map(ends -> bounds(ends.least(), ends.greatest(), parts))
+        .filter(bounds -> !bounds.isEmpty())
+        .map(bounds -> Split.ranges(column, bounds));
   }
 
   private static List<String> bounds(BigInteger least, BigInteger greatest, int parts) {
@@ -59,11 +35,5 @@ final class KeyRanges {
         .distinct()
         .map(offset -> least.add(offset).toString())
         .toList();
-  }
-
-  private static boolean isInteger(Column column) {
-    return column.read().equals(Column.AS_IT_IS)
-        && !column.nullable()
-        && (column.type().kind().isInteger() || column.type().equals(JdbcTypes.UNSIGNED_BIGINT));
   }
 }

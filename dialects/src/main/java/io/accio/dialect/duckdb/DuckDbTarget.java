@@ -30,6 +30,15 @@ public record DuckDbTarget() implements Target {
   }
 
   @Override
+  public String readDeclared(SqlType type) {
+    return switch (type.kind()) {
+      case TEXT -> DuckDbValues.cast("{0}", type) + " COLLATE \"C\"";
+      case UUID, JSON, TIMESTAMPTZ -> DuckDbValues.cast("{0}", type);
+      default -> Target.super.readDeclared(type);
+    };
+  }
+
+  @Override
   public List<String> unexportable(String sql) {
     return PortableMacros.missingFor(sql);
   }

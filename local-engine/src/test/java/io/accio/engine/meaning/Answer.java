@@ -72,7 +72,7 @@ public record Answer(
     }
   }
 
-  private static Answer failure(String message, String sqlState) {
+  static Answer failure(String message, String sqlState) {
     return new Answer(List.of(), List.of(), message, sqlState, null);
   }
 }

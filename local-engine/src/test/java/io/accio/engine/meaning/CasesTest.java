@@ -35,14 +35,8 @@ class CasesTest {
   @ParameterizedTest
   @MethodSource("cases")
   void givesPostgresAnswer(String name, @TempDir Path folder) throws IOException {
-    JsonNode test = new ObjectMapper().readTree(Path.of("src/test/resources/cases", name).toFile());
-    Map<String, String> urls = new HashMap<>();
-    for (Map.Entry<String, JsonNode> source : test.get("sources").properties()) {
-      Database database =
-          create(source.getValue().get("kind").asText(), folder.resolve(source.getKey()));
-      database.execute(source.getValue().get("setup").valueStream().map(JsonNode::asText).toList());
-      urls.put(source.getKey(), database.url());
-    }
+    JsonNode test = read(name);
+    Map<String, String> urls = createSources(test, folder);
     for (Mode mode : Mode.values()) {
       try (Accio accio = mode.open(urls)) {
         check(
@@ -51,7 +45,22 @@ class CasesTest {
     }
   }
 
-  private static void check(JsonNode test, Answer answer, String what) {
+  static JsonNode read(String name) throws IOException {
+    return new ObjectMapper().readTree(Path.of("src/test/resources/cases", name).toFile());
+  }
+
+  static Map<String, String> createSources(JsonNode test, Path folder) {
+    Map<String, String> urls = new HashMap<>();
+    for (Map.Entry<String, JsonNode> source : test.get("sources").properties()) {
+      Database database =
+          create(source.getValue().get("kind").asText(), folder.resolve(source.getKey()));
+      database.execute(source.getValue().get("setup").valueStream().map(JsonNode::asText).toList());
+      urls.put(source.getKey(), database.url());
+    }
+    return urls;
+  }
+
+  static void check(JsonNode test, Answer answer, String what) {
     if (test.has("error") || (test.has("orError") && answer.error() != null)) {
       assertThat(answer.error())
           .as(what)

@@ -38,6 +38,10 @@ enum Mode {
   }
 
   Accio open(Map<String, String> urls) {
-    return Accio.open(Configuration.ofUrls(urls).withEachSource(change));
+    return Accio.open(configuration(urls));
+  }
+
+  Configuration configuration(Map<String, String> urls) {
+    return Configuration.ofUrls(urls).withEachSource(change);
   }
 }

@@ -32,8 +32,19 @@ class SqlFilesTest {
   private static final Map<Mode, Accio> ENGINES = new EnumMap<>(Mode.class);
   private static Connection judge;
 
+  /** The tables in one database, and in two sources. */
+  record Databases(Database reference, Map<String, String> urls) {}
+
   @BeforeAll
   static void load() throws IOException, SQLException {
+    Databases databases = createDatabases();
+    judge = databases.reference().connect();
+    for (Mode mode : Mode.values()) {
+      ENGINES.put(mode, mode.open(databases.urls()));
+    }
+  }
+
+  static Databases createDatabases() throws IOException {
     String tables = Files.readString(FOLDER.resolve("tables.ddl"));
     Database reference = PostgresServer.shared().createDatabase();
     reference.execute(
@@ -43,14 +54,11 @@ class SqlFilesTest {
         tables,
         "SET search_path = b",
         tables);
-    judge = reference.connect();
     Database first = PostgresServer.shared().createDatabaseWithLocale("en-US");
     Database second = PostgresServer.shared().createDatabaseInZone("Asia/Tokyo");
     first.execute(tables, "ANALYZE");
     second.execute(tables, "ANALYZE");
-    for (Mode mode : Mode.values()) {
-      ENGINES.put(mode, mode.open(Map.of("a", first.url(), "b", second.url())));
-    }
+    return new Databases(reference, Map.of("a", first.url(), "b", second.url()));
   }
 
   @AfterAll
@@ -91,7 +99,7 @@ class SqlFilesTest {
         "one source");
   }
 
-  private static void check(String sql, Answer expected, Answer actual, String how) {
+  static void check(String sql, Answer expected, Answer actual, String how) {
     String what = sql + "\nin " + how;
     if (expected.error() != null) {
       assertThat(actual.error()).as(what).isNotNull();

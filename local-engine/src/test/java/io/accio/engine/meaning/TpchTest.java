@@ -16,7 +16,6 @@ import io.accio.workload.server.Database;
 import io.accio.workload.server.MariaDbServer;
 import io.accio.workload.server.PostgresServer;
 import io.accio.workload.tpch.Tpch;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -30,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** All 22 queries at scale 0.01, held to one PostgreSQL that has all the tables. */
 class TpchTest {
@@ -128,15 +128,18 @@ class TpchTest {
     }
   }
 
-  /** A plan's JSON is all that another program needs, with a stock DuckDB. */
-  @Test
-  void anExportedPlanRunsWithNothingButJdbc() throws IOException, SQLException {
+  /** A plan's JSON is all that another program needs, with a stock DuckDB or PostgreSQL. */
+  @ParameterizedTest
+  @ValueSource(strings = {"duckdb", "postgres"})
+  void anExportedPlanRunsWithNothingButJdbc(String target) throws SQLException {
     Layout layout = TPCH.layout("b");
-    try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(twoServers))) {
+    try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(twoServers));
+        ExportedPlans plans = new ExportedPlans(target)) {
       for (Query query : TPCH.queries()) {
-        List<List<String>> rows =
-            ExportedPlans.run(rewriter.rewrite(layout.qualify(query.sql())).toJson(), twoServers);
-        assertThat(query.comparison().difference(EXPECTED.get(query), rows))
+        Answer answer =
+            plans.answer(rewriter, layout.qualify(query.sql()), RewriteOptions.DEFAULT, twoServers);
+        assertThat(answer.error()).as(query.name()).isNull();
+        assertThat(query.comparison().difference(EXPECTED.get(query), answer.rows()))
             .as(query.name())
             .isEmpty();
       }

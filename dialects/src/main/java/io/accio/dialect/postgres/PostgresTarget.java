@@ -1,0 +1,53 @@
+package io.accio.dialect.postgres;
+
+import io.accio.catalog.Column;
+import io.accio.dialect.Syntax;
+import io.accio.target.Target;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.List;
+
+/** A PostgreSQL server as the engine that finishes a plan. */
+public record PostgresTarget() implements Target {
+  @Override
+  public String name() {
+    return "postgres";
+  }
+
+  @Override
+  public Syntax syntax() {
+    return new PostgresSyntax();
+  }
+
+  /** A source's settings, but the session is the caller's: it writes, and finds its own tables. */
+  @Override
+  public List<String> setup(String sql) {
+    return new PostgresDialect()
+        .setup().stream()
+            .filter(setting -> !setting.contains("search_path") && !setting.contains("read_only"))
+            .toList();
+  }
+
+  @Override
+  public String typeName(SqlType type) {
+    return type.stored().toString();
+  }
+
+  @Override
+  public String read(SqlType type) {
+    return PostgresConstants.typeName(type).equals(typeName(type)) || type.kind() == Kind.TEXT
+        ? Column.AS_IT_IS
+        : cast(type);
+  }
+
+  /** The column's own collation may take different strings for equal. */
+  @Override
+  public String readDeclared(SqlType type) {
+    Kind kind = type.kind() == Kind.ARRAY ? type.elementType().kind() : type.kind();
+    return cast(type) + (kind.isString() ? " COLLATE \"C\"" : "");
+  }
+
+  private static String cast(SqlType type) {
+    return "CAST({0} AS " + PostgresConstants.typeName(type) + ")";
+  }
+}
