@@ -40,6 +40,7 @@ final class AccioCommand {
             .addSubcommand(new DemoCommand(invocation))
             .addSubcommand(takingSql(new QueryCommand(invocation)))
             .addSubcommand(takingSql(new RewriteCommand(invocation)))
+            .addSubcommand(new CheckCommand(invocation))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setOut(new PrintWriter(invocation.out()))

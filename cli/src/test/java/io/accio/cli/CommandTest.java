@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandTest {
   private static final String SQL = "-- a comment\nSELECT 'é' AS e;";
-  private static final Outcome ANSWER = new Outcome(0, "e\né\n", "");
+  private static final Run ANSWER = new Run(0, "e\né\n", "");
 
   @TempDir Path folder;
 
@@ -23,19 +23,18 @@ class CommandTest {
   void takesSqlFromAnArgumentAFileOrInput() throws IOException {
     Path file = Files.writeString(folder.resolve("q.sql"), "\uFEFF" + SQL);
 
-    assertThat(Outcome.of("query", "--format", "csv", SQL)).isEqualTo(ANSWER);
-    assertThat(Outcome.of("query", "--format", "CSV", "-f", file.toString())).isEqualTo(ANSWER);
-    assertThat(Outcome.of(SQL, new StringWriter(), "query", "--format=csv")).isEqualTo(ANSWER);
+    assertThat(Run.of("query", "--format", "csv", SQL)).isEqualTo(ANSWER);
+    assertThat(Run.of("query", "--format", "CSV", "-f", file.toString())).isEqualTo(ANSWER);
+    assertThat(Run.of(SQL, new StringWriter(), "query", "--format=csv")).isEqualTo(ANSWER);
   }
 
   @Test
   void explainsAsLinesOrAsAPage() {
-    assertThat(Outcome.of("query", "EXPLAIN SELECT 1").out())
-        .contains("QUERY PLAN", "\n Local query");
-    assertThat(Outcome.of("query", "--format=html", "EXPLAIN ANALYZE SELECT 1").out())
+    assertThat(Run.of("query", "EXPLAIN SELECT 1").out()).contains("QUERY PLAN", "\n Local query");
+    assertThat(Run.of("query", "--format=html", "EXPLAIN ANALYZE SELECT 1").out())
         .startsWith("<!DOCTYPE html>")
         .contains("Graph", "Timeline");
-    assertThat(Outcome.of("rewrite", "--format=html", "SELECT 1").out())
+    assertThat(Run.of("rewrite", "--format=html", "SELECT 1").out())
         .startsWith("<!DOCTYPE html>")
         .doesNotContain("Timeline");
   }
@@ -71,7 +70,7 @@ class CommandTest {
           1 | query;SELECT 1 / 0                          | zero
           """)
   void failsBriefly(int status, String arguments, String message) {
-    Outcome outcome = Outcome.of(arguments.split(";", -1));
+    Run outcome = Run.of(arguments.split(";", -1));
 
     assertThat(outcome.err()).contains(message).doesNotContain("secret", "Exception", "\tat ");
     assertThat(outcome.status()).isEqualTo(status);
@@ -89,7 +88,7 @@ class CommandTest {
           }
         };
 
-    Outcome outcome = Outcome.of(SQL, failing, "query");
+    Run outcome = Run.of(SQL, failing, "query");
 
     assertThat(outcome.status()).isEqualTo(status);
     assertThat(outcome.err().strip()).isEqualTo(message);
@@ -99,16 +98,16 @@ class CommandTest {
   void demoLeavesFilesThatOtherCommandsCanUse() {
     String files = folder.resolve("it's here").toString();
 
-    Outcome demo = Outcome.of("demo", "--folder", files);
+    Run demo = Run.of("demo", "--folder", files);
 
     assertThat(demo.status()).as(demo.err()).isZero();
     assertThat(demo.out())
         .contains("267010.5894", "(10 rows)", "query -c '" + folder + "/it'\\''s here'");
-    assertThat(Outcome.of("demo", "--folder", files).out()).contains("267010.5894");
-    assertThat(Outcome.of("query", "-c", files, DemoCommand.SUGGESTED_QUERY).out())
+    assertThat(Run.of("demo", "--folder", files).out()).contains("267010.5894");
+    assertThat(Run.of("query", "-c", files, DemoCommand.SUGGESTED_QUERY).out())
         .contains("(5 rows)");
     assertThat(
-            Outcome.of(
+            Run.of(
                     "rewrite",
                     "-c",
                     files,
@@ -123,8 +122,7 @@ class CommandTest {
   void demoLeavesAUsersFolderAlone() throws IOException {
     Files.writeString(folder.resolve("mine.json"), "{}");
 
-    assertThat(Outcome.of("demo", "--folder", folder.toString()).err())
-        .contains("holds other files");
+    assertThat(Run.of("demo", "--folder", folder.toString()).err()).contains("holds other files");
     assertThat(folder.toFile().list()).containsExactly("mine.json");
   }
 }

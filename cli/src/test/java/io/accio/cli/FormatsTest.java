@@ -33,13 +33,12 @@ class FormatsTest {
     assertThat(print("SELECT generate_series(1, 2000) AS n").out().lines())
         .hasSize(2003)
         .endsWith("(2000 rows)");
-    assertThat(Outcome.of("query", "SELECT 1 AS n WHERE false").out())
-        .isEqualTo(" n\n---\n(0 rows)\n");
+    assertThat(Run.of("query", "SELECT 1 AS n WHERE false").out()).isEqualTo(" n\n---\n(0 rows)\n");
   }
 
   @Test
   void writesCsvThatPostgresReadsBack() throws Exception {
-    Outcome csv =
+    Run csv =
         print(
             "SELECT unnest(ARRAY['', NULL, 'a,\"b\"', E'x\\r\\ny', ' é ', '\\.', '=1+1', 'NULL']) AS t",
             "--format=csv");
@@ -57,10 +56,10 @@ class FormatsTest {
 
   @Test
   void keepsTextFromRunningInASpreadsheet() {
-    Outcome csv =
+    Run csv =
         print("SELECT -1 AS \"@n\", '=1+1' AS a, E'\\t-2' AS b", "--format=csv", "--spreadsheet");
 
-    assertThat(csv).isEqualTo(new Outcome(0, "\uFEFF'@n,a,b\n-1,'=1+1,\"'\t-2\"\n", ""));
+    assertThat(csv).isEqualTo(new Run(0, "\uFEFF'@n,a,b\n-1,'=1+1,\"'\t-2\"\n", ""));
   }
 
   @Test
@@ -79,13 +78,13 @@ class FormatsTest {
             {"n":12345678901234567890.10,"f":"NaN","b":true,"z":null,"a":[[1,null]],"j":{"k": [1]},"t":"\\"\\n"}
             ]
             """);
-    assertThat(Outcome.of("query", "--format=json", "SELECT 1 AS a, 2 AS a, 3 AS a_2").out())
+    assertThat(Run.of("query", "--format=json", "SELECT 1 AS a, 2 AS a, 3 AS a_2").out())
         .contains("{\"a\":1,\"a_3\":2,\"a_2\":3}");
   }
 
-  private Outcome print(String rows, String... options) {
+  private Run print(String rows, String... options) {
     database.execute("CREATE TABLE sample AS " + rows);
-    return Outcome.of(
+    return Run.of(
         Stream.concat(
                 Stream.of("query", "--source=db=" + database.url(), "SELECT * FROM db.sample"),
                 Stream.of(options))

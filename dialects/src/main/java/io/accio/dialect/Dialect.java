@@ -42,6 +42,11 @@ public interface Dialect {
 
   Syntax syntax();
 
+  /** What {@code accio check} asks. The default knows no more than JDBC tells. */
+  default Checkup checkup(SourceConfig config) {
+    return new StandardCheckup();
+  }
+
   /**
    * Whether the database runs inside our process. No account then bounds what its SQL can reach,
    * and an idle connection may keep the file's owner out.

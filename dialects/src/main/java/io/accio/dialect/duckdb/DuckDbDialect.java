@@ -2,10 +2,13 @@ package io.accio.dialect.duckdb;
 
 import io.accio.catalog.Catalog;
 import io.accio.config.SourceConfig;
+import io.accio.dialect.Checkup;
 import io.accio.dialect.DatabaseFile;
+import io.accio.dialect.Finding;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 
 /** A DuckDB database file, opened read-only and with no access to any other file. */
@@ -45,6 +48,11 @@ public final class DuckDbDialect extends EmbeddedDuckDb {
       }
       throw e;
     }
+  }
+
+  @Override
+  public Checkup checkup(SourceConfig config) {
+    return connection -> List.of(Finding.note("A DuckDB file, opened read-only."));
   }
 
   @Override

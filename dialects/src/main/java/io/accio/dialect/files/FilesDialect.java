@@ -2,6 +2,7 @@ package io.accio.dialect.files;
 
 import io.accio.catalog.Catalog;
 import io.accio.config.SourceConfig;
+import io.accio.dialect.Checkup;
 import io.accio.dialect.ForwardingConnection;
 import io.accio.dialect.Quotes;
 import io.accio.dialect.duckdb.EmbeddedDuckDb;
@@ -65,6 +66,11 @@ public final class FilesDialect extends EmbeddedDuckDb {
         .replaceFirst(
             "(?s)The CSV Parser state machine reached an invalid state.*",
             "its lines do not all end alike, or a quote is out of place. Save it again as CSV.");
+  }
+
+  @Override
+  public Checkup checkup(SourceConfig config) {
+    return new FilesCheckup(catalog(config));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.accio.dialect.mariadb;
 import io.accio.catalog.Catalog;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
+import io.accio.dialect.Checkup;
 import io.accio.dialect.Dialect;
 import io.accio.dialect.JdbcDriver;
 import io.accio.dialect.SessionControl;
@@ -87,6 +88,11 @@ public class MariaDbDialect implements Dialect {
   @Override
   public List<String> setup() {
     return SETUP;
+  }
+
+  @Override
+  public Checkup checkup(SourceConfig config) {
+    return new MariaDbCheckup(config);
   }
 
   @Override

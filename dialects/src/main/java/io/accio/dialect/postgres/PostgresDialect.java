@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.accio.catalog.Catalog;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
+import io.accio.dialect.Checkup;
 import io.accio.dialect.Dialect;
 import io.accio.dialect.JdbcDriver;
 import io.accio.dialect.SessionControl;
@@ -163,6 +164,11 @@ public final class PostgresDialect implements Dialect {
   @Override
   public List<String> setup() {
     return SETUP;
+  }
+
+  @Override
+  public Checkup checkup(SourceConfig config) {
+    return new PostgresCheckup(config);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.accio.catalog.Catalog;
 import io.accio.catalog.Rows;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
+import io.accio.dialect.Checkup;
 import io.accio.dialect.DatabaseFile;
 import io.accio.dialect.Dialect;
 import io.accio.dialect.JdbcDriver;
@@ -70,6 +71,11 @@ public final class SqliteDialect implements Dialect {
   @Override
   public List<String> setup() {
     return List.of("PRAGMA query_only = ON");
+  }
+
+  @Override
+  public Checkup checkup(SourceConfig config) {
+    return new SqliteCheckup();
   }
 
   @Override

@@ -9,12 +9,12 @@ import java.io.StringWriter;
 import java.io.Writer;
 
 /** What a run of the command printed and how it ended. */
-record Outcome(int status, String out, String err) {
-  static Outcome of(String... arguments) {
+record Run(int status, String out, String err) {
+  static Run of(String... arguments) {
     return of("", new StringWriter(), arguments);
   }
 
-  static Outcome of(String input, Writer out, String... arguments) {
+  static Run of(String input, Writer out, String... arguments) {
     StringWriter err = new StringWriter();
     Invocation invocation =
         new Invocation(
@@ -22,6 +22,6 @@ record Outcome(int status, String out, String err) {
             out,
             new PrintWriter(err),
             new Cancellation());
-    return new Outcome(AccioCommand.run(invocation, arguments), out.toString(), err.toString());
+    return new Run(AccioCommand.run(invocation, arguments), out.toString(), err.toString());
   }
 }
