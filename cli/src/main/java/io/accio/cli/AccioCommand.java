@@ -40,6 +40,7 @@ final class AccioCommand {
             .addSubcommand(new DemoCommand(invocation))
             .addSubcommand(takingSql(new QueryCommand(invocation)))
             .addSubcommand(takingSql(new RewriteCommand(invocation)))
+            .addSubcommand(new ShellCommand(invocation, root::report))
             .addSubcommand(new CheckCommand(invocation))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
@@ -49,10 +50,7 @@ final class AccioCommand {
             .setExecutionExceptionHandler((failure, command, parsed) -> root.report(failure));
     try {
       return commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
-    } catch (OutOfMemoryError e) {
-      invocation.tell("Java ran out of memory. Give it more, as in ACCIO_JAVA_OPTIONS=-Xmx4g.");
-      return ExitCode.SOFTWARE;
-    } catch (LinkageError | AssertionError | StackOverflowError e) {
+    } catch (LinkageError | OutOfMemoryError | AssertionError | StackOverflowError e) {
       // Calcite reports some faults as assertions, and a native library can fail to load.
       return root.report(e);
     }
@@ -78,7 +76,7 @@ final class AccioCommand {
   }
 
   private int report(Throwable failure) {
-    if (failure instanceof IOException && String.valueOf(failure.getMessage()).contains("pipe")) {
+    if (failure instanceof IOException writing && StandardStreams.isClosedPipe(writing)) {
       // The reader, such as head, has all that it wants.
       return ExitCode.OK;
     }
@@ -86,6 +84,8 @@ final class AccioCommand {
       invocation.tell(known.getMessage());
     } else if (failure instanceof IOException) {
       invocation.tell("Cannot write the output: " + failure.getMessage());
+    } else if (failure instanceof OutOfMemoryError) {
+      invocation.tell("Java ran out of memory. Give it more, as in ACCIO_JAVA_OPTIONS=-Xmx4g.");
     } else {
       invocation.tell("Internal error: " + failure + "\nRun again with --debug, and report it.");
     }

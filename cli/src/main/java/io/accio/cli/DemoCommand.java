@@ -26,8 +26,8 @@ final class DemoCommand implements Callable<Integer> {
   @Option(
       names = "--folder",
       paramLabel = "FOLDER",
-      description = "Where the databases go. The default is target/demo in the checkout.")
-  Path folder = Path.of(System.getProperty("accio.home", ""), "target", "demo");
+      description = "Where the databases go. The default is ${DEFAULT-VALUE}.")
+  Path folder = Path.of(System.getProperty("accio.demo", "accio-demo"));
 
   DemoCommand(Invocation invocation) {
     this.invocation = invocation;

@@ -11,17 +11,16 @@ import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import java.io.IOException;
 import java.io.Writer;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a JSON array with an object on each line. A failed query leaves the array open, so that no
  * reader takes part of an answer for the whole.
+ *
+ * @param endless whether to leave the array out, so that each line can be read as it comes
  */
-record JsonPrinter(Writer out) implements AnswerPrinter {
+record JsonPrinter(Writer out, boolean endless) implements AnswerPrinter {
   private static final JsonFactory JSON =
       new JsonFactoryBuilder()
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
@@ -31,45 +30,39 @@ record JsonPrinter(Writer out) implements AnswerPrinter {
 
   @Override
   public void print(List<PlanColumn> columns, Rows rows) throws IOException {
-    List<String> keys = keys(columns);
+    List<String> keys = DistinctNames.of(columns);
     try (JsonGenerator json = JSON.createGenerator(out)) {
-      json.writeRaw('[');
+      json.writeRaw(endless ? "" : "[");
       String separator = "\n";
       while (rows.next()) {
-        json.writeRaw(separator);
-        separator = ",\n";
-        json.writeStartObject();
-        for (int i = 0; i < columns.size(); i++) {
-          json.writeFieldName(keys.get(i));
-          SqlType type = columns.get(i).type();
-          if (type.kind() == Kind.ARRAY) {
-            writeElement(json, type.elementType(), rows.value(i));
-          } else {
-            writeScalar(json, type, rows.text(i));
-          }
+        if (endless) {
+          writeRow(json, keys, columns, rows);
+          json.writeRaw('\n');
+          json.flush();
+        } else {
+          json.writeRaw(separator);
+          separator = ",\n";
+          writeRow(json, keys, columns, rows);
         }
-        json.writeEndObject();
       }
-      json.writeRaw("\n]\n");
+      json.writeRaw(endless ? "" : "\n]\n");
     }
   }
 
-  /** Readers keep only one value of a repeated key, so a repeated name gets a number. */
-  private static List<String> keys(List<PlanColumn> columns) {
-    List<String> names = columns.stream().map(PlanColumn::name).toList();
-    Set<String> taken = new HashSet<>(names);
-    List<String> keys = new ArrayList<>();
-    for (String name : names) {
-      String key = name;
-      if (keys.contains(name)) {
-        int number = 2;
-        do {
-          key = name + "_" + number++;
-        } while (!taken.add(key));
+  private static void writeRow(
+      JsonGenerator json, List<String> keys, List<PlanColumn> columns, Rows rows)
+      throws IOException {
+    json.writeStartObject();
+    for (int i = 0; i < columns.size(); i++) {
+      json.writeFieldName(keys.get(i));
+      SqlType type = columns.get(i).type();
+      if (type.kind() == Kind.ARRAY) {
+        writeElement(json, type.elementType(), rows.value(i));
+      } else {
+        writeScalar(json, type, rows.text(i));
       }
-      keys.add(key);
     }
-    return keys;
+    json.writeEndObject();
   }
 
   private static void writeElement(JsonGenerator json, SqlType type, @Nullable Object value)

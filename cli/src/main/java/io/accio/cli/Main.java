@@ -3,9 +3,6 @@ package io.accio.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.accio.transfer.Cancellation;
-import java.io.BufferedWriter;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.concurrent.CountDownLatch;
@@ -14,7 +11,6 @@ import java.util.logging.LogManager;
 
 /** Ties the command to the process: its streams, its signals and its exit status. */
 public final class Main {
-  private static final int BUFFER_CHARACTERS = 1 << 16;
   private static final int SECONDS_TO_STOP = 5;
 
   private Main() {}
@@ -22,14 +18,14 @@ public final class Main {
   public static void main(String[] arguments) {
     // Drivers log to standard error, and some log a URL with its password.
     LogManager.getLogManager().reset();
-    // Not System.out, which hides a closed pipe and a full disk.
-    FileOutputStream out = new FileOutputStream(FileDescriptor.out);
+    Cancellation cancellation = new Cancellation();
     Invocation invocation =
         new Invocation(
-            System.in,
-            new BufferedWriter(new OutputStreamWriter(out, UTF_8), BUFFER_CHARACTERS),
+            StandardStreams.in(cancellation),
+            StandardStreams.out(cancellation),
             new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
-            new Cancellation());
+            new SystemConsole(),
+            cancellation);
     CountDownLatch finished = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(invocation, finished)));
     int status;
@@ -38,7 +34,10 @@ public final class Main {
     } finally {
       finished.countDown();
     }
-    System.exit(status);
+    // After a signal the JVM is already ending, with the status that tells a script of it.
+    if (cancellation.reason() == null) {
+      System.exit(status);
+    }
   }
 
   /** On Ctrl-C, gives the query time to stop its work on the sources and remove spill files. */

@@ -1,29 +1,36 @@
 package io.accio.cli;
 
+import io.accio.cli.Script.Step;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import io.accio.core.parse.Explain;
 import io.accio.engine.Accio;
 import io.accio.engine.Explanation;
+import io.accio.engine.Outcome;
 import io.accio.engine.QueryResult;
+import io.accio.engine.Session;
+import io.accio.transfer.Cancellation;
 import java.io.IOException;
-import java.io.Writer;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "query", description = "Runs a query and prints its answer.")
+@Command(name = "query", description = "Runs statements and prints their answers.")
 final class QueryCommand extends SqlCommand {
-  enum Format {
-    TABLE,
-    CSV,
-    JSON,
-    HTML
-  }
-
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "table (the default), csv or json; for EXPLAIN also html.")
-  Format format = Format.TABLE;
+      description = "table (the default), expanded, csv, json or parquet; for EXPLAIN also html.")
+  @Nullable Format chosenFormat;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write this file, whole or not at all. Its extension is the default format.")
+  @Nullable Path file;
 
   @Option(
       names = "--spreadsheet",
@@ -36,33 +43,95 @@ final class QueryCommand extends SqlCommand {
 
   @Override
   void run(String sql) throws IOException {
+    List<Step> steps = Script.of(sql).all();
+    checkOptions(steps);
+    try (Output output = Output.open(file, invocation);
+        Accio accio = Accio.open(sources.configuration(invocation));
+        Session session = accio.session(planning.rewriteOptions())) {
+      Run run = new Run(accio, session, output, invocation.writingTo(output.bytes()));
+      for (int i = 0; i < steps.size(); i++) {
+        try {
+          run.statement(steps.get(i).text());
+        } catch (AccioException e) {
+          throw steps.get(i).place(e, input.origin());
+        } catch (IOException e) {
+          throw i == steps.size() - 1 ? e : Shell.notRun(e);
+        }
+      }
+      Shell.requireNoTransaction(session);
+      invocation.cancellation().check();
+      output.finish();
+    }
+  }
+
+  private Format format() {
+    return Optional.ofNullable(chosenFormat)
+        .or(() -> Optional.ofNullable(file).flatMap(Format::of))
+        .orElse(Format.TABLE);
+  }
+
+  private void checkOptions(List<Step> steps) {
+    Format format = format();
+    if (steps.isEmpty()) {
+      throw misuse("There is no statement to run, only comments or semicolons.");
+    }
     if (spreadsheet && format != Format.CSV) {
       throw misuse("--spreadsheet needs --format csv.");
     }
-    if (format == Format.HTML && Explain.parse(sql).isEmpty()) {
+    if (!format.isDocument()) {
+      return;
+    }
+    List<String> queries = steps.stream().map(Step::text).filter(Session::givesRows).toList();
+    if (queries.size() != 1) {
+      throw misuse("--format " + format + " needs exactly one statement that gives rows.");
+    }
+    if (format == Format.HTML && Explain.parse(queries.get(0)).isEmpty()) {
       throw misuse("--format html needs EXPLAIN or EXPLAIN ANALYZE before the query.");
     }
-    try (Accio accio = Accio.open(sources.configuration(invocation))) {
-      Writer out = invocation.out();
-      switch (format) {
-        case TABLE -> print(accio, sql, new TablePrinter(out));
-        case CSV -> print(accio, sql, new CsvPrinter(out, spreadsheet, invocation::tell));
-        case JSON -> print(accio, sql, new JsonPrinter(out));
-        case HTML -> printPage(accio, sql);
+    if (format == Format.PARQUET && file == null && invocation.console().showsOutput()) {
+      throw misuse("Parquet is not for a terminal. Name a file with -o.");
+    }
+  }
+
+  /** Runs statements in one session, and writes what they give to one output. */
+  private final class Run {
+    private final Accio accio;
+    private final Session session;
+    private final Output output;
+    private final Invocation redirected;
+    private final Format format = format();
+    private final Cancellation cancellation = invocation.cancellation();
+
+    Run(Accio accio, Session session, Output output, Invocation redirected) {
+      this.accio = accio;
+      this.session = session;
+      this.output = output;
+      this.redirected = redirected;
+    }
+
+    void statement(String sql) throws IOException {
+      cancellation.check();
+      if (format == Format.HTML && Session.givesRows(sql)) {
+        Explanation explanation = accio.explain(sql, List.of(), session.options(), cancellation);
+        redirected.out().append(TerminalText.lines(explanation.toHtml())).flush();
+        return;
       }
+      Outcome outcome = session.execute(sql, List.of(), cancellation);
+      if (outcome instanceof Outcome.Result answer) {
+        if (answer.endless() && (format.isDocument() || output instanceof Output.Draft)) {
+          answer.result().close();
+          throw new AccioException(
+              ErrorCode.UNSUPPORTED,
+              "These rows never end, so no file of them is ever whole. Write csv or json to standard output.");
+        }
+        if (format == Format.PARQUET) {
+          try (QueryResult result = answer.result()) {
+            output.fill(path -> new ParquetWriter(invocation::tell).write(result, path));
+          }
+          return;
+        }
+      }
+      new OutcomePrinter(redirected, format, spreadsheet).print(outcome, cancellation);
     }
-  }
-
-  private void print(Accio accio, String sql, AnswerPrinter printer) throws IOException {
-    try (QueryResult result =
-        accio.query(sql, List.of(), planning.rewriteOptions(), invocation.cancellation())) {
-      printer.print(result.columns(), result.rows());
-    }
-  }
-
-  private void printPage(Accio accio, String sql) throws IOException {
-    Explanation explanation =
-        accio.explain(sql, List.of(), planning.rewriteOptions(), invocation.cancellation());
-    invocation.out().write(TerminalText.lines(explanation.toHtml()));
   }
 }

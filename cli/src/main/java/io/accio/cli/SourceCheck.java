@@ -12,6 +12,7 @@ import io.accio.dialect.Finding;
 import io.accio.engine.Amounts;
 import io.accio.partition.Partitioners;
 import io.accio.source.Source;
+import io.accio.transfer.feed.ChangeLog;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +49,23 @@ final class SourceCheck {
     }
     findings.addAll(source.query(checkup::examine));
     findings.add(tables(source));
+    if (source.config().changes().log()) {
+      findings.addAll(changeLog(source));
+    }
+  }
+
+  private static List<Finding> changeLog(Source source) {
+    Optional<ChangeLog> log = ChangeLog.of(source);
+    if (log.isEmpty()) {
+      return List.of(
+          Finding.warning(
+              "This kind of source has no log that Accio follows, so views refresh by comparison.",
+              "Remove \"changes\" from its file."));
+    }
+    List<String> lacks = log.get().lacks(source);
+    return lacks.isEmpty()
+        ? List.of(Finding.note("Its log of changes can be followed."))
+        : lacks.stream().map(lack -> Finding.problem(lack, "")).toList();
   }
 
   private static Finding tables(Source source) {

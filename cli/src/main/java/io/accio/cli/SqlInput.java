@@ -1,13 +1,8 @@
 package io.accio.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,19 +18,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The query, from an argument, a file or standard input. */
 final class SqlInput {
   private static final Pattern OPTION = Pattern.compile("(--?[A-Za-z][\\w-]*)(=.*)?");
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
   private static final String UNDECODED = "\uFFFD";
 
   @Option(
       names = {"-f", "--file"},
       paramLabel = "FILE",
-      description = "Read the query from this UTF-8 file.")
+      description = "Read the SQL from this UTF-8 file.")
   @Nullable Path file;
 
   @Parameters(
       paramLabel = "SQL",
       hideParamSyntax = true,
-      description = "The query, in quotes. With neither this nor -f, standard input is read.")
+      description = "The SQL, in quotes. With neither this nor -f, standard input is read.")
   List<String> arguments = new ArrayList<>();
 
   String read(CommandLine command, InputStream in) {
@@ -56,6 +50,11 @@ final class SqlInput {
     return sql;
   }
 
+  /** What a message calls the place that the SQL came from. */
+  String origin() {
+    return file == null ? "the SQL" : file.toString();
+  }
+
   private String argument(CommandLine command) {
     String sql = arguments.get(0);
     // Java has replaced the bytes, so a comparison with this text would silently match nothing.
@@ -69,17 +68,12 @@ final class SqlInput {
   }
 
   private String readText(CommandLine command, InputStream in) {
-    String origin = file == null ? "Standard input" : file.toString();
     try {
-      byte[] bytes = file == null ? in.readAllBytes() : Files.readAllBytes(file);
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-      return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
-    } catch (NoSuchFileException e) {
-      throw new ParameterException(command, origin + " does not exist.", e);
-    } catch (CharacterCodingException e) {
-      throw new ParameterException(command, origin + " is not UTF-8. Save it as UTF-8.", e);
-    } catch (IOException e) {
-      throw new ParameterException(command, origin + " cannot be read: " + e.getMessage(), e);
+      return file == null ? SqlText.read(in, SqlText.STANDARD_INPUT) : SqlText.read(file);
+    } catch (AccioException e) {
+      throw e.code() == ErrorCode.CANCELLED
+          ? e
+          : new ParameterException(command, e.getMessage(), e);
     }
   }
 }

@@ -12,12 +12,24 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Aligns an answer for reading, a page at a time. A column widens if a later page needs it to. */
-record TablePrinter(Writer out) implements AnswerPrinter {
+record TablePrinter(Writer out, int pageRows) implements AnswerPrinter {
   private static final int PAGE_ROWS = 1000;
   private static final int PAGE_CHARACTERS = 1 << 22;
 
   /** A longer value is shown whole and sticks out, so that it does not pad every other row. */
   private static final int WIDEST_COLUMN = 120;
+
+  TablePrinter(Writer out) {
+    this(out, PAGE_ROWS);
+  }
+
+  static String cell(Rows rows, int column) {
+    return TerminalText.line(Objects.requireNonNullElse(rows.text(column), "NULL"));
+  }
+
+  static String footer(long count) {
+    return count == 1 ? "(1 row)\n" : "(" + count + " rows)\n";
+  }
 
   @Override
   public void print(List<PlanColumn> columns, Rows rows) throws IOException {
@@ -39,20 +51,17 @@ record TablePrinter(Writer out) implements AnswerPrinter {
       count += page.size();
       out.flush();
     }
-    out.write(count == 1 ? "(1 row)\n" : "(" + count + " rows)\n");
+    out.write(footer(count));
   }
 
   /** Tells whether rows may be left. */
-  private static boolean fill(List<List<String>> page, Rows rows, int[] widths) {
+  private boolean fill(List<List<String>> page, Rows rows, int[] widths) {
     long characters = 0;
-    while (page.size() < PAGE_ROWS && characters < PAGE_CHARACTERS) {
+    while (page.size() < pageRows && characters < PAGE_CHARACTERS) {
       if (!rows.next()) {
         return false;
       }
-      List<String> row =
-          IntStream.range(0, widths.length)
-              .mapToObj(i -> TerminalText.line(Objects.requireNonNullElse(rows.text(i), "NULL")))
-              .toList();
+      List<String> row = IntStream.range(0, widths.length).mapToObj(i -> cell(rows, i)).toList();
       characters += row.stream().mapToLong(String::length).sum();
       widen(widths, row);
       page.add(row);

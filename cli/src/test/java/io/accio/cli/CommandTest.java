@@ -2,10 +2,7 @@ package io.accio.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.FilterWriter;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -25,7 +22,7 @@ class CommandTest {
 
     assertThat(Run.of("query", "--format", "csv", SQL)).isEqualTo(ANSWER);
     assertThat(Run.of("query", "--format", "CSV", "-f", file.toString())).isEqualTo(ANSWER);
-    assertThat(Run.of(SQL, new StringWriter(), "query", "--format=csv")).isEqualTo(ANSWER);
+    assertThat(Run.withInput(SQL, "query", "--format=csv")).isEqualTo(ANSWER);
   }
 
   @Test
@@ -42,7 +39,7 @@ class CommandTest {
   @Test
   void rewritesForAnotherEngineAndItsTables() {
     assertThat(
-            Outcome.of("rewrite", "--target=postgres", "--table=vip(id int8)", "SELECT id FROM vip")
+            Run.of("rewrite", "--target=postgres", "--table=vip(id int8)", "SELECT id FROM vip")
                 .out())
         .contains("-- local: in postgres", "CAST(vip.id AS bigint)");
   }
@@ -61,6 +58,12 @@ class CommandTest {
           1 | rewrite;--target;datafusion;SELECT 1        | There is no target "datafusion"
           1 | rewrite;--table;vip(id);SELECT 1            | line 1
           2 | query;--format;html;SELECT 1                | needs EXPLAIN
+          2 | query;--format;parquet;BEGIN                | exactly one statement
+          2 | query;/* nothing */                         | no statement to run
+          2 | shell;--format;parquet                      | The shell's formats
+          2 | check                                       | no source to check
+          1 | query;-o;missing/a.csv;SELECT 1             | there is no folder
+          1 | query;--format;csv;BEGIN                    | left open
           1 | rewrite;EXPLAIN SELECT 1                    | Leave it out
           2 | rewrite;--format;csv;SELECT 1               | --format
           2 | demo;jdbc:x?password=secret                 | Unmatched argument
@@ -77,21 +80,16 @@ class CommandTest {
     assertThat(outcome.out()).isEmpty();
   }
 
-  @ParameterizedTest
-  @CsvSource({"Broken pipe, 0, ''", "No space left, 1, Cannot write the output: No space left"})
-  void endsQuietlyOnAClosedPipeButNotOnAFullDisk(String reason, int status, String message) {
-    Writer failing =
-        new FilterWriter(Writer.nullWriter()) {
-          @Override
-          public void flush() throws IOException {
-            throw new IOException(reason);
-          }
-        };
+  @Test
+  void runsSeveralStatementsUpToTheFirstThatFails() {
+    Run run =
+        Run.withInput("SET strategy = goo;\nSELECT ';' AS a;\n\nSELECT nope;\nSELECT 3", "query");
 
-    Run outcome = Run.of(SQL, failing, "query");
-
-    assertThat(outcome.status()).isEqualTo(status);
-    assertThat(outcome.err().strip()).isEqualTo(message);
+    assertThat(run.out()).isEqualTo("SET\n a\n---\n ;\n(1 row)\n");
+    assertThat(run.err()).contains("nope", "starts at line 4");
+    assertThat(run.status()).isOne();
+    assertThat(Run.of("query", "--format=csv", "BEGIN; SELECT 1 AS a; COMMIT"))
+        .isEqualTo(new Run(0, "a\n1\n", "BEGIN\nCOMMIT\n"));
   }
 
   @Test

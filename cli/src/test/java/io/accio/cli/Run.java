@@ -4,24 +4,44 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.accio.transfer.Cancellation;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.io.Writer;
+import java.util.Optional;
+import org.jline.terminal.Terminal;
 
 /** What a run of the command printed and how it ended. */
 record Run(int status, String out, String err) {
-  static Run of(String... arguments) {
-    return of("", new StringWriter(), arguments);
+  /** A terminal, or none. */
+  record FixedConsole(Optional<Terminal> open) implements Console {
+    @Override
+    public boolean showsOutput() {
+      return open.isPresent();
+    }
   }
 
-  static Run of(String input, Writer out, String... arguments) {
+  static Run of(String... arguments) {
+    return withInput("", arguments);
+  }
+
+  static Run withInput(String input, String... arguments) {
+    return of(input, new ByteArrayOutputStream(), new Cancellation(), arguments);
+  }
+
+  static Run of(String input, OutputStream out, Cancellation cancellation, String... arguments) {
     StringWriter err = new StringWriter();
     Invocation invocation =
         new Invocation(
             new ByteArrayInputStream(input.getBytes(UTF_8)),
             out,
             new PrintWriter(err),
-            new Cancellation());
-    return new Run(AccioCommand.run(invocation, arguments), out.toString(), err.toString());
+            new FixedConsole(Optional.empty()),
+            cancellation);
+    int status = AccioCommand.run(invocation, arguments);
+    return new Run(
+        status,
+        out instanceof ByteArrayOutputStream kept ? kept.toString(UTF_8) : "",
+        err.toString());
   }
 }

@@ -1,6 +1,7 @@
 package io.accio.dialect.files;
 
 import io.accio.catalog.Catalog;
+import io.accio.catalog.TableEntry;
 import io.accio.config.AccioException;
 import io.accio.dialect.Checkup;
 import io.accio.dialect.Finding;
@@ -14,9 +15,9 @@ record FilesCheckup(Catalog catalog) implements Checkup {
   @Override
   public List<Finding> examine(Connection connection) throws SQLException {
     List<Finding> findings = new ArrayList<>(List.of(Finding.note("Data files, only read.")));
-    for (String table : catalog.tables(connection, DataFile.SCHEMA)) {
+    for (TableEntry table : catalog.tables(connection, DataFile.SCHEMA)) {
       try {
-        catalog.table(connection, DataFile.SCHEMA, table);
+        catalog.table(connection, DataFile.SCHEMA, table.name());
       } catch (AccioException e) {
         findings.add(Finding.warning(e.getMessage(), ""));
       }

@@ -1,0 +1,90 @@
+package io.accio.cli;
+
+import io.accio.core.PlanColumn;
+import io.accio.engine.Outcome;
+import io.accio.engine.QueryResult;
+import io.accio.engine.Rows;
+import io.accio.transfer.Cancellation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes what statements give, as text. */
+record OutcomePrinter(Invocation invocation, Format format, boolean forSpreadsheet) {
+  /** Prints the outcome and closes it. */
+  void print(Outcome outcome, Cancellation cancellation) throws IOException {
+    if (outcome instanceof Outcome.Result answer) {
+      try (QueryResult result = answer.result()) {
+        print(result.columns(), result.rows(), answer.endless(), cancellation);
+      }
+    } else if (outcome instanceof Outcome.Done done) {
+      remark(done.tag());
+    }
+  }
+
+  void print(List<PlanColumn> columns, Rows rows, boolean endless, Cancellation cancellation)
+      throws IOException {
+    Writer out = invocation.out();
+    try {
+      printer(endless).print(columns, new Watched(rows, endless ? out : null, cancellation));
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    } finally {
+      // Or a failed answer's last rows would come after the message, and before the next answer.
+      out.flush();
+    }
+  }
+
+  /** A line that is no part of an answer, and so stays out of output that a program reads. */
+  void remark(String line) throws IOException {
+    if (format.isForPeople()) {
+      invocation.out().append(TerminalText.lines(line)).append('\n').flush();
+    } else {
+      invocation.tell(line);
+    }
+  }
+
+  private AnswerPrinter printer(boolean endless) {
+    Writer out = invocation.out();
+    return switch (format) {
+      case TABLE -> endless ? new TablePrinter(out, 1) : new TablePrinter(out);
+      case EXPANDED -> new ExpandedPrinter(out);
+      case CSV -> new CsvPrinter(out, forSpreadsheet, invocation::tell);
+      case JSON -> new JsonPrinter(out, endless);
+      case PARQUET, HTML -> throw new IllegalStateException(format + " is not printed by rows.");
+    };
+  }
+
+  /**
+   * Rows that stop as soon as they are cancelled, where a result would first use up its batch.
+   *
+   * @param live is flushed before each wait for a row
+   */
+  private record Watched(Rows rows, @Nullable Writer live, Cancellation cancellation)
+      implements Rows {
+    @Override
+    public boolean next() {
+      cancellation.check();
+      if (live != null) {
+        try {
+          live.flush();
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+      return rows.next();
+    }
+
+    @Override
+    public @Nullable Object value(int column) {
+      return rows.value(column);
+    }
+
+    @Override
+    public @Nullable String text(int column) {
+      return rows.text(column);
+    }
+  }
+}

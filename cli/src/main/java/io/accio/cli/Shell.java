@@ -1,0 +1,205 @@
+package io.accio.cli;
+
+import io.accio.cli.Script.Step;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.engine.Accio;
+import io.accio.engine.Amounts;
+import io.accio.engine.Outcome;
+import io.accio.engine.Session;
+import io.accio.transfer.Cancellation;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jline.terminal.Terminal;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a shell's statements and commands, wherever they come from, and holds its settings. */
+final class Shell {
+  private final Invocation invocation;
+  private final Accio accio;
+  private final Session session;
+  private final CatalogBrowser catalog;
+  private final @Nullable Terminal terminal;
+  private final Set<Path> runningFiles = new HashSet<>();
+  private Format format;
+  private boolean timing;
+  private boolean ended;
+
+  /** Without a terminal it shows no progress and, until asked, no times. */
+  Shell(
+      Invocation invocation,
+      Accio accio,
+      Session session,
+      Format format,
+      @Nullable Terminal terminal) {
+    this.invocation = invocation;
+    this.accio = accio;
+    this.session = session;
+    this.catalog = new CatalogBrowser(accio);
+    this.format = format;
+    this.terminal = terminal;
+    this.timing = terminal != null;
+  }
+
+  /** A script that forgot its COMMIT must not pass for one whose changes were kept. */
+  static void requireNoTransaction(Session session) {
+    if (session.inTransaction()) {
+      throw new AccioException(
+          ErrorCode.INVALID_VALUE,
+          "The transaction was left open, so it is rolled back. End it with COMMIT or ROLLBACK.");
+    }
+  }
+
+  /** A closed pipe is no quiet end while statements are left, as they may change something. */
+  static IOException notRun(IOException cause) {
+    return new IOException(cause.getMessage() + ". The later statements were not run.", cause);
+  }
+
+  CatalogBrowser catalog() {
+    return catalog;
+  }
+
+  boolean inTransaction() {
+    return session.inTransaction();
+  }
+
+  boolean ended() {
+    return ended;
+  }
+
+  /** Runs each step of standard input as soon as it has come, up to the first that fails. */
+  void runInput() throws IOException {
+    Reader in = new BufferedReader(SqlText.reader(invocation.in()));
+    StringBuilder pending = new StringBuilder();
+    int firstLine = 1;
+    int lines = 0;
+    for (boolean more = true; more && !ended; ) {
+      int from = pending.length();
+      more = readLine(in, pending);
+      lines++;
+      if (!more || pending.indexOf(";", from) >= 0 || pending.indexOf("\\", from) >= 0) {
+        Script script = Script.of(pending.toString(), firstLine);
+        try {
+          run(
+              more ? script.steps() : script.all(),
+              SqlText.STANDARD_INPUT,
+              invocation.cancellation());
+        } catch (IOException e) {
+          throw more && in.ready() ? notRun(e) : e;
+        }
+        pending = new StringBuilder(script.unfinished().map(Step::text).orElse(""));
+        firstLine = script.unfinished().map(Step::line).orElse(lines + 1);
+      }
+    }
+    requireNoTransaction(session);
+  }
+
+  /** Runs the steps up to the first that fails. */
+  void run(List<Step> steps, String origin, Cancellation cancellation) throws IOException {
+    for (Step step : steps) {
+      if (ended) {
+        return;
+      }
+      cancellation.check();
+      try {
+        if (step.isCommand()) {
+          command(MetaCommand.parse(step.text()), cancellation);
+        } else {
+          statement(step.text(), cancellation);
+        }
+      } catch (AccioException e) {
+        throw step.place(e, origin);
+      }
+    }
+  }
+
+  private static boolean readLine(Reader in, StringBuilder pending) {
+    try {
+      for (int next = in.read(); next >= 0; next = in.read()) {
+        pending.append((char) next);
+        if (next == '\n') {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      throw SqlText.unreadable(SqlText.STANDARD_INPUT, e);
+    }
+  }
+
+  private void statement(String sql, Cancellation cancellation) throws IOException {
+    long start = System.nanoTime();
+    Supplier<Outcome> work = () -> session.execute(sql, List.of(), cancellation);
+    Outcome outcome =
+        terminal == null ? work.get() : new ProgressLines(terminal, accio::running).during(work);
+    if (terminal != null && outcome instanceof Outcome.Result result && result.endless()) {
+      invocation.tell("Rows are shown as they come. Ctrl-C stops.");
+    }
+    printer().print(outcome, cancellation);
+    if (timing) {
+      printer().remark("Time: " + Amounts.time(Duration.ofNanos(System.nanoTime() - start)));
+    }
+  }
+
+  private void command(MetaCommand.Call call, Cancellation cancellation) throws IOException {
+    String argument = call.argument();
+    Listings listings = new Listings(catalog);
+    switch (call.command()) {
+      case SOURCES -> show(listings::sources, cancellation);
+      case SCHEMAS -> show(() -> listings.schemas(argument), cancellation);
+      case TABLES -> show(() -> listings.tables(argument), cancellation);
+      case DESCRIBE -> show(() -> listings.describe(argument), cancellation);
+      case FUNCTIONS -> show(() -> listings.functions(argument), cancellation);
+      case EXPANDED ->
+          setFormat(call.switched(format == Format.EXPANDED) ? Format.EXPANDED : Format.TABLE);
+      case FORMAT -> setFormat(argument.isEmpty() ? format : call.format());
+      case TIMING -> {
+        timing = call.switched(timing);
+        confirm("Timing is " + (timing ? "on." : "off."));
+      }
+      case INCLUDE -> include(call.file(), cancellation);
+      case HELP -> invocation.out().append(MetaCommand.help()).flush();
+      case QUIT -> ended = true;
+    }
+  }
+
+  private void show(Supplier<Listing> lookUp, Cancellation cancellation) throws IOException {
+    Listing listing = Background.await(Background.start(lookUp), cancellation);
+    printer().print(listing.columns(), listing.cursor(), false, cancellation);
+    listing.failures().forEach(invocation::tell);
+  }
+
+  private void setFormat(Format chosen) {
+    format = chosen;
+    confirm("The format is " + format + ".");
+  }
+
+  private void confirm(String setting) {
+    if (terminal != null) {
+      invocation.tell(setting);
+    }
+  }
+
+  private void include(Path file, Cancellation cancellation) throws IOException {
+    Path absolute = file.toAbsolutePath().normalize();
+    if (!runningFiles.add(absolute)) {
+      throw new AccioException(ErrorCode.INVALID_VALUE, file + " includes itself.");
+    }
+    try {
+      run(Script.of(SqlText.read(file)).all(), file.toString(), cancellation);
+    } finally {
+      runningFiles.remove(absolute);
+    }
+  }
+
+  private OutcomePrinter printer() {
+    return new OutcomePrinter(invocation, format, false);
+  }
+}

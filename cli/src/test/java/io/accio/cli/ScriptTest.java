@@ -1,0 +1,53 @@
+package io.accio.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.accio.cli.Script.Step;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScriptTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT ';', 'it''s;', '\\';",
+        "SELECT E'\\';', e'a'\n'\\';';",
+        "SELECT date'\\', \"a;\"\"\\\";",
+        "SELECT $$;$$, $a$ $$; $a$, $1, a$b$;",
+        "SELECT 1 -- ;\n /* ; /* ; */ ; */;",
+        "SELECT `no sql` (;"
+      })
+  void endsAStatementOnlyAtItsOwnSemicolon(String sql) {
+    assertThat(Script.of(sql + " SELECT 2;").steps())
+        .extracting(Step::text)
+        .containsExactly(sql, "SELECT 2;");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SELECT 1", "SELECT ';", "SELECT \";", "SELECT $a$;$$;", "/* ;", "E'\\"})
+  void waitsForTheRest(String sql) {
+    assertThat(Script.of(sql).steps()).isEmpty();
+    assertThat(Script.of(sql).unfinished()).contains(new Step(sql, 1));
+  }
+
+  @Test
+  void knowsEachStepsLine() {
+    assertThat(Script.of("-- top\nSELECT 1;;\n\n\\d a;b\n-- why\nSELECT\n2; -- end").all())
+        .containsExactly(
+            new Step("-- top\nSELECT 1;", 1), new Step("\\d a;b", 4), new Step("SELECT\n2;", 6));
+  }
+
+  @Test
+  void neverTakesAStatementBeforeACommandForFinished() {
+    assertThat(Script.of("DELETE FROM t \\q").all())
+        .containsExactly(new Step("DELETE FROM t \\q", 1));
+  }
+
+  @Test
+  void readsVeryLongConstants() {
+    String text = "a\\\\''".repeat(200_000);
+
+    assertThat(Script.of("SELECT E'%1$s', '%1$s', $$%1$s$$;".formatted(text)).steps()).hasSize(1);
+  }
+}
