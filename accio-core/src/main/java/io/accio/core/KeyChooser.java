@@ -3,7 +3,6 @@ package io.accio.core;
 import io.accio.algebra.Rel;
 import io.accio.core.place.Restriction;
 import io.accio.core.place.StoredKeys;
-import io.accio.engine.Outcome;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
