@@ -1,6 +1,5 @@
 package io.accio.core;
 
-import io.accio.algebra.Rel;
 import io.accio.core.place.Restriction;
 import io.accio.core.place.StoredKeys;
 import java.util.ArrayList;
@@ -35,8 +34,7 @@ final class KeyChooser implements KeyFilters {
     Map<StoredKeys, Long> counts = new HashMap<>();
     for (KeyQueries each : queries) {
       StoredKeys keys = each.keys();
-      Optional<List<List<String>>> found =
-          stored.read(each.set().sql(), Rel.width(keys), keys.worthUpTo());
+      Optional<List<List<String>>> found = each.read(stored);
       found.ifPresent(columns -> counts.put(keys, (long) columns.get(0).size()));
       found
           .map(columns -> Restriction.of(keys, columns))

@@ -3,6 +3,7 @@ package io.accio.core;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way to fetch fewer rows for a pushdown once the pushdowns that it depends on are stored. The
@@ -42,6 +43,11 @@ public interface KeyFilters {
      * @return the values of each column; empty if there are more rows than {@code most}
      */
     Optional<List<List<String>>> read(String sql, int columns, long most);
+
+    /** A pushdown's values as text, if it has just one row and that is at hand without a query. */
+    default Optional<List<@Nullable String>> onlyRow(String pushdown) {
+      return Optional.empty();
+    }
   }
 
   /** What a source is told of a set of keys. */

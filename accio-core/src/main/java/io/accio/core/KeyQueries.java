@@ -1,5 +1,6 @@
 package io.accio.core;
 
+import io.accio.algebra.Leaf;
 import io.accio.algebra.Measure;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
@@ -8,19 +9,25 @@ import io.accio.core.place.Restriction;
 import io.accio.core.place.StoredKeys;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The target engine's queries for one set of keys.
  *
  * @param bounds gives the least and the greatest key, for a type whose range can be sent
  */
-record KeyQueries(StoredKeys keys, KeyFilters.KeySet set, Optional<String> bounds) {
+record KeyQueries(StoredKeys keys, RelNode values, KeyFilters.KeySet set, Optional<String> bounds) {
   /**
    * Writes the queries.
    *
@@ -41,7 +48,37 @@ record KeyQueries(StoredKeys keys, KeyFilters.KeySet set, Optional<String> bound
       bounds = Optional.of(write.apply(asText(row), List.of("low", "high")));
     }
     return new KeyQueries(
-        keys, new KeyFilters.KeySet(keys.column(), sql, keys.worthUpTo()), bounds);
+        keys, values, new KeyFilters.KeySet(keys.column(), sql, keys.worthUpTo()), bounds);
+  }
+
+  /** The keys, column by column; empty if there are more than are worth sending. */
+  Optional<List<List<String>>> read(KeyFilters.StoredRows stored) {
+    return ofOnlyRow(stored).or(() -> stored.read(set.sql(), Rel.width(keys), keys.worthUpTo()));
+  }
+
+  /** Spares the query where the keys are just some columns of a fetch that had one row. */
+  private Optional<List<List<String>>> ofOnlyRow(KeyFilters.StoredRows stored) {
+    RelNode rows = values instanceof Project project ? project.getInput() : values;
+    List<RexNode> columns =
+        values instanceof Project project ? project.getProjects() : Rex.columns(values);
+    if (!(keys.worthUpTo() > 0
+        && rows instanceof Leaf.Local table
+        && columns.stream().allMatch(RexInputRef.class::isInstance))) {
+      return Optional.empty();
+    }
+    return stored.onlyRow(table.table().simpleName()).map(row -> pick(row, columns));
+  }
+
+  private static List<List<String>> pick(List<@Nullable String> row, List<RexNode> columns) {
+    List<List<String>> key = new ArrayList<>();
+    for (RexNode column : columns) {
+      String text = row.get(((RexInputRef) column).getIndex());
+      if (text == null) {
+        return Collections.nCopies(columns.size(), List.of());
+      }
+      key.add(List.of(text));
+    }
+    return key;
   }
 
   /** The range of the keys, if it is narrow enough to send. */

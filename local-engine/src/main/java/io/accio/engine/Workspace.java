@@ -19,8 +19,10 @@ import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -49,6 +51,7 @@ final class Workspace implements Answer {
   private final Cancellation stop;
   private final Executor threads;
   private final List<TableLoader> loaders = new ArrayList<>();
+  private final Map<String, OnlyRow> onlyRows = new HashMap<>();
   private final Set<String> created = new HashSet<>();
   private @Nullable DuckDBConnection session;
   private @Nullable Interrupter interrupter;
@@ -71,7 +74,18 @@ final class Workspace implements Answer {
   public Fetch.Destination destination(Pushdown pushdown) {
     TableLoader loader = new TableLoader(batches -> store(pushdown, batches));
     loaders.add(loader);
-    return loader;
+
+    if (plan.pushdowns().stream().noneMatch(other -> other.dependsOn().contains(pushdown.name()))) {
+      return loader;
+    }
+    OnlyRow noting = new OnlyRow(pushdown.columns(), allocator, loader);
+    onlyRows.put(pushdown.name(), noting);
+    return noting;
+  }
+
+  @Override
+  public Optional<List<@Nullable String>> onlyRow(String pushdown) {
+    return Optional.ofNullable(onlyRows.get(pushdown)).flatMap(OnlyRow::get);
   }
 
   @Override

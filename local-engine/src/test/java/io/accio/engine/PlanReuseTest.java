@@ -151,6 +151,30 @@ class PlanReuseTest {
     assertThatThrownBy(() -> answer(ACCIO, sql, List.of(1))).hasMessageContaining("no table");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "i::bigint",
+        "'it''s ' || i",
+        "i::char(6)",
+        "(i / 8.0)::numeric(9, 3)",
+        "date '0001-01-09' - i",
+        "timestamptz '2020-01-01' + i * interval '1.5 s'",
+        "md5(i::text)::uuid"
+      })
+  void aLoneRowGivesItsKeyOrNone(String key) {
+    String table = "keyed" + Integer.toUnsignedString(key.hashCode());
+    DATABASE.execute(
+        "CREATE TABLE %s AS SELECT i, CASE WHEN i > 1 THEN %s END AS k".formatted(table, key)
+            + " FROM generate_series(1, 20000) i",
+        "ANALYZE " + table);
+    String sql =
+        "SELECT b.i FROM crm.%1$s a JOIN shop.%1$s b USING (k) WHERE a.i = ?".formatted(table);
+
+    assertThat(answer(ACCIO, sql, List.of(1))).isEmpty();
+    assertThat(answer(ACCIO, sql, List.of(77))).containsExactly(List.of("77"));
+  }
+
   @Test
   void theClockMovesOn() {
     String sql = "SELECT now() FROM crm.customer WHERE id = 1";
