@@ -1,6 +1,13 @@
 package io.accio.engine.delta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import io.accio.algebra.Types;
+import io.accio.catalog.Column;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import io.accio.core.PlanColumn;
 import io.accio.core.ViewQuery;
 import io.accio.core.bind.BoundQuery;
@@ -10,27 +17,44 @@ import io.accio.target.LocalTables;
 import io.accio.types.SqlType;
 import java.sql.Connection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A view's query, checked and analysed. One thread at a time may use it and its maintainers. */
 public final class CompiledView {
+  /** Raise it when the tables of a stage change in layout, or DuckDB's hash() in its values. */
+  private static final int FORMAT = 1;
+
   private final BoundQuery query;
   private final Inputs inputs;
+  private final Method method;
+  private final String fingerprint;
 
   private CompiledView(BoundQuery query) {
     this.query = query;
     this.inputs = new Inputs(query);
+    Staging staging = stage("view", hold(this::anywhere), new Holdings());
+    this.method = staging.method();
+    Hasher hasher = Hashing.sha256().newHasher().putInt(FORMAT);
+    for (Stage stage : staging.stages()) {
+      hasher.putString(StoredSql.of(stage.rule().query()) + stage.rule().keys(), UTF_8);
+    }
+    this.fingerprint = hasher.hash().toString();
   }
 
   /**
    * Reads the sources' catalogs, but no rows.
    *
    * @param local the local tables and the other views
-   * @throws io.accio.config.AccioException if the query is wrong or volatile
+   * @throws AccioException if the query is wrong or volatile
    */
   public static CompiledView compile(String sql, Sources sources, LocalTables local) {
-    return new CompiledView(ViewQuery.of(sql, sources, local));
+    try {
+      return new CompiledView(ViewQuery.of(sql, sources, local));
+    } catch (StackOverflowError e) {
+      throw new AccioException(ErrorCode.TOO_LARGE, "The view's query is nested too deeply.");
+    }
   }
 
   /** Each table that it reads, once. */
@@ -44,12 +68,12 @@ public final class CompiledView {
   }
 
   public Method method() {
-    return new Method(false, List.of("recompute the query"));
+    return method;
   }
 
   /** State that was made under another fingerprint needs {@link Maintainer#rebuild} before use. */
   public String fingerprint() {
-    return "0";
+    return fingerprint;
   }
 
   /**
@@ -61,7 +85,24 @@ public final class CompiledView {
    */
   public Maintainer maintainer(
       Connection connection, String name, Function<ViewInput, Tables> tables) {
-    return new Maintainer(connection, name, query.map(root -> inputs.over(root, tables)));
+    Map<ViewInput, Holding> held = hold(tables);
+    Holdings holdings = new Holdings();
+    return new Maintainer(connection, held, holdings, stage(name, held, holdings).stages());
+  }
+
+  private Map<ViewInput, Holding> hold(Function<ViewInput, Tables> tables) {
+    return inputs.hold(query.root().getCluster(), tables);
+  }
+
+  private Staging stage(String name, Map<ViewInput, Holding> held, Holdings holdings) {
+    held.values().forEach(holdings::add);
+    return new Staging(query.map(root -> inputs.over(root, held)), name, holdings);
+  }
+
+  /** Names that do not depend on where the store keeps an input. */
+  private Tables anywhere(ViewInput input) {
+    return new Tables(
+        input.toString(), "changes", input.columns().stream().map(Column::name).toList());
   }
 
   private PlanColumn column(int position) {

@@ -5,17 +5,18 @@ import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.catalog.Column;
 import io.accio.core.bind.BoundQuery;
-import io.accio.target.LocalTable;
+import io.accio.types.SqlType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** The tables that a query with pruned columns reads, and which of their columns. */
 final class Inputs {
@@ -34,27 +35,38 @@ final class Inputs {
     return List.copyOf(inputs.values());
   }
 
-  RelNode over(RelNode relation, Function<ViewInput, Tables> tables) {
+  /** Where each input is held. */
+  Map<ViewInput, Holding> hold(RelOptCluster cluster, Function<ViewInput, Tables> tables) {
+    Map<ViewInput, Holding> holdings = new LinkedHashMap<>();
+    for (ViewInput input : inputs.values()) {
+      List<SqlType> types = input.columns().stream().map(Column::type).toList();
+      holdings.put(input, new Holding(cluster, tables.apply(input), types, key(input)));
+    }
+    return holdings;
+  }
+
+  /** The same relation, read from where its inputs are held. */
+  RelNode over(RelNode relation, Map<ViewInput, Holding> holdings) {
     Read read = read(relation).orElse(null);
     if (read == null) {
-      return Rel.mapInputs(relation, input -> over(input, tables));
+      return Rel.mapInputs(relation, input -> over(input, holdings));
     }
-    ViewInput input = Objects.requireNonNull(inputs.get(read.identity));
+    RelNode rows = Objects.requireNonNull(holdings.get(inputs.get(read.identity))).rows();
     ImmutableBitSet held = Objects.requireNonNull(used.get(read.identity));
-    Tables place = tables.apply(input);
-    List<Column> columns =
-        IntStream.range(0, input.columns().size())
-            .mapToObj(
-                i -> Column.plain(place.columns().get(i), input.columns().get(i).type(), true))
-            .toList();
-    RelNode leaf =
-        new Leaf.Local(
-            relation.getCluster(), new LocalTable(List.of("t"), place.rows(), columns, 0));
     return relation instanceof Project project
         ? Rel.project(
-            leaf,
+            rows,
             project.getProjects().stream().map(each -> Rex.renumber(each, held::indexOf)).toList())
-        : leaf;
+        : rows;
+  }
+
+  private static @Nullable ImmutableBitSet key(ViewInput input) {
+    List<String> key =
+        input instanceof ViewInput.OfSource source ? source.table().primaryKey() : List.of();
+    List<String> names = input.columns().stream().map(Column::name).toList();
+    return key.isEmpty() || !names.containsAll(key)
+        ? null
+        : ImmutableBitSet.of(key.stream().map(names::indexOf).toList());
   }
 
   private void collect(RelNode relation) {

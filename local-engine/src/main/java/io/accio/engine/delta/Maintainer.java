@@ -1,93 +1,91 @@
 package io.accio.engine.delta;
 
-import io.accio.algebra.Leaf;
-import io.accio.algebra.Rel;
-import io.accio.core.bind.BoundQuery;
-import io.accio.dialect.duckdb.DuckDbSyntax;
-import io.accio.sql.SqlWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
 
 /**
  * Keeps one view's tables current. It works inside the caller's transaction, which it neither
  * begins nor ends, and may be used again after that has been rolled back.
  */
-public final class Maintainer implements AutoCloseable {
-  private final Connection connection;
-  private final Tables tables;
-  private final String query;
+public final class Maintainer {
+  private final Statements statements;
+  private final Map<ViewInput, Holding> inputs;
+  private final Holdings holdings;
+  private final List<Stage> stages;
+  private final State view;
+  private long recomputes;
 
-  Maintainer(Connection connection, String name, BoundQuery bound) {
-    this.connection = connection;
-    this.tables =
-        new Tables(name, name + "__changes", Leaf.Named.numbered(Rel.width(bound.root())));
-    this.query =
-        new SqlWriter(DuckDbSyntax.local())
-            .write(bound.root(), bound.shared(), tables.columns())
-            .sql();
+  Maintainer(
+      Connection connection,
+      Map<ViewInput, Holding> inputs,
+      Holdings holdings,
+      List<Stage> stages) {
+    this.statements = new Statements(connection);
+    this.inputs = inputs;
+    this.holdings = holdings;
+    this.stages = stages;
+    this.view = stages.get(stages.size() - 1).state();
   }
 
-  /** The view's own tables. That of its changes is temporary, and has each row at most once. */
+  /**
+   * The view's own tables. That of its changes has each row at most once. It is temporary, and is
+   * there from a step that reports changes until {@link #clear}.
+   */
   public Tables tables() {
-    return tables;
+    return view.holding().tables();
   }
 
   /** Makes and fills the tables of a new view, and tells how many rows it has. */
   public long create() throws SQLException {
-    run("CREATE TABLE %s AS FROM (%s) LIMIT 0", tables.rows(), query);
-    return run("INSERT INTO %s %s", tables.rows(), query);
+    for (Stage stage : stages) {
+      stage.state().create(statements, stage.rule().query());
+    }
+    return view.holding().size().rows();
   }
 
-  /** Follows the inputs' changes, and tells how many rows the table of its own changes has. */
+  /**
+   * Follows the inputs' changes, and tells how many rows the table of its own changes has.
+   *
+   * <p>It can fail where the query would not, as it may try an expression on a new row together
+   * with a removed one. Only a failure of {@link #rebuild} is the view's.
+   */
   public long apply(Function<ViewInput, Size> sizes) throws SQLException {
-    return rebuild();
+    inputs.forEach((input, holding) -> holding.resize(sizes.apply(input)));
+    for (Stage stage : stages) {
+      if (stage.advance(statements, holdings, tables().rows() + "__scratch")) {
+        recomputes++;
+      }
+    }
+    return view.holding().size().changes();
   }
 
   /** Likewise, from the inputs' rows alone: it trusts nothing of its state but the view's rows. */
   public long rebuild() throws SQLException {
-    String columns = String.join(", ", List.copyOf(tables.columns()));
-    run(
-        "CREATE TEMPORARY TABLE IF NOT EXISTS %s AS SELECT %s, 1::BIGINT AS %s FROM %s LIMIT 0",
-        tables.changes(), columns, Tables.WEIGHT, tables.rows());
-    run("INSERT INTO %s SELECT %s, -1 FROM %s", tables.changes(), columns, tables.rows());
-    run("DELETE FROM %s", tables.rows());
-    run("INSERT INTO %s %s", tables.rows(), query);
-    run(
-        "CREATE OR REPLACE TEMPORARY TABLE %1$s__next AS SELECT %3$s, sum(%4$s)::BIGINT AS w"
-            + " FROM (FROM %2$s UNION ALL SELECT *, 1 FROM %1$s) GROUP BY %3$s HAVING w <> 0",
-        tables.rows(), tables.changes(), columns, Tables.WEIGHT);
-    clear();
-    return run("INSERT INTO %s FROM %s__next", tables.changes(), tables.rows());
+    String name = tables().rows();
+    RelNode before =
+        new Scratch(statements, "before__" + name + "__", Long.MAX_VALUE).store(view.rows());
+    statements.dropFamily(name);
+    create();
+    recomputes++;
+    return view.note(statements, Weights.difference(before, view.rows())).rows();
   }
 
-  /** Empties the table of changes. Call it once that has been read, and before the commit. */
+  /** How often it has recomputed a stage, by its method or by cost, or has been rebuilt. */
+  public long recomputes() {
+    return recomputes;
+  }
+
+  /** Drops its temporary tables. Call it once the changes have been read, and before the commit. */
   public void clear() throws SQLException {
-    run(
-        "CREATE TEMPORARY TABLE IF NOT EXISTS %s AS SELECT *, 1::BIGINT AS %s FROM %s LIMIT 0",
-        tables.changes(), Tables.WEIGHT, tables.rows());
-    run("DELETE FROM %s", tables.changes());
+    statements.dropTemporary();
   }
 
   /** Drops every table of the view that was given this name. */
   public static void drop(Connection connection, String name) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      for (String suffix : List.of("", "__changes", "__next")) {
-        statement.execute("DROP TABLE IF EXISTS " + name + suffix);
-      }
-    }
-  }
-
-  /** Frees its prepared statements, and leaves the connection open. */
-  @Override
-  public void close() throws SQLException {}
-
-  private long run(String format, Object... arguments) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(format.formatted(arguments));
-      return statement.getLargeUpdateCount();
-    }
+    new Statements(connection).dropFamily(name);
   }
 }

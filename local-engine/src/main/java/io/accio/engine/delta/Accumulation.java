@@ -1,0 +1,187 @@
+package io.accio.engine.delta;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Measure;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.engine.delta.Totals.Count;
+import io.accio.engine.delta.Totals.Extreme;
+import io.accio.engine.delta.Totals.Sum;
+import io.accio.engine.delta.Totals.Total;
+import io.accio.function.Argument;
+import io.accio.function.Call;
+import io.accio.types.SqlType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * An aggregate kept as each group's keys and {@link Totals}. A change adds its value times its
+ * weight to a sum. A least or greatest value stands until a row that may have held it is removed;
+ * only then is that group read again.
+ */
+final class Accumulation implements Rule {
+  private final RelNode input;
+  private final List<Integer> inputKeys;
+  private final Totals totals;
+  private final List<Extreme> extremes;
+  private final RelNode query;
+  private final String operator;
+
+  Accumulation(Aggregate aggregate, String operator) {
+    this.input = aggregate.getInput();
+    this.inputKeys = aggregate.getGroupSet().asList();
+    this.totals = new Totals(aggregate);
+    this.extremes =
+        totals.all().stream().filter(Extreme.class::isInstance).map(Extreme.class::cast).toList();
+    this.query = totalled(input);
+    this.operator = operator;
+  }
+
+  /** The aggregate's rows, from the stage's. */
+  RelNode results(RelNode state) {
+    return Rel.project(state, totals.results());
+  }
+
+  @Override
+  public RelNode query() {
+    return query;
+  }
+
+  @Override
+  public List<Integer> keys() {
+    return ImmutableBitSet.range(inputKeys.size()).asList();
+  }
+
+  @Override
+  public boolean groups() {
+    return true;
+  }
+
+  @Override
+  public String describe() {
+    return operator
+        + ": by delta"
+        + (extremes.isEmpty() ? "" : "; a group that loses its least or greatest value is reread");
+  }
+
+  @Override
+  public Optional<RelNode> changes(Step step, State state) throws SQLException {
+    // An update that leaves an extreme as it is must not look like its removal.
+    Optional<Leaf.Local> changed =
+        extremes.isEmpty() ? step.deltas().stored(input) : step.deltas().net(input);
+    if (changed.isEmpty()) {
+      return Optional.empty();
+    }
+    RelNode delta = changed.get();
+    RelNode before =
+        inputKeys.isEmpty()
+            ? state.rows()
+            : step.scratch().store(state.near(Rel.pick(delta, inputKeys)));
+    RelNode merged = merged(before, delta);
+    RelNode after = extremes.isEmpty() ? merged : mended(step, step.scratch().store(merged));
+    return Optional.of(Weights.difference(before, after));
+  }
+
+  private RelNode totalled(RelNode rows) {
+    return combined(Rel.project(rows, shares(Weights.ONE)), totals.all());
+  }
+
+  /** The groups' new totals, and then for each extreme the most extreme value that has gone. */
+  private RelNode merged(RelNode before, RelNode delta) {
+    RexNode weight = Weights.of(delta);
+    List<RexNode> shares = shares(weight);
+    List<RexNode> nothingGone = new ArrayList<>();
+    List<Total> columns = new ArrayList<>(totals.all());
+    for (Extreme extreme : extremes) {
+      shares.add(Calls.when(Rex.not(Weights.isPositive(weight)), extreme.value()));
+      nothingGone.add(Rex.constant(Types.of(extreme.value()), null));
+      columns.add(extreme);
+    }
+    RelNode groups =
+        combined(
+            Rel.unionAll(List.of(Rel.append(before, nothingGone), Rel.project(delta, shares))),
+            columns);
+    return inputKeys.isEmpty()
+        ? groups
+        : Rel.filter(groups, List.of(Weights.isPositive(Rex.column(groups, inputKeys.size()))));
+  }
+
+  /** The merged groups, with those read again that may have lost an extreme. */
+  private RelNode mended(Step step, RelNode merged) throws SQLException {
+    int width = Rel.width(query);
+    List<RexNode> losses = new ArrayList<>();
+    for (Extreme extreme : extremes) {
+      losses.add(
+          Rex.test(
+              extreme.least()
+                  ? SqlStdOperatorTable.LESS_THAN_OR_EQUAL
+                  : SqlStdOperatorTable.GREATER_THAN_OR_EQUAL,
+              Rex.column(merged, width + losses.size()),
+              Rex.column(merged, inputKeys.size() + totals.all().indexOf(extreme))));
+    }
+    RexNode lost = Rex.coalesce(List.of(Rex.or(losses), Rex.FALSE));
+    RelNode intact = Rel.prefix(Rel.filter(merged, List.of(Rex.not(lost))), width);
+    Optional<Leaf.Local> stale =
+        Scratch.unlessEmpty(
+            step.scratch().store(Rel.pick(Rel.filter(merged, List.of(lost)), keys())));
+    if (stale.isEmpty()) {
+      return intact;
+    }
+    return inputKeys.isEmpty()
+        ? query
+        : Rel.unionAll(
+            List.of(intact, totalled(step.lookup().groups(input, inputKeys, stale.get()))));
+  }
+
+  /** A row's keys, and what it brings to each total. */
+  private List<RexNode> shares(RexNode weight) {
+    List<RexNode> shares = new ArrayList<>();
+    inputKeys.forEach(key -> shares.add(Rex.column(input, key)));
+    for (Total total : totals.all()) {
+      if (total instanceof Count count) {
+        shares.add(Calls.when(count.condition(), weight));
+      } else if (total instanceof Sum sum) {
+        shares.add(Weights.times(sum.value(), weight));
+      } else if (total instanceof Extreme extreme) {
+        RexNode comes = weight.equals(Weights.ONE) ? Rex.TRUE : Weights.isPositive(weight);
+        shares.add(Calls.when(comes, extreme.value()));
+      }
+    }
+    return shares;
+  }
+
+  /** Combines the shares of each group, keeping their types. */
+  private RelNode combined(RelNode shares, List<Total> columns) {
+    int keys = inputKeys.size();
+    List<Measure> measures =
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> combining(columns.get(i), shares, keys + i))
+            .toList();
+    RelNode groups = Rel.aggregate(shares, keys, measures);
+    List<RexNode> values = Rex.columns(groups);
+    for (int i = 0; i < columns.size(); i++) {
+      if (!(columns.get(i) instanceof Extreme)) {
+        SqlType type = Types.of(shares, keys + i);
+        RexNode zero = Calls.converted(Rex.bigint(0), type);
+        values.set(keys + i, Rex.coalesce(List.of(values.get(keys + i), zero)));
+      }
+    }
+    return Rel.project(groups, values);
+  }
+
+  private static Measure combining(Total total, RelNode shares, int column) {
+    SqlType type = Types.of(shares, column);
+    String name = total instanceof Extreme extreme ? (extreme.least() ? "min" : "max") : "sum";
+    return new Measure(
+        new Call(name, List.of(Argument.of(type)), type), List.of(column), false, null, List.of());
+  }
+}

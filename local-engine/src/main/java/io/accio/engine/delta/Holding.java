@@ -1,0 +1,70 @@
+package io.accio.engine.delta;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Types;
+import io.accio.catalog.Column;
+import io.accio.target.LocalTable;
+import io.accio.types.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** A relation that DuckDB holds, an input or a stage's state, and how large it is at this step. */
+final class Holding {
+  private final Tables tables;
+  private final Leaf.Local rows;
+  private final @Nullable ImmutableBitSet key;
+  private Size size = new Size(0, 0);
+
+  /** The key only guides the order of joins, so no answer depends on its being one. */
+  Holding(
+      RelOptCluster cluster, Tables tables, List<SqlType> types, @Nullable ImmutableBitSet key) {
+    this.tables = tables;
+    this.rows = leaf(cluster, tables.rows(), tables.columns(), types, 0);
+    this.key = key;
+  }
+
+  /** Some columns of whatever can stand in a FROM clause. */
+  static Leaf.Local leaf(
+      RelOptCluster cluster, String from, List<String> names, List<SqlType> types, long rows) {
+    List<Column> columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> Column.plain(names.get(i), types.get(i), true))
+            .toList();
+    return new Leaf.Local(cluster, new LocalTable(List.of("t"), from, columns, rows));
+  }
+
+  Tables tables() {
+    return tables;
+  }
+
+  Leaf.Local rows() {
+    return rows;
+  }
+
+  /** Its latest changes, weighted. */
+  RelNode changes() {
+    List<String> names = new ArrayList<>(tables.columns());
+    names.add(Tables.WEIGHT);
+    List<SqlType> types = new ArrayList<>(Types.of(rows));
+    types.add(SqlType.BIGINT);
+    return leaf(rows.getCluster(), tables.changes(), names, types, size.changes());
+  }
+
+  Optional<ImmutableBitSet> key() {
+    return Optional.ofNullable(key);
+  }
+
+  Size size() {
+    return size;
+  }
+
+  void resize(Size latest) {
+    size = latest;
+  }
+}

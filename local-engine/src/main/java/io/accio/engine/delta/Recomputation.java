@@ -1,0 +1,20 @@
+package io.accio.engine.delta;
+
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * Rows that are computed anew after any change beneath them, and compared with those before.
+ *
+ * @param isWhole false if they come from a few stored rows, however large the tables are
+ */
+record Recomputation(RelNode query, String describe, boolean isWhole) implements Rule {
+  static Recomputation of(RelNode query, String operator, String reason) {
+    return new Recomputation(query, operator + ": recomputed, as " + reason, true);
+  }
+
+  @Override
+  public Optional<RelNode> changes(Step step, State state) {
+    return Optional.of(Weights.difference(state.rows(), query));
+  }
+}

@@ -1,0 +1,45 @@
+package io.accio.engine.delta;
+
+import java.sql.SQLException;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
+
+/** A part of a view whose rows are stored. */
+record Stage(Rule rule, State state) {
+  /** Fewer rows than this cost less than the statements that handle them. */
+  private static final long FREE_ROWS = 50_000;
+
+  /** A recompute streams about so many rows of its inputs in the time that a delta stores one. */
+  private static final long STREAMED_PER_STORED = 5;
+
+  /** Follows the changes beneath it, and tells whether it has recomputed all its rows for that. */
+  boolean advance(Statements statements, Holdings holdings, String scratchPrefix)
+      throws SQLException {
+    state.begin(statements);
+    Size inputs = holdings.beneath(rule.query());
+    if (inputs.changes() == 0) {
+      return false;
+    }
+    // A recompute must also compare its old rows with its new ones.
+    long cost = FREE_ROWS + inputs.rows() / STREAMED_PER_STORED + 2 * state.holding().size().rows();
+    if (inputs.changes() <= cost
+        && follows(statements, new Step(holdings, new Scratch(statements, scratchPrefix, cost)))) {
+      return rule instanceof Recomputation recomputation && recomputation.isWhole();
+    }
+    state.change(statements, Weights.difference(state.rows(), rule.query()));
+    return true;
+  }
+
+  private boolean follows(Statements statements, Step step) throws SQLException {
+    Optional<RelNode> changes;
+    try {
+      changes = rule.changes(step, state);
+    } catch (Scratch.Exhausted e) {
+      return false;
+    }
+    if (changes.isPresent()) {
+      state.change(statements, changes.get());
+    }
+    return true;
+  }
+}

@@ -1,0 +1,141 @@
+package io.accio.engine.delta;
+
+import static java.util.stream.Collectors.joining;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Types;
+import io.accio.dialect.duckdb.DuckDbSyntax;
+import io.accio.types.SqlType;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+
+/**
+ * The table of a stage's rows. Each has a digest of the columns by which it is sought: DuckDB skips
+ * rows early in a scan only for an equality on one column, which NULLs would not pass.
+ */
+final class State {
+  private final Holding holding;
+  private final List<SqlType> types;
+  private final List<Integer> keys;
+  private final String table;
+  private boolean counted;
+
+  /** With no keys, whole rows are sought. */
+  State(Holding holding, List<Integer> keys) {
+    this.holding = holding;
+    this.types = Types.of(holding.rows());
+    this.keys = keys;
+    this.table = holding.tables().rows();
+  }
+
+  Holding holding() {
+    return holding;
+  }
+
+  Leaf.Local rows() {
+    return holding.rows();
+  }
+
+  /** Rows lie in the order of their keys, so that a join on them can skip most of the table. */
+  long create(Statements statements, RelNode rows) throws SQLException {
+    statements.run(
+        "CREATE TABLE %s (%sdigest UBIGINT)"
+            .formatted(
+                table, each(i -> StoredSql.column(i) + " " + DuckDbSyntax.typeName(types.get(i)))));
+    String order = keys.isEmpty() ? "" : " ORDER BY " + StoredSql.column(keys.get(0));
+    long count = insert(statements, "(" + StoredSql.of(rows) + ")" + order);
+    holding.resize(new Size(count, 0));
+    counted = true;
+    return count;
+  }
+
+  /** Starts a step, in which it has not changed so far. */
+  void begin(Statements statements) throws SQLException {
+    long rows =
+        counted
+            ? holding.size().rows()
+            : statements.numbers("SELECT count(*) FROM " + table).get(0);
+    holding.resize(new Size(rows, 0));
+    counted = true;
+  }
+
+  /** The rows that have these keys, in the order of its own, and perhaps some more. */
+  RelNode near(RelNode wanted) {
+    String from =
+        "(FROM %s WHERE digest IN (SELECT %s FROM (%s)))"
+            .formatted(table, digest(i -> StoredSql.column(keys.indexOf(i))), StoredSql.of(wanted));
+    return Holding.leaf(wanted.getCluster(), from, holding.tables().columns(), types, 0);
+  }
+
+  /** Notes the net of some changes as its own, without making them. */
+  Tally note(Statements statements, RelNode weighted) throws SQLException {
+    String changes = holding.tables().changes();
+    long rows = statements.keep(changes, StoredSql.net(weighted, Tables.WEIGHT));
+    if (rows == 0) {
+      return new Tally(0, 0, 0);
+    }
+    List<Long> sums =
+        statements.numbers(
+            "SELECT sum(greatest(%1$s, 0)), sum(greatest(-%1$s, 0)) FROM %2$s"
+                .formatted(Tables.WEIGHT, changes));
+    return new Tally(rows, sums.get(0), sums.get(1));
+  }
+
+  /** How many rows a table of changes has, and how many copies they add and remove. */
+  record Tally(long rows, long added, long removed) {}
+
+  void change(Statements statements, RelNode weighted) throws SQLException {
+    Tally tally = note(statements, weighted);
+    if (tally.removed > 0 && delete(statements) != tally.removed) {
+      throw new SQLException("The changes of a view remove rows that " + table + " does not have.");
+    }
+    if (tally.added > 0) {
+      insert(statements, StoredSql.copies(holding.tables().changes(), Tables.WEIGHT));
+    }
+    long rows = Math.max(0, holding.size().rows() + tally.added - tally.removed);
+    holding.resize(new Size(rows, tally.rows));
+  }
+
+  private long insert(Statements statements, String from) throws SQLException {
+    return statements.run(
+        "INSERT INTO %s SELECT %s%s FROM %s"
+            .formatted(table, each(StoredSql::column), digest(StoredSql::column), from));
+  }
+
+  private long delete(Statements statements) throws SQLException {
+    return statements.run(
+        """
+        DELETE FROM %1$s WHERE rowid IN (
+          SELECT held.id
+          FROM (SELECT rowid AS id, * FROM %1$s
+                WHERE digest IN (SELECT %3$s FROM %2$s WHERE %4$s < 0)) AS held
+          JOIN %2$s AS gone ON gone.%4$s < 0 AND %5$s
+          QUALIFY row_number() OVER (PARTITION BY gone.rowid) <= -gone.%4$s)
+        """
+            .formatted(
+                table,
+                holding.tables().changes(),
+                digest(StoredSql::column),
+                Tables.WEIGHT,
+                StoredSql.identical("held", "gone", types)));
+  }
+
+  /** A key whose equal values DuckDB would hash differently is left out. */
+  private String digest(IntFunction<String> column) {
+    IntStream digested =
+        keys.isEmpty()
+            ? IntStream.range(0, types.size())
+            : keys.stream().mapToInt(i -> i).filter(i -> StoredSql.comparesAsStored(types.get(i)));
+    return digested
+        .mapToObj(i -> ", " + StoredSql.cast(column.apply(i), types.get(i)))
+        .collect(joining("", "hash(0", ")"));
+  }
+
+  /** A list with a comma after each item, as there may be none. */
+  private String each(IntFunction<String> item) {
+    return IntStream.range(0, types.size()).mapToObj(i -> item.apply(i) + ", ").collect(joining());
+  }
+}

@@ -1,0 +1,12 @@
+package io.accio.engine.delta;
+
+/** What a rule works with while it follows one batch of changes. */
+record Step(Holdings holdings, Scratch scratch) {
+  Deltas deltas() {
+    return new Deltas(this);
+  }
+
+  Lookup lookup() {
+    return new Lookup(this);
+  }
+}
