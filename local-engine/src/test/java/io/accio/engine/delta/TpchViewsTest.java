@@ -45,7 +45,9 @@ class TpchViewsTest {
           INSERT INTO partsupp FROM old_offers;
           INSERT INTO supplier FROM old_suppliers;
           DELETE FROM customer WHERE c_custkey % 17 = 0;
-          UPDATE part SET p_brand = 'Brand#23  ', p_container = 'MED BOX   ' WHERE p_partkey % 99 = 0;
+          UPDATE part SET p_brand = 'Brand#23  ', p_container = 'MED BOX   ', p_size = 3
+            WHERE p_partkey % 49 = 0;
+          UPDATE supplier SET s_nationkey = 2 + s_suppkey % 2 WHERE s_suppkey % 3 = 0;
           UPDATE nation SET n_regionkey = 2 WHERE n_nationkey = 7;
           DELETE FROM lineitem WHERE (l_orderkey + l_linenumber) % 23 = 0
           """);
