@@ -51,7 +51,7 @@ final class Workspace implements Answer {
   private final Cancellation stop;
   private final Executor threads;
   private final List<TableLoader> loaders = new ArrayList<>();
-  private final Map<String, OnlyRow> onlyRows = new HashMap<>();
+  private final Map<String, PointLoader> points = new HashMap<>();
   private final Set<String> created = new HashSet<>();
   private @Nullable DuckDBConnection session;
   private @Nullable Interrupter interrupter;
@@ -75,17 +75,17 @@ final class Workspace implements Answer {
     TableLoader loader = new TableLoader(batches -> store(pushdown, batches));
     loaders.add(loader);
 
-    if (plan.pushdowns().stream().noneMatch(other -> other.dependsOn().contains(pushdown.name()))) {
+    if (pushdown.estimatedRows() != 1) {
       return loader;
     }
-    OnlyRow noting = new OnlyRow(pushdown.columns(), allocator, loader);
-    onlyRows.put(pushdown.name(), noting);
-    return noting;
+    PointLoader point = new PointLoader(pushdown, allocator, loader, this::execute);
+    points.put(pushdown.name(), point);
+    return point;
   }
 
   @Override
   public Optional<List<@Nullable String>> onlyRow(String pushdown) {
-    return Optional.ofNullable(onlyRows.get(pushdown)).flatMap(OnlyRow::get);
+    return Optional.ofNullable(points.get(pushdown)).flatMap(PointLoader::onlyRow);
   }
 
   @Override
@@ -169,6 +169,15 @@ final class Workspace implements Answer {
       interrupter = new Interrupter(stop, threads, () -> DuckDbStream.interrupt(connection));
     }
     return session;
+  }
+
+  private synchronized void execute(String sql) {
+    stop.check();
+    try (Statement statement = session().createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
   }
 
   /** Takes the batches out of the queue and adds them to the pushdown's table. */

@@ -56,6 +56,10 @@ final class HandPlans implements AutoCloseable {
   }
 
   static Pushdown pushdown(String name, String source, String sql, SqlType... types) {
+    return expecting(0, name, source, sql, types);
+  }
+
+  static Pushdown expecting(long rows, String name, String source, String sql, SqlType... types) {
     return new Pushdown(
         name,
         source,
@@ -64,7 +68,7 @@ final class HandPlans implements AutoCloseable {
         List.of(),
         columns(types),
         List.of(),
-        0,
+        rows,
         List.of(),
         KeyFilters.NONE,
         Feedback.NONE,

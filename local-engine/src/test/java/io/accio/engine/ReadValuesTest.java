@@ -114,6 +114,21 @@ class ReadValuesTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("postgresEdges")
+  void keepsALoneRowAsConstants(SqlType type, List<String> values) {
+    for (String value : values) {
+      String sql = "SELECT '%s'::%s, NULL::%2$s".formatted(value, type);
+      assertThat(plans.run(throughDuckDb(HandPlans.expecting(1, "p", "postgres", sql, type, type))))
+          .containsExactly(value + "|null");
+    }
+    String none = "SELECT NULL::%s WHERE false".formatted(type);
+    assertThat(plans.run(throughDuckDb(HandPlans.expecting(1, "p", "postgres", none, type))))
+        .isEmpty();
+    assertGives(
+        HandPlans.expecting(1, "p", "postgres", valuesOf(type.toString(), values), type), values);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("postgresEdges")
   void readsANativeQueryByGetters(SqlType type, List<String> values) {
     // COPY would not take the semicolon.
     String sql = valuesOf(type.toString(), values) + ";";
