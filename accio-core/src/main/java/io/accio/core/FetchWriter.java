@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -26,6 +27,7 @@ import org.apache.calcite.rex.RexNode;
 final class FetchWriter {
   private final Fetch fetch;
   private final List<StoredKeys> keys;
+  private final Set<StoredKeys> ordered;
   private final Splitter splitter;
 
   /**
@@ -44,6 +46,7 @@ final class FetchWriter {
   FetchWriter(Fetch fetch, boolean splits) {
     this.fetch = fetch;
     this.keys = StoredKeys.in(fetch.query());
+    this.ordered = fetch.keysInStoredOrder();
     this.splitter = splits ? Splitter.of(fetch, unrestricted()) : Splitter.never(fetch);
   }
 
@@ -88,7 +91,7 @@ final class FetchWriter {
         replaceKeyFilters(
             (set, values) -> {
               Restriction restriction = given.get(set);
-              RexNode test = restriction == null ? Rex.TRUE : restriction.on(values);
+              RexNode test = restriction == null ? Rex.TRUE : restriction.on(values, ordered.contains(set));
               if (restriction == null || !allows(test)) {
                 return Rex.TRUE;
               }

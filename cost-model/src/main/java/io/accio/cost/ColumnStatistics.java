@@ -5,5 +5,6 @@ package io.accio.cost;
  *
  * @param distinct how many different values it has, NULL aside
  * @param width the bytes of an average value
+ * @param clustered whether rows are stored in about the order of its values
  */
-public record ColumnStatistics(double distinct, double nullFraction, double width) {}
+public record ColumnStatistics(double distinct, double nullFraction, double width, boolean clustered) {}

@@ -16,13 +16,14 @@ public final class PostgresEstimator implements CardinalityEstimator {
   private static final Pattern TOP_NODE =
       Pattern.compile("\\(cost=[\\d.]+\\.\\.([\\d.]+) rows=(\\d+) width=\\d+\\)$");
 
+  private static final double CLUSTERED = 0.9;
   private static final double PAGE_BYTES = 8192;
   private static final double ROW_HEADER_BYTES = 28;
 
   /** A parent's statistics over all its children come last, and so replace its own. */
   private static final String COLUMNS =
       """
-      SELECT attname, n_distinct, null_frac, avg_width FROM pg_stats
+      SELECT attname, n_distinct, null_frac, avg_width, correlation FROM pg_stats
       WHERE schemaname = ? AND tablename = ? AND n_distinct <> 0
       ORDER BY inherited""";
 
@@ -52,7 +53,7 @@ public final class PostgresEstimator implements CardinalityEstimator {
                   new ColumnStatistics(
                       count < 0 ? -count * rows : count,
                       row.getDouble("null_frac"),
-                      row.getDouble("avg_width")));
+                      row.getDouble("avg_width"), Math.abs(row.getDouble("correlation")) >= CLUSTERED));
             },
             table.schema(),
             table.name())

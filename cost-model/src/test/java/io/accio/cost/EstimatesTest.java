@@ -56,8 +56,8 @@ class EstimatesTest {
 
     assertThat(statistics("known").rows()).isEqualTo(8000);
     assertThat(statistics("known").columns())
-        .containsEntry("id", new ColumnStatistics(8000, 0, 4))
-        .containsEntry("g", new ColumnStatistics(3, 0.25, 4));
+        .containsEntry("id", new ColumnStatistics(8000, 0, 4, true))
+        .containsEntry("g", new ColumnStatistics(3, 0.25, 4, false));
     assertThat(statistics("fresh").rows()).isCloseTo(8000, withinPercentage(50));
     assertThat(statistics("fresh").columns()).isEmpty();
     assertThat(statistics("parted").rows()).isCloseTo(8000, withinPercentage(50));

@@ -125,18 +125,26 @@ public abstract sealed class Operator extends SqlFunction {
   public static final class InList extends Operator {
     private final List<RexNode> constants;
     private final @Nullable List<String> texts;
+    private final boolean lookedUp;
 
     InList(List<RexNode> constants) {
       super("IN" + constants, SqlType.BOOLEAN);
       this.constants = List.copyOf(constants);
       this.texts = null;
+      this.lookedUp = false;
     }
 
     /** Holds only the texts, as a million keys would fill the heap as expressions. */
-    InList(SqlType type, List<String> texts) {
+    InList(SqlType type, List<String> texts, boolean lookedUp) {
       super("IN " + type + " " + digest(texts.stream()), SqlType.BOOLEAN);
       this.constants = Lists.transform(texts, text -> Rex.constant(type, text));
       this.texts = texts;
+      this.lookedUp = lookedUp;
+    }
+
+    /** Whether its constants are integers that had best be looked up in an index one by one. */
+    public boolean lookedUp() {
+      return lookedUp;
     }
 
     /** The texts of its constants, if all are of this kind and none is NULL. */

@@ -104,7 +104,12 @@ public final class Rex {
 
   /** A test against at least one constant, each given by its text. */
   public static RexNode inList(RexNode value, SqlType type, List<String> texts) {
-    return test(new Operator.InList(type, texts), value);
+    return test(new Operator.InList(type, texts, false), value);
+  }
+
+  /** A test against some integers that had best be looked up in an index on the value. */
+  public static RexNode lookUp(RexNode value, List<String> texts) {
+    return test(new Operator.InList(Types.of(value), texts, true), value);
   }
 
   public static RexNode inRows(List<RexNode> values, List<SqlType> types, List<List<String>> rows) {

@@ -104,6 +104,14 @@ public interface Syntax {
     return Optional.empty();
   }
 
+  /**
+   * Like {@link #amongMany} for integers, in a form that makes the database look each up in an index
+   * where it would sooner scan the table.
+   */
+  default Optional<String> lookUp(SqlType type, List<String> texts) {
+    return amongMany(type, texts);
+  }
+
   /** What stands between {@code IN} and the first of a list of rows, if a row can be so tested. */
   default Optional<String> rowList() {
     return Optional.empty();

@@ -32,7 +32,7 @@ final class PlannedFetch {
         pushdown.source(),
         pushdown.tables(),
         columns(pushdown.columns()),
-        !pushdown.partitions().isEmpty(),
+        !pushdown.partitions().isEmpty() || !pushdown.keyFilters().sets().isEmpty(),
         pushdown.dependsOn(),
         this::statements,
         answer.destination(pushdown));

@@ -2,20 +2,26 @@ package io.accio.core.place;
 
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
 import io.accio.catalog.Table;
 import io.accio.core.Feedback;
 import io.accio.core.simplify.ColumnPruner;
 import io.accio.core.simplify.Hazards;
 import io.accio.source.Source;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexInputRef;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,6 +104,30 @@ public final class Fetch extends AbstractRelNode {
           .forEach(keys -> operators.addAll(Rel.descendants(keys)));
     }
     return operators;
+  }
+
+  /**
+   * The keys for an integer that its one table is stored and indexed by. In a join the source has to
+   * know how many there are, and decides by itself how to find them.
+   */
+  public Set<StoredKeys> keysInStoredOrder() {
+    List<RelNode> operators = Rel.descendants(query);
+    if (operators.stream().anyMatch(operator -> operator.getInputs().size() > 1)) {
+      return Set.of();
+    }
+    Set<StoredKeys> found = new HashSet<>();
+    for (RelNode operator : operators) {
+      if (operator instanceof Filter filter
+          && StoredKeys.of(filter.getCondition()).isPresent()
+          && Rex.operands(filter.getCondition()).size() == 1
+          && Rex.operands(filter.getCondition()).get(0) instanceof RexInputRef column
+          && Types.of(column).kind().isInteger()
+          && Origins.leadsPrimaryKey(filter, column.getIndex())
+          && site.isStoredByKey(Sites.tables(operators).get(0))) {
+        found.add(StoredKeys.of(filter.getCondition()).orElseThrow());
+      }
+    }
+    return found;
   }
 
   public boolean isRepeatable() {

@@ -20,11 +20,15 @@ final class JoinCosts {
   /** The most pairs of rows that a source is asked to try one by one. */
   private static final double MOST_NESTED_LOOP_PAIRS = 1e6;
 
+  /** A source that expects no more rows than this from one side of a join may not hash it. */
+  private static final double FEW_ROWS = 20;
+
   final JoinGraph graph;
   final JoinSizes sizes;
   final KeyFlow keys;
   private final Sites sites;
   private final Map<Long, Double> sourceCosts = new HashMap<>();
+  private final Map<Long, List<JoinOrder.Step>> orders = new HashMap<>();
   private final IdentityHashMap<RexNode, Boolean> allowed = new IdentityHashMap<>();
 
   JoinCosts(JoinGraph graph, Placer placer) {
@@ -67,7 +71,7 @@ final class JoinCosts {
     }
     return site.source().syntax().joinsByHashing()
         || sizes.rows(one) * sizes.rows(other) <= MOST_NESTED_LOOP_PAIRS
-        || usable.stream().anyMatch(condition -> usesPrimaryKey(condition, dependent));
+        || usable.stream().anyMatch(on -> usesPrimaryKey(on, dependent == 0 ? one | other : dependent));
   }
 
   /** A filter on one table is a condition of the graph only if its source has declined it. */
@@ -107,6 +111,7 @@ final class JoinCosts {
     for (KeyFlow.Stage stage : stages(groups)) {
       Site site = site(stage.group());
       price += (site == null ? 0 : site.fetchOverhead()) + fetchCost(stage.group()) * stage.share();
+      price += site == null ? 0 : risk(site, stage);
       price +=
           stage.keys().stream()
               .filter(KeyFlow.Keys::likelyPay)
@@ -117,6 +122,28 @@ final class JoinCosts {
       price += localJoinCost(step.left(), step.right());
     }
     return price;
+  }
+
+  /**
+   * What a source may waste on a group. Expecting few rows from one side of a join, it scans the
+   * other once for each, and such estimates are often far too low. Keys cost that scan only once.
+   */
+  private double risk(Site site, KeyFlow.Stage stage) {
+    double risk = 0;
+    for (JoinOrder.Step step : steps(stage.group())) {
+      boolean leftIsSmaller = sizes.rows(step.left()) <= sizes.rows(step.right());
+      long smaller = leftIsSmaller ? step.left() : step.right();
+      long larger = leftIsSmaller ? step.right() : step.left();
+      if (sizes.rows(smaller) * stage.share() <= FEW_ROWS
+          && graph.between(smaller, larger).stream().noneMatch(on -> usesPrimaryKey(on, larger))) {
+        risk += site.cost(Operation.SCAN, sizes.size(larger).unfiltered());
+      }
+    }
+    return risk;
+  }
+
+  private List<JoinOrder.Step> steps(long group) {
+    return orders.computeIfAbsent(group, key -> JoinOrder.of(graph, sizes, singles(group)));
   }
 
   /** What fetching two groups and joining them here costs, over joining them there. */
@@ -152,7 +179,7 @@ final class JoinCosts {
     }
     Site site = site(group);
     if (site != null) {
-      for (JoinOrder.Step step : JoinOrder.of(graph, sizes, singles(group))) {
+      for (JoinOrder.Step step : steps(group)) {
         // Besides its output, a join hashes its smaller input and looks up the rows of the larger.
         double smaller = Math.min(sizes.rows(step.left()), sizes.rows(step.right()));
         double larger = Math.max(sizes.rows(step.left()), sizes.rows(step.right()));
@@ -169,12 +196,13 @@ final class JoinCosts {
     return IntStream.of(Sets.members(set)).mapToObj(Sets::of).toList();
   }
 
-  private boolean usesPrimaryKey(RexNode condition, long dependent) {
+  /** Whether it finds rows of one of these vertices by their table's key. */
+  private boolean usesPrimaryKey(RexNode condition, long among) {
     return Equalities.sides(condition).orElse(List.of()).stream()
         .filter(
             side ->
                 Types.of(side).stored().kind() != Kind.TEXT
-                    && (dependent == 0 || dependent == Sets.of(graph.owner(side.getIndex()))))
+                    && Sets.contains(among, Sets.of(graph.owner(side.getIndex()))))
         .anyMatch(
             side -> {
               Vertex vertex = graph.vertexOf(side.getIndex());

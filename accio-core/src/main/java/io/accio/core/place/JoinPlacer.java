@@ -36,7 +36,7 @@ final class JoinPlacer {
     this.costs = new JoinCosts(graph, placer);
     this.sizes = costs.sizes;
     Strategies strategies = new Strategies(costs);
-    this.groups = placer.whole ? strategies.whole() : strategies.groups(placer.options.strategy());
+    this.groups = placer.whole && graph.vertices.stream().noneMatch(Vertex::isLargeThreshold) ? strategies.whole() : strategies.groups(placer.options.strategy());
     this.pending = new PendingConditions(graph);
     this.vertices = new KeyedVertices(graph, costs.keys);
     placer.reasons.joins(costs, groups);

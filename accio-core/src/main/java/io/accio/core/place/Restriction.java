@@ -21,8 +21,15 @@ public sealed interface Restriction {
   /** A range that holds a larger share of the column's values is not worth testing rows for. */
   double WIDEST_RANGE = 0.7;
 
-  /** The condition on a source's values, of which there is one for each column of the keys. */
-  RexNode on(List<RexNode> values);
+  /** Looking up a larger share of a table's keys takes longer than scanning it. */
+  double MOST_TO_LOOK_UP = 0.25;
+
+  /**
+   * The condition on a source's values, of which there is one for each column of the keys.
+   *
+   * @param ordered whether the value is an integer that its table is stored and indexed by
+   */
+  RexNode on(List<RexNode> values, boolean ordered);
 
   /** The share of rows that it is likely to keep. */
   double share();
@@ -70,7 +77,7 @@ public sealed interface Restriction {
     }
 
     @Override
-    public RexNode on(List<RexNode> values) {
+    public RexNode on(List<RexNode> values, boolean ordered) {
       List<SqlType> own = values.stream().map(Types::of).toList();
       List<SqlType> spelled = Streams.zip(types.stream(), own.stream(), Among::spelling).toList();
       if (values.size() > 1) {
@@ -92,7 +99,12 @@ public sealed interface Restriction {
                 .mapToObj(Long::toString)
                 .toList();
       }
-      return texts.isEmpty() ? Rex.FALSE : Rex.inList(values.get(0), spelled.get(0), texts);
+      if (texts.isEmpty()) {
+        return Rex.FALSE;
+      }
+      return ordered && share <= MOST_TO_LOOK_UP
+          ? Rex.lookUp(values.get(0), texts)
+          : Rex.inList(values.get(0), spelled.get(0), texts);
     }
 
     /** An integer is written in the column's own type, so that an index on that can serve. */
@@ -112,7 +124,7 @@ public sealed interface Restriction {
   /** All values from one key to another. */
   record Between(SqlType type, String low, String high, double share) implements Restriction {
     @Override
-    public RexNode on(List<RexNode> values) {
+    public RexNode on(List<RexNode> values, boolean ordered) {
       RexNode value = values.get(0);
       return Rex.and(
           List.of(

@@ -6,6 +6,7 @@ import io.accio.algebra.Rex;
 import io.accio.algebra.Window;
 import io.accio.catalog.Table;
 import io.accio.config.Operation;
+import io.accio.cost.ColumnStatistics;
 import io.accio.cost.Estimate;
 import io.accio.cost.Estimates;
 import io.accio.cost.TableStatistics;
@@ -72,6 +73,12 @@ public record Site(
   /** The source's own opinion of a query. */
   Optional<Estimate> explain(RelNode query, Map<String, RelNode> shared) {
     return sql(query, shared).flatMap(sql -> estimates.explain(source, sql));
+  }
+
+  /** Whether its rows lie in about the order of its primary key's first column. */
+  boolean isStoredByKey(Table table) {
+    ColumnStatistics key = estimates.statistics(table).columns().get(table.primaryKey().get(0));
+    return table.form() == Table.Form.TABLE && key != null && key.clustered();
   }
 
   Optional<Split> split(Table table, int parts) {

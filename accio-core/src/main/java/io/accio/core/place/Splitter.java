@@ -15,7 +15,6 @@ import io.accio.partition.Split;
 import io.accio.source.Plugin;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -106,15 +105,12 @@ public final class Splitter {
         if (!keys.isEmpty()
             && keys.size() * LOOK_UP_TO_SEND >= limits.maxRowsPerPartition()
             && Rex.operands(condition).get(0) instanceof RexInputRef column
-            && Types.of(column).kind().isInteger()
-            && driver.divides(column.getIndex())
-            && Origins.leadsPrimaryKey(driver.operator(), column.getIndex())) {
-          List<String> distinct = List.copyOf(new LinkedHashSet<>(keys));
+            && driver.divides(column.getIndex())) {
           List<RelNode> divided = new ArrayList<>();
-          for (List<String> share : Lists.partition(distinct, (distinct.size() - 1) / parts + 1)) {
+          for (List<String> share : Lists.partition(keys, (keys.size() - 1) / parts + 1)) {
             List<RexNode> narrowed = new ArrayList<>(conditions);
             narrowed.set(
-                conditions.indexOf(condition), Rex.inList(column, Types.of(column), share));
+                conditions.indexOf(condition), Rex.lookUp(column, share));
             divided.add(driver.replace(query, Rel.filter(driver.operator().getInput(0), narrowed)));
           }
           return divided;
@@ -225,10 +221,10 @@ public final class Splitter {
         .orElse(0);
   }
 
-  /** The constants of an IN list that has no NULL, if all are of its operand's own kind. */
+  /** The distinct keys that a condition looks up in an index. */
   private static List<String> keys(RexNode condition) {
     return Operator.of(condition, Operator.InList.class)
-        .flatMap(list -> list.textsOf(Types.of(Rex.operands(condition).get(0)).kind()))
+        .filter(Operator.InList::lookedUp).flatMap(list -> list.textsOf(Types.of(Rex.operands(condition).get(0)).kind()))
         .orElse(List.of());
   }
 }

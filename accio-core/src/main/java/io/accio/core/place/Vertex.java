@@ -2,7 +2,11 @@ package io.accio.core.place;
 
 import io.accio.algebra.Rel;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -15,6 +19,19 @@ import org.apache.calcite.rex.RexNode;
  */
 record Vertex(
     Placed placed, int offset, JoinRelType type, List<RexNode> on, long needs, long signature) {
+  private static final double MANY_GROUPS = 100_000;
+
+  /**
+   * Whether it keeps those of very many groups that pass a test. No database can tell how many will,
+   * so the joins that it is in are better planned once they have been counted.
+   */
+  boolean isLargeThreshold() {
+    RelNode below = placed.rel() instanceof Project project ? project.getInput() : placed.rel();
+    return below instanceof Filter filter
+        && filter.getInput() instanceof Aggregate
+        && size().unfiltered() >= MANY_GROUPS;
+  }
+
   boolean isInner() {
     return type == JoinRelType.INNER;
   }

@@ -105,6 +105,17 @@ public final class PostgresSyntax implements Syntax {
         : constant(SqlType.TEXT, array).map(constant -> "= ANY (" + constant + ")");
   }
 
+  /**
+   * The planner prices each key as a random read, also where rows are stored in key order. It cannot
+   * count the elements of a sub-query's array.
+   */
+  @Override
+  public Optional<String> lookUp(SqlType type, List<String> texts) {
+    return Optional.of(
+        "IN (SELECT DISTINCT unnest((SELECT '{%s}'::%s[])) ORDER BY 1)"
+            .formatted(String.join(",", texts), type));
+  }
+
   @Override
   public int maxStatementLength() {
     return MAX_STATEMENT_LENGTH;

@@ -2,6 +2,8 @@ package io.accio.engine.meaning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.accio.config.Configuration;
+import io.accio.config.PartitionConfig;
 import io.accio.core.KeyFilters.Outcome;
 import io.accio.core.KeyFilters.Sent;
 import io.accio.core.RewriteOptions;
@@ -97,6 +99,35 @@ class KeyFiltersTest {
     assertThat(grid("postgres", "g.id = p.id", "p.id % 100 / 99 = 0", 3564).keys())
         .map(Outcome::sent)
         .containsExactly(Sent.NOTHING);
+  }
+
+  @Test
+  void keysOfATableInKeyOrderAreLookedUpInParts() {
+    Database big = PostgresServer.shared().createDatabase();
+    big.execute(
+        "CREATE TABLE item AS SELECT n / 3 AS id, n % 3 AS place FROM generate_series(0, 89999) n",
+        "ALTER TABLE item ADD PRIMARY KEY (id, place)",
+        "CREATE TABLE pick AS SELECT n * 7 AS id FROM generate_series(0, 999) n",
+        "ANALYZE");
+    Configuration configuration =
+        Configuration.ofUrls(Map.of("a", big.url(), "b", big.url()))
+            .withEachSource(source -> source.withPartition(new PartitionConfig(4, 5000, 2)));
+    try (Accio both = Accio.open(configuration)) {
+      String keyed =
+          "SELECT count(*), sum(p.id * place) FROM a.pick p JOIN b.item i ON i.id = p.id";
+      assertThat(Answer.of(both, keyed, RewriteOptions.DEFAULT).rows())
+          .containsExactly(List.of("3000", "10489500"));
+      assertThat(both.explain("EXPLAIN ANALYZE " + keyed).toText())
+          .contains("1,000 keys sent", "Partitions: 2");
+
+      String grouped = "SELECT id, sum(place) FROM b.item GROUP BY id HAVING max(id) % 10000 = 0";
+      assertThat(both.rewriter().rewrite(grouped).pushdowns().get(0).partitions()).hasSize(2);
+      assertThat(Answer.of(both, grouped, RewriteOptions.DEFAULT).rows())
+          .containsExactlyInAnyOrder(List.of("0", "3"), List.of("10000", "3"), List.of("20000", "3"));
+      for (String whole : List.of("place, count(*) FROM b.item GROUP BY 1", "count(*) FROM b.item GROUP BY ROLLUP (id)")) {
+        assertThat(both.rewriter().rewrite("SELECT " + whole).pushdowns().get(0).partitions()).isEmpty();
+      }
+    }
   }
 
   @Test
