@@ -8,6 +8,8 @@ import io.accio.catalog.Table;
 import io.accio.core.Feedback;
 import io.accio.core.simplify.ColumnPruner;
 import io.accio.core.simplify.Hazards;
+import io.accio.cost.Estimates;
+import io.accio.cost.Observations;
 import io.accio.source.Source;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,7 +35,8 @@ public final class Fetch extends AbstractRelNode {
   private final Map<String, RelNode> shared;
   private RelNode query;
   private double rows;
-  private @Nullable Long signature;
+  private long signature;
+  private KeyFlow.@Nullable Stage stage;
 
   Fetch(Site site, RelNode query, double rows) {
     this(site, query, rows, Map.of());
@@ -82,6 +85,9 @@ public final class Fetch extends AbstractRelNode {
 
   /** The estimate of its rows with the keys that it is likely to be sent. */
   public double expectedRows() {
+    if (stage != null && !stage.keys().isEmpty()) {
+      return Math.max(1, rows * stage.share());
+    }
     return Math.max(
         1,
         StoredKeys.in(query).stream()
@@ -141,19 +147,26 @@ public final class Fetch extends AbstractRelNode {
   /** Takes note of what came of it. */
   public Feedback feedback() {
     boolean limited = Rel.descendants(query).stream().anyMatch(Sort.class::isInstance);
-    Site own = site;
-    Long known = signature;
+    Source source = source();
+    Estimates estimates = site.estimates();
+    long alone = signature;
+    KeyFlow.Stage known = stage;
     double estimate = rows;
     return (count, bytes, time, keyed) -> {
-      own.estimates().observeRead(own.source(), bytes, time);
+      estimates.observeRead(source, bytes, time);
       if (known != null) {
-        own.estimates().observations().observe(known, estimate, count, !keyed && !limited);
+        Observations seen = estimates.observations();
+        seen.observe(alone, estimate, count, !keyed && !limited);
+        if (!known.keys().isEmpty()) {
+          seen.observe(known.signature(), estimate * known.share(), count, !limited);
+        }
       }
     };
   }
 
-  /** Says by which signature the planner will ask for its count another time. */
-  Fetch knownAs(long signature) {
+  /** Says how the planner will ask for its count another time, without keys and with them. */
+  Fetch knownAs(long signature, KeyFlow.Stage stage) {
+    this.stage = stage;
     this.signature = signature;
     return this;
   }

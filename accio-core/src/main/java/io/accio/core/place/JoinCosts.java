@@ -131,15 +131,26 @@ final class JoinCosts {
   private double risk(Site site, KeyFlow.Stage stage) {
     double risk = 0;
     for (JoinOrder.Step step : steps(stage.group())) {
-      boolean leftIsSmaller = sizes.rows(step.left()) <= sizes.rows(step.right());
+      double left = keyedRows(stage, step.left());
+      double right = keyedRows(stage, step.right());
+      boolean leftIsSmaller = left <= right;
       long smaller = leftIsSmaller ? step.left() : step.right();
       long larger = leftIsSmaller ? step.right() : step.left();
-      if (sizes.rows(smaller) * stage.share() <= FEW_ROWS
+      if (Math.min(left, right) <= FEW_ROWS
           && graph.between(smaller, larger).stream().noneMatch(on -> usesPrimaryKey(on, larger))) {
         risk += site.cost(Operation.SCAN, sizes.size(larger).unfiltered());
       }
     }
     return risk;
+  }
+
+  /** The rows that a source will expect of part of a group, once that has its keys. */
+  private double keyedRows(KeyFlow.Stage stage, long part) {
+    return sizes.rows(part)
+        * KeyFlow.together(
+            stage.keys().stream()
+                .filter(set -> !keys.links.targets(set.link().from(), part).isEmpty())
+                .toList());
   }
 
   private List<JoinOrder.Step> steps(long group) {

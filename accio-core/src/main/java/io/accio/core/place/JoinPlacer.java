@@ -89,7 +89,7 @@ final class JoinPlacer {
           .keys()
           .forEach(
               keys ->
-                  vertices.send(keys, Objects.requireNonNull(parts.get(keys.provider())), group));
+                  vertices.send(keys, parts, group));
       Site site = costs.site(group);
       Part part;
       if (site == null) {
@@ -97,7 +97,7 @@ final class JoinPlacer {
       } else if (partial != null && partial.group() == group) {
         part = partial.start(inSource(site, group)).fetchedFrom(site, partial.rows());
       } else {
-        part = fetch(site, group);
+        part = fetch(site, stage);
       }
       // What is applied here also thins out the keys for later groups, which have no outer row.
       parts.put(
@@ -109,7 +109,8 @@ final class JoinPlacer {
     return joinAll(parts, groups, condition -> true);
   }
 
-  private Part fetch(Site site, long group) {
+  private Part fetch(Site site, KeyFlow.Stage stage) {
+    long group = stage.group();
     Part joined = inSource(site, group);
     List<RexNode> localConditions = pending.within(group).stream().map(Condition::rex).toList();
     List<Integer> wanted = sizes.exports(group).union(Rex.columnsUsed(localConditions)).asList();
@@ -122,7 +123,7 @@ final class JoinPlacer {
                 () ->
                     part.with(
                         new Fetch(site, part.rel(), sizes.rows(group))
-                            .knownAs(graph.signature(group))));
+                            .knownAs(sizes.signature(group), stage)));
     return new Part(fetched.keep(standIns).rel(), wanted);
   }
 

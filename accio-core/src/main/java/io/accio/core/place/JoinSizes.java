@@ -18,11 +18,12 @@ final class JoinSizes {
   private static final double LEAST_ANTI_SHARE = 0.25;
 
   private final JoinGraph graph;
-  private final Observations observations;
+  final Observations observations;
   private final List<List<RexInputRef>> classes;
   private final Size columns;
   private final Map<Long, Double> rows = new HashMap<>();
   private final Map<Long, ImmutableBitSet> joinColumns = new HashMap<>();
+  private final Map<Long, Long> signatures = new HashMap<>();
   private final Map<Long, Double> widths = new HashMap<>();
 
   JoinSizes(JoinGraph graph, Observations observations) {
@@ -46,6 +47,10 @@ final class JoinSizes {
       rows.put(set, known);
     }
     return known;
+  }
+
+  long signature(long set) {
+    return signatures.computeIfAbsent(set, graph::signature);
   }
 
   /** The size of the set's rows, by the graph's column numbers. */
@@ -105,7 +110,7 @@ final class JoinSizes {
   private double corrected(long set) {
     return Sets.isSingle(set)
         ? estimate(set)
-        : observations.rows(graph.signature(set), estimate(set));
+        : observations.rows(signature(set), estimate(set));
   }
 
   private double estimate(long set) {

@@ -1,20 +1,15 @@
 package io.accio.core.place;
 
-import io.accio.algebra.Correlations;
-import io.accio.algebra.Leaf;
-import io.accio.algebra.Rel;
-import io.accio.algebra.Types;
-import io.accio.core.simplify.Hazards;
+import io.accio.core.place.KeyLinks.Link;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongToDoubleFunction;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 
 /**
  * The order in which to fetch a graph's groups, and the keys that each passes to later ones. The
@@ -32,13 +27,11 @@ final class KeyFlow {
   /** How many single keys a source reads and looks up in the time of one column of a row. */
   private static final double ROW_TO_KEY = 2;
 
-  /** Rows of {@code to}'s vertex matter only if their value is among those of {@code from}. */
-  record Link(RexInputRef from, RexInputRef to) {}
-
   /**
    * Keys to send: how many are expected, and from how many on they no longer pay.
    *
    * @param links one for each column of a key, all into one vertex
+   * @param others keys for the same column from other groups: only those in all need be sent
    */
   record Keys(
       List<Link> links,
@@ -46,7 +39,14 @@ final class KeyFlow {
       double expected,
       double domain,
       long worthUpTo,
-      double cost) {
+      double cost, List<Keys> others) {
+    Keys narrowedBy(List<Keys> rivals) {
+      Map<Long, Keys> byProvider = new LinkedHashMap<>();
+      rivals.forEach(rival -> byProvider.putIfAbsent(rival.provider, rival));
+      byProvider.remove(provider);
+      return new Keys(links, provider, expected, domain, worthUpTo, cost, List.copyOf(byProvider.values()));
+    }
+
     Link link() {
       return links.get(0);
     }
@@ -65,30 +65,21 @@ final class KeyFlow {
     }
   }
 
-  /** A group with the keys for it, and the share of its rows that they leave. */
-  record Stage(long group, List<Keys> keys, double share) {}
+  /**
+   * A group with the keys for it, and the share of its rows that they leave.
+   *
+   * @param signature the same whenever this group takes keys from the same stages
+   */
+  record Stage(long group, List<Keys> keys, double share, long signature) {}
 
   private final JoinGraph graph;
   private final JoinSizes sizes;
-  private final List<Link> links = new ArrayList<>();
-
-  /** The vertices that can take keys in more than one column. */
-  private final long withSeveralLinks;
+  final KeyLinks links;
 
   KeyFlow(JoinGraph graph, JoinSizes sizes, boolean enabled) {
     this.graph = graph;
     this.sizes = sizes;
-    if (enabled) {
-      graph.equalities.classes().forEach(equal -> link(equal, equal));
-      graph.vertices.forEach(this::linkDependent);
-    }
-    long once = 0;
-    long again = 0;
-    for (RexInputRef column : links.stream().map(Link::to).distinct().toList()) {
-      again |= once & Sets.of(owner(column));
-      once |= Sets.of(owner(column));
-    }
-    this.withSeveralLinks = again;
+    this.links = new KeyLinks(graph, sizes, enabled);
   }
 
   /** {@code fullCost} gives what it costs to compute and fetch a whole group. */
@@ -113,64 +104,61 @@ final class KeyFlow {
     if (target.isPlainScan()) {
       return Optional.empty();
     }
-    return links.stream()
-        .filter(link -> owner(link.to) == vertex && Sets.contains(group, Sets.of(owner(link.from))))
-        .filter(link -> graph.vertexOf(link.from.getIndex()).placed().isPlainScan())
+    return links.within(group, vertex).stream()
+        .filter(link -> graph.vertexOf(link.from().getIndex()).placed().isPlainScan())
         .map(
             link ->
                 keys(
                     List.of(link),
-                    Sets.of(owner(link.from)),
-                    graph.vertexOf(link.from.getIndex()).size().rows(),
+                    Sets.of(graph.owner(link.from().getIndex())),
+                    graph.vertexOf(link.from().getIndex()).size().rows(),
                     target.work()))
         .filter(Keys::likelyPay)
         .min(Comparator.comparingDouble(Keys::share));
   }
 
-  /** The columns of a group that can take the keys of this one. */
-  List<RexInputRef> targets(RexInputRef from, long group) {
-    return links.stream()
-        .filter(link -> link.from.equals(from) && reaches(link, group))
-        .map(Link::to)
-        .distinct()
-        .toList();
-  }
-
   private Stage stage(long group, List<Stage> done, double fullCost) {
-    Map<List<RexInputRef>, Keys> best = new LinkedHashMap<>();
-    for (Link link : links) {
-      if (!reaches(link, group)) {
-        continue;
-      }
-      for (Stage provider : done) {
-        if (provides(provider.group, link)) {
-          Keys keys = keys(List.of(link), provider.group, rows(provider), fullCost);
-          best.merge(
-              graph.equalities.equalTo(link.to),
-              keys,
-              (one, other) -> one.expected <= other.expected ? one : other);
+    Map<List<RexInputRef>, List<Keys>> offers = new LinkedHashMap<>();
+    long signature = sizes.signature(group);
+    for (Stage provider : done) {
+      boolean offered = false;
+      for (Link link : links.between(provider.group, group)) {
+        Keys keys = keys(List.of(link), provider.group, rows(provider), fullCost);
+        if (keys.mayPay()) {
+          offers.computeIfAbsent(graph.equalities.equalTo(link.to()), equal -> new ArrayList<>()).add(keys);
+          offered = true;
         }
       }
+      // Mixed, so that the same groups in another order have another signature.
+      signature += offered ? Long.rotateLeft(provider.signature * 0x9E3779B97F4A7C15L, 29) : 0;
     }
-    List<Keys> kept = new ArrayList<>(best.values().stream().filter(Keys::mayPay).toList());
-    double share = 1;
-    double weight = 1;
-    for (Keys keys :
-        kept.stream()
-            .filter(Keys::likelyPay)
-            .sorted(Comparator.comparingDouble(Keys::share))
-            .toList()) {
-      // Keys from one provider are far from independent.
-      share *= Math.pow(keys.share(), weight);
-      weight /= 2;
+    List<Keys> kept = new ArrayList<>();
+    for (List<Keys> rivals : offers.values()) {
+      kept.add(Collections.min(rivals, Comparator.comparingDouble(Keys::expected)).narrowedBy(rivals));
     }
+    double share = together(kept);
     // With one set for each column, a source also sends rows that mix the parts of two keys.
     Optional<Keys> composite = composite(group, done, fullCost * share);
     if (composite.isPresent() && composite.get().share() < LARGEST_SHARE * independently(kept)) {
       kept.add(composite.get());
       share = Math.min(share, composite.get().share());
+      signature++;
     }
-    return new Stage(group, kept, share);
+    if (!kept.isEmpty()) {
+      double all = sizes.rows(group);
+      share = Math.min(1, sizes.observations.rows(signature, all * share) / all);
+    }
+    return new Stage(group, kept, share, signature);
+  }
+
+  /** The share of rows that several sets leave, which are far from independent. */
+  static double together(List<Keys> sets) {
+    double[] shares = sets.stream().filter(Keys::likelyPay).mapToDouble(Keys::share).sorted().toArray();
+    double share = 1;
+    for (int i = 0; i < shares.length; i++) {
+      share *= Math.pow(shares[i], 1.0 / (1L << i));
+    }
+    return share;
   }
 
   private double rows(Stage stage) {
@@ -187,12 +175,13 @@ final class KeyFlow {
   /** The best keys of several columns that one earlier group has for one vertex of this group. */
   private Optional<Keys> composite(long group, List<Stage> done, double cost) {
     List<Keys> found = new ArrayList<>();
-    for (int vertex : Sets.members(group & withSeveralLinks)) {
-      for (Stage provider : done) {
+    for (Stage provider : done) {
+      List<Link> offered = links.between(provider.group, group);
+      for (int vertex : Sets.members(offered.size() > 1 ? group : 0)) {
         Map<RexInputRef, Link> byColumn = new LinkedHashMap<>();
-        for (Link link : links) {
-          if (owner(link.to) == vertex && reaches(link, group) && provides(provider.group, link)) {
-            byColumn.putIfAbsent(graph.equalities.equalTo(link.to).get(0), link);
+        for (Link link : offered) {
+          if (graph.owner(link.to().getIndex()) == vertex) {
+            byColumn.putIfAbsent(graph.equalities.equalTo(link.to()).get(0), link);
           }
         }
         if (byColumn.size() > 1) {
@@ -208,12 +197,12 @@ final class KeyFlow {
     double domain = 1;
     double combinations = 1;
     for (Link link : parts) {
-      domain *= Math.max(sizes.domain(link.to), Math.min(sizes.domain(link.from), offered));
+      domain *= Math.max(sizes.domain(link.to()), Math.min(sizes.domain(link.from()), offered));
       combinations *=
-          Math.min(graph.vertexOf(link.from.getIndex()).size().rows(), sizes.domain(link.from));
+          Math.min(graph.vertexOf(link.from().getIndex()).size().rows(), sizes.domain(link.from()));
     }
     double expected = Math.min(providerRows, combinations);
-    Vertex target = graph.vertexOf(parts.get(0).to.getIndex());
+    Vertex target = graph.vertexOf(parts.get(0).to().getIndex());
     Site site = target.placed().site();
     double keyCost = site == null ? Site.KEY_COST : site.keyCost();
     double most = MOST_KEYS;
@@ -226,64 +215,7 @@ final class KeyFlow {
     double waitCost = site == null ? Site.FETCH_OVERHEAD : site.fetchOverhead();
     double breakEven = (fullCost - waitCost) / (keyCost + fullCost / domain);
     long worthUpTo = (long) Math.min(Math.min(breakEven, most), LARGEST_SHARE * domain);
-    return new Keys(parts, provider, expected, domain, worthUpTo, waitCost + expected * keyCost);
+    return new Keys(parts, provider, expected, domain, worthUpTo, waitCost + expected * keyCost, List.of());
   }
 
-  private boolean reaches(Link link, long group) {
-    return isVisible(link.to, group)
-        && !Sets.contains(group, Sets.of(owner(link.from)))
-        && (graph.vertexOf(link.to.getIndex()).isInner() || graph.isDependent(group));
-  }
-
-  private boolean provides(long group, Link link) {
-    return isVisible(link.from, group) && sizes.joinColumns(group).get(link.from.getIndex());
-  }
-
-  private boolean isVisible(RexInputRef column, long group) {
-    return Sets.contains(group, Sets.of(owner(column)))
-        && (graph.vertexOf(column.getIndex()).type().projectsRight() || graph.isDependent(group));
-  }
-
-  /** Keys go into the right side of any join, but out of it only for a semi-join. */
-  @SuppressWarnings("ReferenceEquality") // Two vertices that are alike are still two vertices.
-  private void linkDependent(Vertex vertex) {
-    for (RexNode condition : vertex.on()) {
-      List<RexInputRef> sides = Equalities.sides(condition).orElse(List.of());
-      List<RexInputRef> own =
-          sides.stream().filter(side -> graph.vertexOf(side.getIndex()) == vertex).toList();
-      if (own.size() == 1) {
-        List<RexInputRef> others =
-            graph.equalities.equalTo(sides.get(1 - sides.indexOf(own.get(0))));
-        link(others, own);
-        if (vertex.type() == JoinRelType.SEMI) {
-          link(
-              own,
-              others.stream().filter(other -> graph.vertexOf(other.getIndex()).isInner()).toList());
-        }
-      }
-    }
-  }
-
-  private void link(List<RexInputRef> providers, List<RexInputRef> targets) {
-    for (RexInputRef from : providers) {
-      Placed provider = graph.vertexOf(from.getIndex()).placed();
-      // The provider's local operators run once for the keys and once more for the answer.
-      boolean standsAlone =
-          provider.site() != null
-              || (Hazards.isRepeatable(provider.rel())
-                  && !Hazards.canFail(provider.rel())
-                  && !Correlations.isCorrelated(provider.rel())
-                  && Rel.descendants(provider.rel()).stream()
-                      .noneMatch(Leaf.Named.class::isInstance));
-      if (standsAlone && KeyRouter.isKeyType(Types.of(from))) {
-        targets.stream()
-            .filter(to -> owner(to) != owner(from))
-            .forEach(to -> links.add(new Link(from, to)));
-      }
-    }
-  }
-
-  private int owner(RexInputRef column) {
-    return graph.owner(column.getIndex());
-  }
 }

@@ -1,16 +1,22 @@
 package io.accio.core.place;
 
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
 import io.accio.core.simplify.ColumnPruner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 
 /** The vertices of a join graph, with the key filters that have been put into them. */
 final class KeyedVertices {
@@ -28,20 +34,25 @@ final class KeyedVertices {
     return Part.of(vertex, restricted.getOrDefault(number, vertex.placed().rel()));
   }
 
-  /** Makes a group wait for the keys in the stored rows of an earlier one. */
-  void send(KeyFlow.Keys keys, Part provider, long group) {
-    RelNode values = values(provider, keys);
+  /** Makes a group wait for the keys in the stored rows of earlier ones. */
+  void send(KeyFlow.Keys keys, Map<Long, Part> fetched, long group) {
+    RelNode values = values(Objects.requireNonNull(fetched.get(keys.provider())), keys);
     if (keys.links().size() > 1) {
-      List<RexInputRef> columns = keys.links().stream().map(KeyFlow.Link::to).toList();
+      List<RexInputRef> columns = keys.links().stream().map(KeyLinks.Link::to).toList();
       route(router(keys, values, columns), columns);
       return;
     }
-    List<RexInputRef> targets = new ArrayList<>(flow.targets(keys.link().from(), group));
+    List<RexInputRef> targets = new ArrayList<>(flow.links.targets(keys.link().from(), group));
     targets.sort(Comparator.comparingDouble(target -> -placed(target).size().rows()));
     // A source carries the filter from one table to the others by its joins, but not into a
     // sub-query.
     targets.removeAll(
         targets.stream().filter(target -> placed(target).isPlainScan()).skip(1).toList());
+    for (KeyFlow.Keys other : keys.others()) {
+      if (flow.links.targets(other.link().from(), group).containsAll(targets)) {
+        values = common(values, values(Objects.requireNonNull(fetched.get(other.provider())), other));
+      }
+    }
     KeyRouter router = router(keys, values, targets.subList(0, 1));
     targets.forEach(target -> route(router, List.of(target)));
   }
@@ -57,6 +68,11 @@ final class KeyedVertices {
         route(new KeyRouter(ColumnPruner.prune(values)), List.of(keys.get().link().to()));
       }
     }
+  }
+
+  private static RelNode common(RelNode values, RelNode others) {
+    RexNode equal = Rex.equal(Rex.column(values, 0), Rex.column(1, Types.of(others, 0)));
+    return Rel.join(values, others, JoinRelType.SEMI, List.of(equal));
   }
 
   private KeyRouter router(KeyFlow.Keys keys, RelNode values, List<RexInputRef> columns) {
