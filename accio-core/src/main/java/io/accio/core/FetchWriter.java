@@ -91,7 +91,8 @@ final class FetchWriter {
         replaceKeyFilters(
             (set, values) -> {
               Restriction restriction = given.get(set);
-              RexNode test = restriction == null ? Rex.TRUE : restriction.on(values, ordered.contains(set));
+              RexNode test =
+                  restriction == null ? Rex.TRUE : restriction.on(values, ordered.contains(set));
               if (restriction == null || !allows(test)) {
                 return Rex.TRUE;
               }

@@ -4,6 +4,7 @@ import static io.accio.core.Shop.reading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What the planner learns from the counts of finished fetches. */
@@ -29,11 +30,14 @@ class FeedbackTest {
   }
 
   @Test
-  void aFetchThatWasSentKeysSaysNothingOfHowSmallItsTableIs() {
+  void aFetchThatWasSentKeysCorrectsTheirEffectButNotItsTable() {
     try (Rewriter rewriter = Shop.open()) {
       RewritePlan first = rewriter.rewrite(QUERY);
       reading(first, "orders").feedback().fetched(1, 10, TIME, true);
-      assertThat(rewriter.rewrite(QUERY).toText()).isEqualTo(first.toText());
+      assertThat(reading(rewriter.rewrite(QUERY), "orders").estimatedRows()).isEqualTo(1);
+      RewriteOptions noKeys = RewriteOptions.DEFAULT.without(Optimization.KEY_FILTERS);
+      assertThat(reading(rewriter.rewrite(QUERY, List.of(), noKeys), "orders").estimatedRows())
+          .isEqualTo(100_000);
     }
   }
 }

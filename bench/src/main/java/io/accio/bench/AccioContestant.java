@@ -1,13 +1,17 @@
 package io.accio.bench;
 
+import io.accio.core.Optimization;
 import io.accio.core.Strategy;
+import io.accio.engine.Session;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Accio with nothing configured but its sources' URLs, and with splits on or off. */
-record AccioContestant(String name, Strategy strategy, boolean split) implements Contestant {
+record AccioContestant(String name, Strategy strategy, Set<Optimization> disabled, boolean split)
+    implements Contestant {
   @Override
   public boolean peer() {
     return false;
@@ -16,6 +20,7 @@ record AccioContestant(String name, Strategy strategy, boolean split) implements
   @Override
   public Session start(Map<String, String> urls, Duration timeout) throws IOException {
     return new AccioProcess(
-        new AccioWorker.Settings(urls, strategy, split, true, timeout.toSeconds()), List.of());
+        new AccioWorker.Settings(urls, strategy, disabled, split, true, timeout.toSeconds()),
+        List.of());
   }
 }

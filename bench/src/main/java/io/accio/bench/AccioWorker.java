@@ -7,6 +7,7 @@ import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.Operation;
 import io.accio.config.SourceConfig;
+import io.accio.core.Optimization;
 import io.accio.core.Pushdown;
 import io.accio.core.RewriteOptions;
 import io.accio.core.Strategy;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,7 @@ final class AccioWorker {
   record Settings(
       Map<String, String> urls,
       Strategy strategy,
+      Set<Optimization> disabled,
       boolean split,
       boolean pushdown,
       long timeoutSeconds) {}
@@ -75,7 +78,10 @@ final class AccioWorker {
   }
 
   private static Reply run(Accio accio, String sql, Settings settings) {
-    RewriteOptions options = RewriteOptions.DEFAULT.withStrategy(settings.strategy());
+    RewriteOptions options =
+        RewriteOptions.DEFAULT
+            .withStrategy(settings.strategy())
+            .without(settings.disabled().toArray(Optimization[]::new));
     Cancellation cancellation = new Cancellation();
     CompletableFuture.delayedExecutor(settings.timeoutSeconds(), TimeUnit.SECONDS)
         .execute(cancellation::cancel);

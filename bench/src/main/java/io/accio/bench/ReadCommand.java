@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -84,7 +85,8 @@ final class ReadCommand implements Callable<Integer> {
     Answer answer = sources.answers(List.of(QUERY)).get(0);
     Map<String, String> urls = Map.of(Layout.FIRST_SOURCE, sources.whole().url());
     AccioWorker.Settings settings =
-        new AccioWorker.Settings(urls, Strategy.BENEFIT, true, false, TIMEOUT.toSeconds());
+        new AccioWorker.Settings(
+            urls, Strategy.BENEFIT, Set.of(), true, false, TIMEOUT.toSeconds());
     List<ReadReport.Run> timed = new ArrayList<>();
     try (AccioProcess accio = new AccioProcess(settings, List.of("-Xmx" + heap))) {
       for (int run = -WARM_UPS; run < runs; run++) {

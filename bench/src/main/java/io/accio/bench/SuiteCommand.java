@@ -2,6 +2,7 @@ package io.accio.bench;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.accio.core.Optimization;
 import io.accio.core.Strategy;
 import io.accio.workload.Layout;
 import io.accio.workload.Query;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -40,7 +42,7 @@ abstract class SuiteCommand implements Callable<Integer> {
       names = "--layout",
       split = ",",
       paramLabel = "NAME",
-      description = "Any of a, b, c and random:SEED.")
+      description = "Any of a, b, c, d (TPC-H only) and random:SEED.")
   private List<String> layouts = List.of("b");
 
   @Option(
@@ -63,6 +65,13 @@ abstract class SuiteCommand implements Callable<Integer> {
       paramLabel = "on|off",
       description = "Whether Accio splits large reads; on,off runs both.")
   private List<Split> splits = List.of(Split.ON);
+
+  @Option(
+      names = "--without",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Also runs Accio with each of these off: any of ${COMPLETION-CANDIDATES}.")
+  private List<Optimization> without = List.of();
 
   @Option(
       names = "--warm-ups",
@@ -165,8 +174,13 @@ abstract class SuiteCommand implements Callable<Integer> {
                 + (strategies.equals(List.of(Strategy.BENEFIT)) ? "" : " " + strategy.name())
                 + (split == Split.ON ? "" : " unsplit");
         contestants.add(
-            new AccioContestant(name.toLowerCase(Locale.ROOT), strategy, split == Split.ON));
+            new AccioContestant(
+                name.toLowerCase(Locale.ROOT), strategy, Set.of(), split == Split.ON));
       }
+    }
+    for (Optimization off : without) {
+      String name = "accio without " + off.name().toLowerCase(Locale.ROOT);
+      contestants.add(new AccioContestant(name, Strategy.BENEFIT, Set.of(off), true));
     }
     for (Peer peer : peers) {
       contestants.add(

@@ -7,4 +7,5 @@ package io.accio.cost;
  * @param width the bytes of an average value
  * @param clustered whether rows are stored in about the order of its values
  */
-public record ColumnStatistics(double distinct, double nullFraction, double width, boolean clustered) {}
+public record ColumnStatistics(
+    double distinct, double nullFraction, double width, boolean clustered) {}

@@ -53,7 +53,8 @@ public final class PostgresEstimator implements CardinalityEstimator {
                   new ColumnStatistics(
                       count < 0 ? -count * rows : count,
                       row.getDouble("null_frac"),
-                      row.getDouble("avg_width"), Math.abs(row.getDouble("correlation")) >= CLUSTERED));
+                      row.getDouble("avg_width"),
+                      Math.abs(row.getDouble("correlation")) >= CLUSTERED));
             },
             table.schema(),
             table.name())

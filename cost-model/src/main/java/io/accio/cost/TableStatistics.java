@@ -31,7 +31,13 @@ public record TableStatistics(double rows, long pages, Map<String, ColumnStatist
       boolean unique = table.primaryKey().equals(List.of(column.name()));
       double count = unique ? rows : Math.min(rows, distinct.getOrDefault(column.name(), 0.0));
       if (count > 0) {
-        columns.put(column.name(), new ColumnStatistics(count, 0, Widths.of(column.type()), table.primaryKey().indexOf(column.name()) == 0));
+        columns.put(
+            column.name(),
+            new ColumnStatistics(
+                count,
+                0,
+                Widths.of(column.type()),
+                table.primaryKey().indexOf(column.name()) == 0));
       }
     }
     return new TableStatistics(rows, 0, columns);

@@ -105,8 +105,8 @@ public interface Syntax {
   }
 
   /**
-   * Like {@link #amongMany} for integers, in a form that makes the database look each up in an index
-   * where it would sooner scan the table.
+   * Like {@link #amongMany} for integers, in a form that makes the database look each up in an
+   * index where it would sooner scan the table.
    */
   default Optional<String> lookUp(SqlType type, List<String> texts) {
     return amongMany(type, texts);

@@ -335,7 +335,12 @@ final class ExpressionWriter {
     List<RexNode> constants = list.constants();
     Optional<String> special =
         constants.size() > 20
-            ? list.textsOf(type.kind()).flatMap(texts -> list.lookedUp() ? syntax.lookUp(type, texts) : syntax.amongMany(type, texts))
+            ? list.textsOf(type.kind())
+                .flatMap(
+                    texts ->
+                        list.lookedUp()
+                            ? syntax.lookUp(type, texts)
+                            : syntax.amongMany(type, texts))
             : Optional.empty();
     return special.orElseGet(
         () -> "IN (" + list(constants.stream().map(this::value).toList()) + ")");

@@ -32,7 +32,7 @@ class LayoutTest {
 
   @Test
   void unknownLayoutListsTheChoices() {
-    assertThatThrownBy(() -> TPCH.layout("d"))
-        .hasMessage("There is no layout d. Choose a, b, c or random:SEED.");
+    assertThatThrownBy(() -> TPCH.layout("e"))
+        .hasMessage("There is no layout e. Choose a, b, c, d or random:SEED.");
   }
 }

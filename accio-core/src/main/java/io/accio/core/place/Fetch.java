@@ -113,8 +113,8 @@ public final class Fetch extends AbstractRelNode {
   }
 
   /**
-   * The keys for an integer that its one table is stored and indexed by. In a join the source has to
-   * know how many there are, and decides by itself how to find them.
+   * The keys for an integer that its one table is stored and indexed by. In a join the source has
+   * to know how many there are, and decides by itself how to find them.
    */
   public Set<StoredKeys> keysInStoredOrder() {
     List<RelNode> operators = Rel.descendants(query);

@@ -71,7 +71,8 @@ final class JoinCosts {
     }
     return site.source().syntax().joinsByHashing()
         || sizes.rows(one) * sizes.rows(other) <= MOST_NESTED_LOOP_PAIRS
-        || usable.stream().anyMatch(on -> usesPrimaryKey(on, dependent == 0 ? one | other : dependent));
+        || usable.stream()
+            .anyMatch(on -> usesPrimaryKey(on, dependent == 0 ? one | other : dependent));
   }
 
   /** A filter on one table is a condition of the graph only if its source has declined it. */

@@ -36,7 +36,10 @@ final class JoinPlacer {
     this.costs = new JoinCosts(graph, placer);
     this.sizes = costs.sizes;
     Strategies strategies = new Strategies(costs);
-    this.groups = placer.whole && graph.vertices.stream().noneMatch(Vertex::isLargeThreshold) ? strategies.whole() : strategies.groups(placer.options.strategy());
+    this.groups =
+        placer.whole && graph.vertices.stream().noneMatch(Vertex::isLargeThreshold)
+            ? strategies.whole()
+            : strategies.groups(placer.options.strategy());
     this.pending = new PendingConditions(graph);
     this.vertices = new KeyedVertices(graph, costs.keys);
     placer.reasons.joins(costs, groups);
@@ -85,11 +88,7 @@ final class JoinPlacer {
     Map<Long, Part> parts = new HashMap<>();
     for (KeyFlow.Stage stage : costs.stages(groups)) {
       long group = stage.group();
-      stage
-          .keys()
-          .forEach(
-              keys ->
-                  vertices.send(keys, parts, group));
+      stage.keys().forEach(keys -> vertices.send(keys, parts, group));
       Site site = costs.site(group);
       Part part;
       if (site == null) {

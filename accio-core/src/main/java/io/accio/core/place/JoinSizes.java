@@ -108,9 +108,7 @@ final class JoinSizes {
 
   /** A vertex's own size has been corrected already. */
   private double corrected(long set) {
-    return Sets.isSingle(set)
-        ? estimate(set)
-        : observations.rows(signature(set), estimate(set));
+    return Sets.isSingle(set) ? estimate(set) : observations.rows(signature(set), estimate(set));
   }
 
   private double estimate(long set) {

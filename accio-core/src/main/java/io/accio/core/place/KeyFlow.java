@@ -39,12 +39,14 @@ final class KeyFlow {
       double expected,
       double domain,
       long worthUpTo,
-      double cost, List<Keys> others) {
+      double cost,
+      List<Keys> others) {
     Keys narrowedBy(List<Keys> rivals) {
       Map<Long, Keys> byProvider = new LinkedHashMap<>();
       rivals.forEach(rival -> byProvider.putIfAbsent(rival.provider, rival));
       byProvider.remove(provider);
-      return new Keys(links, provider, expected, domain, worthUpTo, cost, List.copyOf(byProvider.values()));
+      return new Keys(
+          links, provider, expected, domain, worthUpTo, cost, List.copyOf(byProvider.values()));
     }
 
     Link link() {
@@ -125,7 +127,9 @@ final class KeyFlow {
       for (Link link : links.between(provider.group, group)) {
         Keys keys = keys(List.of(link), provider.group, rows(provider), fullCost);
         if (keys.mayPay()) {
-          offers.computeIfAbsent(graph.equalities.equalTo(link.to()), equal -> new ArrayList<>()).add(keys);
+          offers
+              .computeIfAbsent(graph.equalities.equalTo(link.to()), equal -> new ArrayList<>())
+              .add(keys);
           offered = true;
         }
       }
@@ -134,7 +138,8 @@ final class KeyFlow {
     }
     List<Keys> kept = new ArrayList<>();
     for (List<Keys> rivals : offers.values()) {
-      kept.add(Collections.min(rivals, Comparator.comparingDouble(Keys::expected)).narrowedBy(rivals));
+      kept.add(
+          Collections.min(rivals, Comparator.comparingDouble(Keys::expected)).narrowedBy(rivals));
     }
     double share = together(kept);
     // With one set for each column, a source also sends rows that mix the parts of two keys.
@@ -153,7 +158,8 @@ final class KeyFlow {
 
   /** The share of rows that several sets leave, which are far from independent. */
   static double together(List<Keys> sets) {
-    double[] shares = sets.stream().filter(Keys::likelyPay).mapToDouble(Keys::share).sorted().toArray();
+    double[] shares =
+        sets.stream().filter(Keys::likelyPay).mapToDouble(Keys::share).sorted().toArray();
     double share = 1;
     for (int i = 0; i < shares.length; i++) {
       share *= Math.pow(shares[i], 1.0 / (1L << i));
@@ -215,7 +221,7 @@ final class KeyFlow {
     double waitCost = site == null ? Site.FETCH_OVERHEAD : site.fetchOverhead();
     double breakEven = (fullCost - waitCost) / (keyCost + fullCost / domain);
     long worthUpTo = (long) Math.min(Math.min(breakEven, most), LARGEST_SHARE * domain);
-    return new Keys(parts, provider, expected, domain, worthUpTo, waitCost + expected * keyCost, List.of());
+    return new Keys(
+        parts, provider, expected, domain, worthUpTo, waitCost + expected * keyCost, List.of());
   }
-
 }

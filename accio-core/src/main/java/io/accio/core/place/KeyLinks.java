@@ -38,7 +38,10 @@ final class KeyLinks {
   List<Link> between(long provider, long group) {
     return byPair.computeIfAbsent(
         new Pair(provider, group),
-        pair -> links.stream().filter(link -> reaches(link, group) && provides(provider, link)).toList());
+        pair ->
+            links.stream()
+                .filter(link -> reaches(link, group) && provides(provider, link))
+                .toList());
   }
 
   /** Those into a vertex from others in its group. */

@@ -50,7 +50,8 @@ final class KeyedVertices {
         targets.stream().filter(target -> placed(target).isPlainScan()).skip(1).toList());
     for (KeyFlow.Keys other : keys.others()) {
       if (flow.links.targets(other.link().from(), group).containsAll(targets)) {
-        values = common(values, values(Objects.requireNonNull(fetched.get(other.provider())), other));
+        values =
+            common(values, values(Objects.requireNonNull(fetched.get(other.provider())), other));
       }
     }
     KeyRouter router = router(keys, values, targets.subList(0, 1));

@@ -109,8 +109,7 @@ public final class Splitter {
           List<RelNode> divided = new ArrayList<>();
           for (List<String> share : Lists.partition(keys, (keys.size() - 1) / parts + 1)) {
             List<RexNode> narrowed = new ArrayList<>(conditions);
-            narrowed.set(
-                conditions.indexOf(condition), Rex.lookUp(column, share));
+            narrowed.set(conditions.indexOf(condition), Rex.lookUp(column, share));
             divided.add(driver.replace(query, Rel.filter(driver.operator().getInput(0), narrowed)));
           }
           return divided;
@@ -224,7 +223,8 @@ public final class Splitter {
   /** The distinct keys that a condition looks up in an index. */
   private static List<String> keys(RexNode condition) {
     return Operator.of(condition, Operator.InList.class)
-        .filter(Operator.InList::lookedUp).flatMap(list -> list.textsOf(Types.of(Rex.operands(condition).get(0)).kind()))
+        .filter(Operator.InList::lookedUp)
+        .flatMap(list -> list.textsOf(Types.of(Rex.operands(condition).get(0)).kind()))
         .orElse(List.of());
   }
 }

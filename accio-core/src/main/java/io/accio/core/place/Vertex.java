@@ -22,8 +22,8 @@ record Vertex(
   private static final double MANY_GROUPS = 100_000;
 
   /**
-   * Whether it keeps those of very many groups that pass a test. No database can tell how many will,
-   * so the joins that it is in are better planned once they have been counted.
+   * Whether it keeps those of very many groups that pass a test. No database can tell how many
+   * will, so the joins that it is in are better planned once they have been counted.
    */
   boolean isLargeThreshold() {
     RelNode below = placed.rel() instanceof Project project ? project.getInput() : placed.rel();

@@ -106,8 +106,8 @@ public final class PostgresSyntax implements Syntax {
   }
 
   /**
-   * The planner prices each key as a random read, also where rows are stored in key order. It cannot
-   * count the elements of a sub-query's array.
+   * The planner prices each key as a random read, also where rows are stored in key order. It
+   * cannot count the elements of a sub-query's array.
    */
   @Override
   public Optional<String> lookUp(SqlType type, List<String> texts) {

@@ -123,9 +123,14 @@ class KeyFiltersTest {
       String grouped = "SELECT id, sum(place) FROM b.item GROUP BY id HAVING max(id) % 10000 = 0";
       assertThat(both.rewriter().rewrite(grouped).pushdowns().get(0).partitions()).hasSize(2);
       assertThat(Answer.of(both, grouped, RewriteOptions.DEFAULT).rows())
-          .containsExactlyInAnyOrder(List.of("0", "3"), List.of("10000", "3"), List.of("20000", "3"));
-      for (String whole : List.of("place, count(*) FROM b.item GROUP BY 1", "count(*) FROM b.item GROUP BY ROLLUP (id)")) {
-        assertThat(both.rewriter().rewrite("SELECT " + whole).pushdowns().get(0).partitions()).isEmpty();
+          .containsExactlyInAnyOrder(
+              List.of("0", "3"), List.of("10000", "3"), List.of("20000", "3"));
+      for (String whole :
+          List.of(
+              "place, count(*) FROM b.item GROUP BY 1",
+              "count(*) FROM b.item GROUP BY ROLLUP (id)")) {
+        assertThat(both.rewriter().rewrite("SELECT " + whole).pushdowns().get(0).partitions())
+            .isEmpty();
       }
     }
   }

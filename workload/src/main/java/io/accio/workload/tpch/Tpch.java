@@ -78,7 +78,8 @@ public final class Tpch implements Workload {
     return Map.of(
         "a", List.of("part", "partsupp"),
         "b", List.of("lineitem", "orders"),
-        "c", List.of("customer", "supplier", "nation", "region"));
+        "c", List.of("customer", "supplier", "nation", "region"),
+        "d", List.of("lineitem"));
   }
 
   @Override

@@ -106,7 +106,7 @@ final class Queries {
     if (!rows.ordered() && dice.percent(top ? 35 : 12)) {
       rows =
           new Rows(
-              rows.sql() + " ORDER BY " + totalOrder(rows.families().size()),
+              fenced(rows.sql()) + " ORDER BY " + totalOrder(rows.families().size()),
               rows.families(),
               true,
               true);
@@ -125,6 +125,13 @@ final class Queries {
         ? rows
         : rows.with(
             Draft.optional("WITH RECURSIVE " + String.join(", ", definitions) + " ") + rows.sql());
+  }
+
+  /** PostgreSQL 15 does not sort by a key that WHERE fixes, even if a grouping set nulls it. */
+  private static String fenced(String sql) {
+    return sql.matches("(?s)SELECT .* (=|IN) .*(ROLLUP|CUBE|GROUPING SETS).*")
+        ? "SELECT * FROM (" + sql + " OFFSET 0) fenced"
+        : sql;
   }
 
   private String define(List<Value> outer) {

@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class Run {
   private static final int TRIALS_IN_A_WORLD = 250;
+  private static final int TRIALS_IN_A_REPORT = 5000;
   private static final int MOST_REPRODUCERS = 25;
 
   private final long first;
@@ -66,6 +67,9 @@ public final class Run {
         long last = Math.min(end, (seed + 1) * TRIALS_IN_A_WORLD);
         for (long number = Math.max(first, seed * TRIALS_IN_A_WORLD); number < last; number++) {
           record(new Trial(world, number));
+        }
+        if (last % TRIALS_IN_A_REPORT == 0) {
+          System.err.println("Up to " + last + ": " + tally.verdicts);
         }
       }
     }

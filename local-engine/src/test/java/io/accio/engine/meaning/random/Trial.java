@@ -33,9 +33,18 @@ final class Trial {
             most,
             most,
             () -> dice.percent(20) ? Store.POSTGRES : dice.pick(List.of(Store.values())));
-    Queries queries =
-        new Queries(dice, stores.stream().flatMap(store -> world.tables(store).stream()).toList());
-    this.query = queries.statement();
+    List<RandomTable> tables =
+        stores.stream().flatMap(store -> world.tables(store).stream()).toList();
+    Queries queries;
+    Rows drawn;
+    Answer expected;
+    do {
+      queries = new Queries(dice, tables);
+      drawn = queries.statement();
+      expected = world.expected(new Draft(drawn.sql()).sql());
+      // An empty answer hides most faults, so most of those are drawn again.
+    } while (expected.error() == null && expected.rows().isEmpty() && dice.percent(65));
+    this.query = drawn;
     this.options =
         new RewriteOptions(
             dice.pick(List.of(Strategy.values())),
@@ -44,7 +53,6 @@ final class Trial {
             RewriteOptions.DEFAULT.target());
     this.covered = queries.covered();
     String sql = new Draft(query.sql()).sql();
-    Answer expected = world.expected(sql);
     // Cross products can be too much for the judge's time limit, and then for us.
     this.actual = "57014".equals(expected.sqlState()) ? expected : world.actual(sql, options);
     this.verdict = Verdict.of(expected, actual, query.ordered());
