@@ -8,7 +8,7 @@ default:
 demo:
     ./accio demo
 
-# Build the jars, with no tests
+# Build the jars and the archive, with no tests
 build:
     mvn --batch-mode -DskipTests package
 
@@ -19,6 +19,10 @@ test:
 # Run one test class of one module: just test-one workload TpchTest
 test-one module class:
     mvn --batch-mode --projects "$1" --also-make -Dtest="$2" test
+
+# Install outside the checkout, as the README says, and use what was installed
+test-install:
+    scripts/test-install
 
 # Compare random queries with PostgreSQL: just fuzz 100000
 fuzz *arguments:
