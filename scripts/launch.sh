@@ -68,9 +68,10 @@ class_data=
 if has_private_cache; then
   program=$(command -v "$java")
   installation=$(printf '%s\n' "$program" "$libraries" | fingerprint)
-  class_data=$cache/$installation.$(ls -iL "$program" "$libraries"/*.jar | sort | fingerprint).jsa
+  contents=$(LC_ALL=C TZ=UTC0 ls -inL "$program" "$libraries"/*.jar | fingerprint)
+  class_data=$cache/$installation.$contents.jsa
 fi
-if [ ! -f "$class_data" ] || [ -n "$(find "$libraries" -newer "$class_data" -name 'accio-*')" ]; then
+if [ ! -f "$class_data" ]; then
   require_java_17
   if [ -n "$class_data" ]; then make_class_data; fi
 fi
