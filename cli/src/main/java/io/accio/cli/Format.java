@@ -1,6 +1,5 @@
 package io.accio.cli;
 
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,12 +15,6 @@ enum Format {
 
   static Optional<Format> named(String name) {
     return Arrays.stream(values()).filter(each -> each.name().equalsIgnoreCase(name)).findFirst();
-  }
-
-  /** The one that a file's extension names. */
-  static Optional<Format> of(Path file) {
-    String name = file.toString();
-    return name.contains(".") ? named(name.substring(name.lastIndexOf('.') + 1)) : Optional.empty();
   }
 
   /** Whether its output is one document, which holds one answer and must come to an end. */

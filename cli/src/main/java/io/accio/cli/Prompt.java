@@ -61,12 +61,9 @@ final class Prompt {
                 : "Sources: " + String.join(", ", sources) + ".")
             + "\nEnd a statement with ; and type \\? for help.");
     terminal.handle(Terminal.Signal.INT, signal -> current.cancel());
-    Cancellation.Registration link = invocation.cancellation().onCancel(() -> current.cancel());
-    try (link) {
-      while (!shell.ended()) {
-        completer.forget();
-        execute(read());
-      }
+    while (!shell.ended() && invocation.cancellation().reason() == null) {
+      completer.forget();
+      execute(read());
     }
     if (shell.inTransaction()) {
       invocation.tell("The open transaction is rolled back.");
@@ -87,13 +84,12 @@ final class Prompt {
 
   private void execute(String text) throws IOException {
     current = new Cancellation();
-    invocation.cancellation().check();
+    Cancellation.Registration link = invocation.cancellation().onCancel(current::cancel);
     // What is typed meanwhile waits for the next prompt, and stays out of the progress lines.
     boolean echoed = terminal.echo(false);
-    try {
+    try (link) {
       shell.run(Script.of(text).all(), "what was typed", current);
     } catch (AccioException e) {
-      invocation.cancellation().check();
       if (e.code() == ErrorCode.CANCELLED && current.reason() != null) {
         invocation.tell("Cancelled.");
       } else {

@@ -1,5 +1,6 @@
 package io.accio.cli;
 
+import com.google.common.io.MoreFiles;
 import io.accio.cli.Script.Step;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -13,7 +14,6 @@ import io.accio.transfer.Cancellation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,15 +49,7 @@ final class QueryCommand extends SqlCommand {
         Accio accio = Accio.open(sources.configuration(invocation));
         Session session = accio.session(planning.rewriteOptions())) {
       Run run = new Run(accio, session, output, invocation.writingTo(output.bytes()));
-      for (int i = 0; i < steps.size(); i++) {
-        try {
-          run.statement(steps.get(i).text());
-        } catch (AccioException e) {
-          throw steps.get(i).place(e, input.origin());
-        } catch (IOException e) {
-          throw i == steps.size() - 1 ? e : Shell.notRun(e);
-        }
-      }
+      Script.run(steps, input.origin(), step -> run.statement(step.text()));
       Shell.requireNoTransaction(session);
       invocation.cancellation().check();
       output.finish();
@@ -65,9 +57,14 @@ final class QueryCommand extends SqlCommand {
   }
 
   private Format format() {
-    return Optional.ofNullable(chosenFormat)
-        .or(() -> Optional.ofNullable(file).flatMap(Format::of))
-        .orElse(Format.TABLE);
+    if (chosenFormat != null) {
+      return chosenFormat;
+    }
+    String extension = file == null ? "" : MoreFiles.getFileExtension(file);
+    return extension.isEmpty() || extension.equalsIgnoreCase("txt")
+        ? Format.TABLE
+        : Format.named(extension)
+            .orElseThrow(() -> misuse("No format is named ." + extension + ". Give --format."));
   }
 
   private void checkOptions(List<Step> steps) {

@@ -1,6 +1,7 @@
 package io.accio.cli;
 
 import io.accio.config.AccioException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,16 +41,37 @@ record Script(List<Step> steps, Optional<Step> unfinished) {
     boolean isCommand() {
       return text.startsWith("\\");
     }
+  }
 
-    /** The failure, which counts lines within the statement, with the statement's own place. */
-    AccioException place(AccioException failure, String origin) {
-      return line == 1
-          ? failure
-          : new AccioException(
-              failure.code(),
-              "%s\nThe statement starts at line %s of %s."
-                  .formatted(failure.getMessage(), line, origin),
-              failure);
+  interface Runner {
+    void run(Step step) throws IOException;
+  }
+
+  /** A closed pipe is no quiet end while statements are left, as they may change something. */
+  static final class NotRunException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    NotRunException(IOException cause) {
+      super(
+          cause instanceof NotRunException
+              ? cause.getMessage()
+              : cause.getMessage() + ". The later statements were not run.",
+          cause);
+    }
+  }
+
+  /** Runs steps up to the first that fails, and adds its place in {@code origin} to the failure. */
+  static void run(List<Step> steps, String origin, Runner runner) throws IOException {
+    for (int i = 0; i < steps.size(); i++) {
+      Step step = steps.get(i);
+      try {
+        runner.run(step);
+      } catch (AccioException e) {
+        String place = "\nThe statement starts at line " + step.line() + " of " + origin + ".";
+        throw step.line() == 1 ? e : new AccioException(e.code(), e.getMessage() + place, e);
+      } catch (IOException e) {
+        throw i == steps.size() - 1 ? e : new NotRunException(e);
+      }
     }
   }
 

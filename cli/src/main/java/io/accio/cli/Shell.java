@@ -1,5 +1,6 @@
 package io.accio.cli;
 
+import io.accio.cli.Script.NotRunException;
 import io.accio.cli.Script.Step;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -57,11 +58,6 @@ final class Shell {
     }
   }
 
-  /** A closed pipe is no quiet end while statements are left, as they may change something. */
-  static IOException notRun(IOException cause) {
-    return new IOException(cause.getMessage() + ". The later statements were not run.", cause);
-  }
-
   CatalogBrowser catalog() {
     return catalog;
   }
@@ -92,7 +88,9 @@ final class Shell {
               SqlText.STANDARD_INPUT,
               invocation.cancellation());
         } catch (IOException e) {
-          throw more && in.ready() ? notRun(e) : e;
+          throw (more && script.unfinished().isPresent()) || hasMore(in)
+              ? new NotRunException(e)
+              : e;
         }
         pending = new StringBuilder(script.unfinished().map(Step::text).orElse(""));
         firstLine = script.unfinished().map(Step::line).orElse(lines + 1);
@@ -103,21 +101,27 @@ final class Shell {
 
   /** Runs the steps up to the first that fails. */
   void run(List<Step> steps, String origin, Cancellation cancellation) throws IOException {
-    for (Step step : steps) {
-      if (ended) {
-        return;
-      }
-      cancellation.check();
-      try {
-        if (step.isCommand()) {
-          command(MetaCommand.parse(step.text()), cancellation);
-        } else {
-          statement(step.text(), cancellation);
-        }
-      } catch (AccioException e) {
-        throw step.place(e, origin);
-      }
+    Script.run(steps, origin, step -> run(step, cancellation));
+  }
+
+  private void run(Step step, Cancellation cancellation) throws IOException {
+    if (ended) {
+      return;
     }
+    cancellation.check();
+    if (step.isCommand()) {
+      command(MetaCommand.parse(step.text()), cancellation);
+    } else {
+      statement(step.text(), cancellation);
+    }
+  }
+
+  private static boolean hasMore(Reader in) throws IOException {
+    int next;
+    do {
+      next = in.read();
+    } while (Character.isWhitespace(next));
+    return next >= 0;
   }
 
   private static boolean readLine(Reader in, StringBuilder pending) {

@@ -61,6 +61,7 @@ class CommandTest {
           2 | query;--format;parquet;BEGIN                | exactly one statement
           2 | query;/* nothing */                         | no statement to run
           2 | shell;--format;parquet                      | The shell's formats
+          2 | query;-o;a.csv.gz;SELECT 1                  | No format is named .gz
           2 | check                                       | no source to check
           1 | query;-o;missing/a.csv;SELECT 1             | there is no folder
           1 | query;--format;csv;BEGIN                    | left open

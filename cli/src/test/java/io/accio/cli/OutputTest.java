@@ -114,11 +114,13 @@ class OutputTest {
     assertThat(folder).isEmptyDirectory();
   }
 
-  @Test
-  void endsQuietlyOnAClosedPipeUnlessStatementsAreLeft() throws IOException {
-    assertThat(intoClosedPipe("SELECT 1")).isEqualTo(new Run(0, "", ""));
-    assertThat(intoClosedPipe("SELECT 1; SELECT 2").err())
-        .contains("later statements were not run");
+  @ParameterizedTest
+  @ValueSource(strings = {"query", "shell"})
+  void endsQuietlyOnAClosedPipeUnlessStatementsAreLeft(String command) throws IOException {
+    assertThat(intoClosedPipe(command, "SELECT 1;\n\n")).isEqualTo(new Run(0, "", ""));
+    assertThat(intoClosedPipe(command, "SELECT 1; SELECT 2;\nSELECT 3").err())
+        .containsOnlyOnce("later statements were not run");
+    assertThat(intoClosedPipe(command, "SELECT 1;\nSELECT 2").status()).isOne();
   }
 
   @Test
@@ -139,9 +141,9 @@ class OutputTest {
     return "'" + folder + "/*.parquet'";
   }
 
-  private static Run intoClosedPipe(String sql) throws IOException {
+  private static Run intoClosedPipe(String command, String sql) throws IOException {
     Pipe pipe = Pipe.open();
     pipe.source().close();
-    return Run.of(sql, Channels.newOutputStream(pipe.sink()), new Cancellation(), "query");
+    return Run.of(sql, Channels.newOutputStream(pipe.sink()), new Cancellation(), command);
   }
 }
