@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>accio-transfer</artifactId>
-  <description>Reads sources into Arrow, in parallel and in one snapshot.</description>
+  <description>Reads sources into Arrow, in parallel and in one snapshot, and follows their logs.</description>
 
   <dependencies>
     <dependency>
@@ -35,6 +35,14 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
     </dependency>
     <dependency>
       <groupId>io.accio</groupId>

@@ -95,6 +95,26 @@ public record SourceConfig(
         partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);
   }
 
+  public SourceConfig withUrl(String url) {
+    return new SourceConfig(
+        name,
+        url,
+        driver,
+        username,
+        password,
+        dialect,
+        cardinalityEstimator,
+        costEstimator,
+        partitioner,
+        disabledOperations,
+        costFactors,
+        partition,
+        maxConnections,
+        timeout,
+        nativeQueries,
+        changes);
+  }
+
   public SourceConfig withChanges(ChangesConfig changes) {
     return tuned(
         partitioner, disabledOperations, costFactors, partition, maxConnections, timeout, changes);

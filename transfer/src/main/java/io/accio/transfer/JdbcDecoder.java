@@ -56,7 +56,7 @@ final class JdbcDecoder {
     column.addBytes(bytes, 0, bytes.length);
   }
 
-  private static void addValue(ColumnWriter column, Object value) {
+  static void addValue(ColumnWriter column, Object value) {
     switch (column.kind()) {
       case BOOLEAN -> column.addBoolean(truth(column, value));
       case REAL -> column.add4Bytes(Float.floatToRawIntBits(real(column, value)));
@@ -148,7 +148,7 @@ final class JdbcDecoder {
     }
   }
 
-  private static Object parse(ReadColumn column, String text) {
+  static Object parse(ReadColumn column, String text) {
     try {
       return TextForm.parse(column.type(), text);
     } catch (AccioException e) {

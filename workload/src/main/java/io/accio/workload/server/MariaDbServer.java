@@ -18,6 +18,10 @@ import java.util.function.Supplier;
  * utf8mb4_general_ci} that most installations have.
  */
 public final class MariaDbServer implements AutoCloseable {
+  /** Lets the log be followed. */
+  public static final ServerOptions ROW_LOG =
+      ServerOptions.DEFAULT.with("log_bin", "binlog").with("binlog_format", "ROW");
+
   private static final String USER = "accio";
   private static final List<Path> SERVER_FOLDERS =
       List.of(Path.of("/usr/sbin"), Path.of("/usr/libexec"));
@@ -30,6 +34,7 @@ public final class MariaDbServer implements AutoCloseable {
           "innodb_flush_log_at_trx_commit", "0",
           "innodb_doublewrite", "0");
   private static final Supplier<MariaDbServer> SHARED = Suppliers.memoize(MariaDbServer::start);
+  private static final Supplier<MariaDbServer> LOGGING = Suppliers.memoize(() -> start(ROW_LOG));
 
   private final Daemon daemon;
   private final int port;
@@ -65,6 +70,11 @@ public final class MariaDbServer implements AutoCloseable {
   /** This JVM's common server, started on first use. Do not close it. */
   public static MariaDbServer shared() {
     return SHARED.get();
+  }
+
+  /** Like {@link #shared()}, with a log that can be followed. */
+  public static MariaDbServer logging() {
+    return LOGGING.get();
   }
 
   public static MariaDbServer start() {

@@ -17,6 +17,14 @@ import java.util.stream.Stream;
 
 /** A throwaway PostgreSQL server on a free loopback port: UTF8, collation C and UTC. */
 public final class PostgresServer implements AutoCloseable {
+  /** Lets the log be followed, with temporary slots unless the log that they keep is bounded. */
+  public static final ServerOptions LOGICAL =
+      ServerOptions.DEFAULT
+          .with("wal_level", "logical")
+          .with("synchronous_commit", "on")
+          .with("max_replication_slots", "50")
+          .with("max_wal_senders", "50");
+
   private static final String USER = "postgres";
   private static final int NOBODY = 65534;
   private static final Path DEBIAN_VERSIONS = Path.of("/usr/lib/postgresql");
@@ -31,6 +39,8 @@ public final class PostgresServer implements AutoCloseable {
           "full_page_writes", "off");
   private static final Supplier<PostgresServer> SHARED = Suppliers.memoize(PostgresServer::start);
   private static final Supplier<PostgresServer> SECOND = Suppliers.memoize(PostgresServer::start);
+  private static final Supplier<PostgresServer> LOGGING =
+      Suppliers.memoize(() -> start(LOGICAL.with("max_slot_wal_keep_size", "1GB")));
 
   private final Daemon daemon;
   private final int port;
@@ -63,6 +73,11 @@ public final class PostgresServer implements AutoCloseable {
   /** Like {@link #shared()}, for tests whose sources must be two servers. */
   public static PostgresServer secondShared() {
     return SECOND.get();
+  }
+
+  /** Like {@link #shared()}, with a log that can be followed through lasting slots. */
+  public static PostgresServer logging() {
+    return LOGGING.get();
   }
 
   public static PostgresServer start() {

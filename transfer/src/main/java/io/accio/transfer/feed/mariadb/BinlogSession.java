@@ -1,0 +1,198 @@
+package io.accio.transfer.feed.mariadb;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.accio.catalog.Rows;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.source.Source;
+import io.accio.transfer.feed.FeedSetup;
+import io.accio.transfer.feed.FollowedTable;
+import io.accio.transfer.feed.Position;
+import io.accio.transfer.feed.pump.Control;
+import io.accio.transfer.feed.pump.Inbox;
+import io.accio.transfer.feed.pump.LogSession;
+import io.accio.transfer.feed.pump.Pump;
+import io.accio.transfer.feed.pump.Track;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One replication connection's reading of the binary log.
+ *
+ * <p>A table is copied in an ordinary snapshot, and then gets every change from a little before it.
+ * Each change gives a key's whole row or none, so those that the copy already holds do no harm once
+ * the rest have followed. That takes no lock, and no word from the server on where a snapshot lies.
+ */
+final class BinlogSession implements LogSession {
+  private static final String FILE_MARK = "file";
+  private static final long MOST_BYTES = 0xffff_ffffL;
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+  private final Source source;
+  private final Control control;
+  private final Inbox inbox;
+  private final Place start;
+  private final Optional<String> gap;
+  private final Map<String, Route> routes = new LinkedHashMap<>();
+  private final Binlog binlog;
+  private final Thread thread;
+
+  private BinlogSession(FeedSetup setup, @Nullable Position from, Control control, Inbox inbox)
+      throws SQLException {
+    this.source = setup.source();
+    this.control = control;
+    this.inbox = inbox;
+    Login login = control.run(connection -> Login.like(connection, source.config()));
+    Place now = control.run(Server::visible);
+    this.gap = from == null ? Optional.of("it is new") : gapBefore(from, login);
+    this.start = from == null || gap.isPresent() ? now : now.at(from.offset());
+    boolean foldsNames =
+        !control
+            .run(connection -> Rows.strings(connection, "SELECT @@lower_case_table_names"))
+            .contains("0");
+    this.binlog = new Binlog(start, fileTime(login, start), routes.values(), foldsNames);
+    this.thread = Pump.thread("log", setup, () -> receive(new BinlogClient(login, start)));
+  }
+
+  static LogSession connect(FeedSetup setup, @Nullable Position from, Control control, Inbox inbox)
+      throws SQLException {
+    List<String> lacks = control.run(connection -> Server.lacks(connection, setup.source().name()));
+    if (!lacks.isEmpty()) {
+      throw new AccioException(ErrorCode.CONFIGURATION, String.join(" ", lacks));
+    }
+    BinlogSession session = new BinlogSession(setup, from, control, inbox);
+    session.thread.start();
+    return session;
+  }
+
+  @Override
+  public Optional<String> gap() {
+    return gap;
+  }
+
+  @Override
+  public void decode(byte[] message) throws SQLException {
+    binlog.decode(message);
+  }
+
+  @Override
+  public boolean inTransaction() {
+    return binlog.inTransaction();
+  }
+
+  @Override
+  public long offset() {
+    return binlog.offset();
+  }
+
+  @Override
+  public Position position() {
+    return new Position(
+        start.position().history(), offset(), Map.of(FILE_MARK, Long.toString(binlog.fileTime())));
+  }
+
+  @Override
+  public boolean resume(Track track, String mark) throws SQLException {
+    route(track, 0);
+    return track.mark().equals(mark);
+  }
+
+  /** What has been decoded is not decoded again, so the copy must see it. */
+  @Override
+  public boolean prepare(FollowedTable table) throws SQLException {
+    return control.run(Server::visible).offset() >= binlog.lastCommit();
+  }
+
+  @Override
+  public void copy(Track track) throws SQLException {
+    Definition definition = route(track, control.run(Server::visible).offset());
+    List<String> server =
+        track.copy(definition.table(), List.of("SELECT CAST(@@server_id AS CHAR)"));
+    if (!server.contains(start.serverId())) {
+      throw new SQLException("its connections lead to different servers.");
+    }
+  }
+
+  @Override
+  public void drop(FollowedTable table) {
+    routes.remove(table.id());
+  }
+
+  @Override
+  public void close() {
+    inbox.stop().cancel();
+    thread.interrupt();
+    Uninterruptibles.joinUninterruptibly(thread);
+  }
+
+  private Definition route(Track track, long from) throws SQLException {
+    FollowedTable table = track.table();
+    Definition definition =
+        control.run(
+            connection ->
+                Definition.of(
+                    connection, Track.find(source, connection, table), table.columnNames()));
+    Track.require(table, definition.verdict());
+    track.define(definition.statement(), rows -> {});
+    routes.put(table.id(), new Route(track, definition.columns(), from));
+    return definition;
+  }
+
+  private Optional<String> gapBefore(Position from, Login login) throws SQLException {
+    Place end = control.run(Server::end);
+    Place place = end.at(from.offset());
+    Optional<String> replaced = Optional.of("the source failed over, or its log was reset");
+    if (!end.position().isAtOrAfter(from)) {
+      return replaced;
+    }
+    if (place.bytes() > MOST_BYTES || !control.run(connection -> Server.has(connection, place))) {
+      return Optional.of("the source no longer has the log since the last change");
+    }
+    boolean same = Long.toString(fileTime(login, place)).equals(from.marks().get(FILE_MARK));
+    return same ? Optional.empty() : replaced;
+  }
+
+  /** When a place's file was started, which tells it from another of the same name. */
+  private long fileTime(Login login, Place place) throws SQLException {
+    List<Event> events = new ArrayList<>();
+    BinlogClient client = new BinlogClient(login, place);
+    // The server then leaves at the end of the log, rather than wait there for a reader that is
+    // gone.
+    client.setBlocking(false);
+    client.read(
+        message -> {
+          events.add(0, Event.of(message));
+          return events.get(0).type() != Event.FORMAT;
+        },
+        inbox.stop());
+    return events.get(0).time();
+  }
+
+  private void receive(BinlogClient client) {
+    try {
+      client.read(this::offer, inbox.stop());
+    } catch (SQLException e) {
+      inbox.stop().cancel(source.failure(e));
+    } catch (RuntimeException | Error e) {
+      inbox.stop().fail(e);
+    }
+  }
+
+  private boolean offer(byte[] message) {
+    try {
+      while (!inbox.offer(message, PATIENCE)) {
+        inbox.stop().check();
+      }
+      return true;
+    } catch (InterruptedException e) {
+      inbox.stop().fail(e);
+      return false;
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package io.accio.transfer.feed.pump;
+
+import io.accio.transfer.RowBatch;
+import io.accio.transfer.feed.FollowedTable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The net effect of a run of changes to one table: for each key, its last row or none. */
+final class NetChanges {
+  private static final int MAX_BYTES = 8 << 20;
+  private static final int BYTES_PER_VALUE = 32;
+
+  /**
+   * A key's state.
+   *
+   * @param origin the key, before this run, of the row that has the values which were kept
+   */
+  private record Entry(@Nullable Object[] row, boolean deleted, List<?> origin) {}
+
+  private final int width;
+  private final int[] key;
+  private final Map<List<?>, Entry> entries = new LinkedHashMap<>();
+  private long bytes;
+
+  NetChanges(FollowedTable table) {
+    this.width = table.columns().size();
+    this.key = table.key().stream().mapToInt(table.columnNames()::indexOf).toArray();
+  }
+
+  void insert(@Nullable Object[] row) {
+    List<?> own = keyOf(row);
+    put(own, new Entry(row, false, own));
+  }
+
+  void update(@Nullable Object[] before, @Nullable Object[] after) {
+    List<?> old = keyOf(before);
+    Entry earlier = entries.get(old);
+    for (int column = 0; column < after.length; column++) {
+      if (after[column] == Track.Value.KEPT && earlier != null) {
+        after[column] = earlier.row()[column];
+      }
+    }
+    for (int column : key) {
+      if (after[column] == Track.Value.KEPT) {
+        after[column] = before[column];
+      }
+    }
+    List<?> own = keyOf(after);
+    if (!own.equals(old)) {
+      delete(before);
+    }
+    put(own, new Entry(after, false, earlier == null ? old : earlier.origin()));
+  }
+
+  void delete(@Nullable Object[] before) {
+    @Nullable Object[] row = new Object[before.length];
+    for (int column : key) {
+      row[column] = before[column];
+    }
+    List<?> own = keyOf(row);
+    put(own, new Entry(row, true, own));
+  }
+
+  boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
+  /** One change can add two keys. */
+  boolean isFull() {
+    return entries.size() + 2 > RowBatch.MAX_ROWS || bytes >= MAX_BYTES;
+  }
+
+  void clear() {
+    entries.clear();
+    bytes = 0;
+  }
+
+  /** The rows that are not deleted, as they were given. */
+  List<@Nullable Object[]> newRows() {
+    return entries.values().stream().filter(entry -> !entry.deleted()).map(Entry::row).toList();
+  }
+
+  /** The rows of a {@linkplain io.accio.transfer.feed.FeedListener#change batch of changes}. */
+  List<@Nullable Object[]> batchRows() {
+    List<@Nullable Object[]> rows = new ArrayList<>(entries.size());
+    entries.values().forEach(entry -> rows.add(batchRow(entry)));
+    return rows;
+  }
+
+  private @Nullable Object[] batchRow(Entry entry) {
+    @Nullable Object[] row = new Object[width + 2 + key.length];
+    char[] kept = null;
+    for (int column = 0; column < width; column++) {
+      if (entry.row()[column] != Track.Value.KEPT) {
+        row[column] = entry.row()[column];
+      } else {
+        kept = kept == null ? "0".repeat(width).toCharArray() : kept;
+        kept[column] = '1';
+      }
+    }
+    row[width] = entry.deleted();
+    if (kept != null) {
+      row[width + 1] = new String(kept);
+      System.arraycopy(entry.origin().toArray(), 0, row, width + 2, key.length);
+    }
+    return row;
+  }
+
+  private void put(List<?> own, Entry entry) {
+    entries.put(own, entry);
+    for (Object value : entry.row()) {
+      bytes += BYTES_PER_VALUE;
+      if (value instanceof String text) {
+        bytes += text.length();
+      } else if (value instanceof ByteBuffer data) {
+        bytes += data.capacity();
+      }
+    }
+  }
+
+  private List<?> keyOf(@Nullable Object[] row) {
+    @Nullable Object[] values = new Object[key.length];
+    for (int part = 0; part < key.length; part++) {
+      values[part] = row[key[part]];
+      if (values[part] == null || values[part] == Track.Value.KEPT) {
+        throw new UnreadableChange("the log left out a row's key");
+      }
+    }
+    return Arrays.asList(values);
+  }
+}

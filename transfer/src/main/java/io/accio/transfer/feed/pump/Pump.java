@@ -1,0 +1,152 @@
+package io.accio.transfer.feed.pump;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.accio.config.AccioException;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.feed.Feed;
+import io.accio.transfer.feed.FeedListener;
+import io.accio.transfer.feed.FeedSetup;
+import io.accio.transfer.feed.FollowedTable;
+import io.accio.transfer.feed.Position;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A feed: one thread that runs a session after another, until it is closed. */
+public final class Pump implements Feed {
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+  /** How long a closing session may go on tidying up in the source. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  private final FeedSetup setup;
+  private final FeedListener listener;
+  private final Log log;
+  private final Control control;
+  private final Agenda agenda;
+  private final Cancellation closed = new Cancellation();
+  private final Thread thread;
+  private volatile Inbox inbox = new Inbox();
+  private volatile @Nullable LogSession session;
+
+  private Pump(FeedSetup setup, FeedListener listener, Log log, Control control) {
+    this.setup = setup;
+    this.listener = listener;
+    this.log = log;
+    this.control = control;
+    this.agenda = new Agenda(setup);
+    this.thread = thread("feed", setup, this::run);
+  }
+
+  /** Takes over the control connection. */
+  public static Feed start(FeedSetup setup, FeedListener listener, Log log, Control control) {
+    Pump pump = new Pump(setup, listener, log, control);
+    pump.thread.start();
+    return pump;
+  }
+
+  /** A thread, not yet started, that does not keep the JVM alive. */
+  public static Thread thread(String job, FeedSetup setup, Runnable work) {
+    Thread thread = new Thread(work, "accio-" + job + "-" + setup.source().name());
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  @Override
+  public void follow(FollowedTable table) {
+    agenda.request(new Agenda.Request(table, true));
+    inbox.wake();
+  }
+
+  @Override
+  public void unfollow(FollowedTable table) {
+    agenda.request(new Agenda.Request(table, false));
+    inbox.wake();
+  }
+
+  @Override
+  public Position current() {
+    try {
+      Position end = agenda.await(control.run(log::end));
+      inbox.wake();
+      return end;
+    } catch (SQLException e) {
+      throw setup.source().failure(e);
+    }
+  }
+
+  @Override
+  public void acknowledge(Position stored) {
+    LogSession current = session;
+    if (current != null) {
+      current.acknowledge(stored);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed.cancel();
+    thread.interrupt();
+    Uninterruptibles.joinUninterruptibly(thread, GRACE);
+    control.close();
+    Uninterruptibles.joinUninterruptibly(thread);
+  }
+
+  private void run() {
+    long pause = FIRST_PAUSE.toMillis();
+    while (closed.reason() == null) {
+      long started = System.nanoTime();
+      AccioException failure = runSession();
+      if (System.nanoTime() - started > LONGEST_PAUSE.toNanos()) {
+        pause = FIRST_PAUSE.toMillis();
+      }
+      try {
+        closed.check();
+        listener.fail(failure);
+      } catch (RuntimeException ignored) {
+        // There is nobody else to tell.
+      }
+      try {
+        Thread.sleep(closed.reason() == null ? pause : 0);
+      } catch (InterruptedException ignored) {
+        // Closing ends the loop.
+      }
+      pause = Math.min(pause * 2, LONGEST_PAUSE.toMillis());
+    }
+  }
+
+  private AccioException runSession() {
+    Inbox messages = new Inbox();
+    inbox = messages;
+    Cancellation stop = messages.stop();
+    Cancellation.Registration link = closed.onCancel(stop::cancel);
+    try (link;
+        LogSession connected = log.connect(agenda.position(), control, messages)) {
+      session = connected;
+      Rounds rounds = new Rounds(setup, agenda, log, control, connected, messages, listener);
+      // The reason must stand before closing makes the session's threads fail.
+      throw stop.fail(runRounds(rounds));
+    } catch (SQLException e) {
+      return stop.fail(setup.source().failure(e));
+    } catch (InterruptedException | RuntimeException | Error e) {
+      return stop.fail(e);
+    } finally {
+      session = null;
+      agenda.endSession();
+    }
+  }
+
+  private Throwable runRounds(Rounds rounds) {
+    try {
+      rounds.resume();
+      while (true) {
+        rounds.next();
+      }
+    } catch (SQLException e) {
+      return setup.source().failure(e);
+    } catch (InterruptedException | RuntimeException | Error e) {
+      return e;
+    }
+  }
+}
