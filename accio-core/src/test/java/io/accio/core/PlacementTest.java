@@ -215,6 +215,41 @@ class PlacementTest {
   }
 
   @Test
+  void partOfAnAggregateRunsInEachBranchOfAUnion() {
+    String sql =
+        "SELECT customer, %s FROM (SELECT * FROM crm.orders UNION ALL SELECT * FROM shop.orders) o GROUP BY 1";
+    assertThat(plan(sql.formatted("avg(total)")).pushdowns())
+        .hasSize(2)
+        .allMatch(pushdown -> pushdown.sql().contains("GROUP BY"));
+    assertThat(plan("SELECT customer FROM crm.orders UNION SELECT id FROM shop.orders").pushdowns())
+        .map(pushdown -> pushdown.sql().matches("(?s).*(GROUP BY|DISTINCT).*"))
+        .containsExactly(true, false);
+    RewriteOptions off = RewriteOptions.DEFAULT.without(Optimization.PARTIAL_AGGREGATES);
+    for (RewritePlan whole :
+        List.of(
+            plan(sql.formatted("count(DISTINCT total)")),
+            plan(sql.formatted("sum(total::float8)")),
+            plan(sql.formatted("count(*)"), off))) {
+      assertThat(whole.pushdowns()).noneMatch(pushdown -> pushdown.sql().contains("GROUP BY"));
+    }
+  }
+
+  @Test
+  void tablesThatWereNeverAnalyzedStillGetKeysFromTheSmallSide() {
+    Shop.database()
+        .execute(
+            "CREATE TABLE new_orders WITH (autovacuum_enabled = off) AS TABLE orders",
+            "CREATE TABLE new_customer WITH (autovacuum_enabled = off) AS TABLE customer");
+    RewritePlan plan =
+        plan(
+            "SELECT o.total FROM crm.new_customer c JOIN shop.new_orders o ON o.customer = c.id WHERE c.country = 1");
+    assertThat(reading(plan, "new_orders").dependsOn())
+        .containsExactly(reading(plan, "new_customer").name());
+    assertThat(plan("SELECT * FROM shop.new_orders").pushdowns().get(0).estimatedRows())
+        .isBetween(30_000L, 300_000L);
+  }
+
+  @Test
   void aLimitReachesFetchesThroughUnionsAndLeftJoinsButNotInnerOnes() {
     assertThat(
             plan("SELECT id FROM crm.customer UNION ALL SELECT id FROM shop.orders ORDER BY 1 LIMIT 5 OFFSET 2")

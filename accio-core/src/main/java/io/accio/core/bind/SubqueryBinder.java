@@ -6,13 +6,13 @@ import io.accio.algebra.Measure;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
-import io.accio.algebra.Window;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.parse.Expression;
 import io.accio.core.parse.Expression.Quantified;
 import io.accio.core.parse.Expression.Subquery;
 import io.accio.core.parse.Query;
+import io.accio.core.simplify.Hazards;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,10 +25,8 @@ import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
@@ -262,11 +260,7 @@ final class SubqueryBinder {
 
   /** Rows that are read twice must be the same both times, and must not double at each level. */
   private Inner stable(Inner inner) {
-    boolean mayVary =
-        Rel.descendants(inner.rows).stream()
-                .anyMatch(node -> node instanceof Sort || node instanceof Window)
-            || Rel.anyExpression(inner.rows, part -> !RexUtil.isDeterministic(part));
-    return mayVary || Reuse.isTooLargeToRepeat(inner.rows)
+    return !Hazards.isRepeatable(inner.rows) || Reuse.isTooLargeToRepeat(inner.rows)
         ? inner.with(binder.shared.share("subquery", inner.rows))
         : inner;
   }

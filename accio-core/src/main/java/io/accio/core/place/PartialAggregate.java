@@ -7,16 +7,10 @@ import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
 import io.accio.config.Operation;
 import io.accio.core.simplify.Hazards;
-import io.accio.function.Argument;
-import io.accio.function.Call;
-import io.accio.function.Functions;
-import io.accio.function.Signature;
-import io.accio.types.Coercion;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -35,11 +29,15 @@ final class PartialAggregate {
   private final JoinGraph graph;
   private final long group;
   private final List<Integer> keys;
-  private final List<Measure> partials = new ArrayList<>();
+  private final PartialMeasures measures;
+  private final List<Measure> partials;
   private double rows;
   private double saving;
 
-  private PartialAggregate(Aggregate aggregate, JoinCosts costs, long group) {
+  private PartialAggregate(
+      Aggregate aggregate, PartialMeasures measures, JoinCosts costs, long group) {
+    this.measures = measures;
+    this.partials = measures.partials();
     this.aggregate = aggregate;
     this.graph = costs.graph;
     this.group = group;
@@ -55,13 +53,14 @@ final class PartialAggregate {
     long group = stage.group();
     JoinGraph graph = costs.graph;
     Site site = costs.site(group);
-    if (site == null || graph.isFilter(group)) {
+    Optional<PartialMeasures> measures = PartialMeasures.of(aggregate);
+    if (site == null || graph.isFilter(group) || measures.isEmpty()) {
       return Optional.empty();
     }
-    PartialAggregate partial = new PartialAggregate(aggregate, costs, group);
+    PartialAggregate partial = new PartialAggregate(aggregate, measures.get(), costs, group);
     if (costs.hasLocalCondition(site, group)
         || partial.keys.isEmpty()
-        || !Measure.of(aggregate).stream().allMatch(measure -> partial.split(measure, site))) {
+        || !Measure.of(aggregate).stream().allMatch(measure -> partial.isMovable(measure, site))) {
       return Optional.empty();
     }
     double fetched = costs.sizes.rows(group);
@@ -98,12 +97,12 @@ final class PartialAggregate {
     List<Integer> arguments =
         partials.stream().flatMap(measure -> measure.columnsUsed().stream()).distinct().toList();
     arguments.forEach(output -> columns.add(joined.localize(graph.outputs.get(output))));
-    List<Measure> measures =
+    List<Measure> renumbered =
         partials.stream()
             .map(measure -> measure.renumber(output -> keys.size() + arguments.indexOf(output)))
             .toList();
     return new Part(
-        Rel.aggregate(Rel.project(joined.rel(), columns), keys.size(), measures),
+        Rel.aggregate(Rel.project(joined.rel(), columns), keys.size(), renumbered),
         Stream.concat(
                 keys.stream(),
                 IntStream.range(0, partials.size()).mapToObj(i -> graph.columnCount() + i))
@@ -112,7 +111,7 @@ final class PartialAggregate {
 
   /** The whole aggregate, from the joined rows that hold the partial values. */
   RelNode finish(Part joined) {
-    int keyCount = aggregate.getGroupCount();
+
     List<RexNode> columns =
         new ArrayList<>(
             joined.localize(
@@ -125,66 +124,21 @@ final class PartialAggregate {
           graph.isDependent(group) && partial.name().equals("count") && partial.columns().isEmpty();
       columns.add(padded ? Rex.coalesce(List.of(value, Rex.bigint(1))) : value);
     }
-    RelNode input = Rel.project(joined.rel(), columns);
-    List<Measure> totals =
-        IntStream.range(0, partials.size())
-            .mapToObj(
-                i ->
-                    Measure.of(
-                        partials.get(i).name().equals("count") ? "sum" : partials.get(i).name(),
-                        input,
-                        keyCount + i))
-            .toList();
-    RelNode combined = Rel.aggregate(input, keyCount, totals);
-    List<RexNode> results = new ArrayList<>(Rex.columns(combined).subList(0, keyCount));
-    Function<Measure, RexNode> total =
-        partial ->
-            converted(
-                Rex.column(combined, keyCount + partials.indexOf(partial)),
-                partial.call().result());
-    for (Measure measure : Measure.of(aggregate)) {
-      results.add(
-          switch (measure.name()) {
-            case "count" -> Rex.coalesce(List.of(total.apply(measure), Rex.bigint(0)));
-            case "avg" ->
-                quotient(
-                    total.apply(renamed(measure, "sum")), total.apply(renamed(measure, "count")));
-            default -> total.apply(measure);
-          });
-    }
-    return Rel.project(combined, results);
+
+    return measures.combine(Rel.project(joined.rel(), columns));
   }
 
-  private boolean split(Measure measure, Site site) {
-    List<RexNode> arguments = measure.columnsUsed().stream().map(graph.outputs::get).toList();
-    // The arguments are now computed for rows that the joins will drop, and not for padded ones.
-    boolean movable =
-        arguments.stream()
+  /** The arguments are now computed for rows that the joins will drop, and not for padded ones. */
+  private boolean isMovable(Measure measure, Site site) {
+    return (measure.filter() == null || !graph.isDependent(group))
+        && measure.columnsUsed().stream()
+            .map(graph.outputs::get)
             .allMatch(
                 argument ->
                     Sets.contains(group, graph.verticesOf(argument))
                         && site.allowsValue(argument)
                         && !Hazards.canFail(argument)
                         && (argument instanceof RexInputRef || !graph.isDependent(group)));
-    if (!movable
-        || measure.distinct()
-        || (measure.filter() != null && graph.isDependent(group))
-        || aggregate.getGroupType() != Aggregate.Group.SIMPLE) {
-      return false;
-    }
-    boolean exact =
-        !arguments.isEmpty()
-            && Coercion.commonFixed(List.of(Types.of(arguments.get(0)))).isPresent();
-    List<Measure> parts =
-        switch (measure.name()) {
-          case "count", "min", "max", "bool_and", "bool_or" -> List.of(measure);
-          case "sum" -> exact ? List.of(measure) : List.of();
-          case "avg" ->
-              exact ? List.of(renamed(measure, "sum"), renamed(measure, "count")) : List.of();
-          default -> List.of();
-        };
-    parts.stream().filter(part -> !partials.contains(part)).forEach(partials::add);
-    return !parts.isEmpty();
   }
 
   private boolean equalsEarlierKey(int key) {
@@ -201,31 +155,5 @@ final class PartialAggregate {
     return new Part(
         new Leaf.Named(aggregate.getCluster(), "t", types),
         ImmutableBitSet.range(types.size()).asList());
-  }
-
-  private static Measure renamed(Measure measure, String name) {
-    List<Argument> arguments = measure.call().arguments();
-    return new Measure(
-        new Call(name, arguments, Functions.resolve(name, arguments).orElseThrow().result()),
-        measure.columns(),
-        false,
-        measure.filter(),
-        List.of());
-  }
-
-  /** Where the count is 0 the sum is NULL, so this never divides by zero. */
-  private static RexNode quotient(RexNode sum, RexNode count) {
-    RexNode dividend = converted(sum, Coercion.castResult(Types.of(sum), SqlType.NUMERIC));
-    Signature divide =
-        Functions.resolve("/", List.of(Rex.argument(dividend), Rex.argument(count))).orElseThrow();
-    return Rex.call(
-        divide,
-        List.of(
-            converted(dividend, divide.parameters().get(0)),
-            converted(count, divide.parameters().get(1))));
-  }
-
-  private static RexNode converted(RexNode value, SqlType type) {
-    return Types.of(value).equals(type) ? value : Rex.cast(value, type);
   }
 }

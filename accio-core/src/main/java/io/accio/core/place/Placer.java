@@ -67,17 +67,24 @@ final class Placer {
       return leaf(leaf);
     } else if (Flattener.takesIn(relation)) {
       return new JoinPlacer(this, JoinGraph.of(relation, this)).place();
-    } else if (relation instanceof Aggregate aggregate && Flattener.takesIn(aggregate.getInput())) {
-      JoinPlacer joins = new JoinPlacer(this, JoinGraph.of(aggregate.getInput(), this));
-      return joins
-          .placeWithPartial(aggregate)
-          .orElseGet(() -> over(aggregate, List.of(joins.place())));
+    } else if (relation instanceof Aggregate aggregate) {
+      return UnionAggregate.place(aggregate, this).orElseGet(() -> aggregate(aggregate));
     } else if (relation instanceof Correlate correlate) {
       return lateral(correlate)
           .orElseGet(
               () -> local(relation, relation.getInputs().stream().map(this::place).toList()));
     }
     return over(relation, relation.getInputs().stream().map(this::place).toList());
+  }
+
+  private Placed aggregate(Aggregate aggregate) {
+    if (!Flattener.takesIn(aggregate.getInput())) {
+      return over(aggregate, List.of(place(aggregate.getInput())));
+    }
+    JoinPlacer joins = new JoinPlacer(this, JoinGraph.of(aggregate.getInput(), this));
+    return joins
+        .placeWithPartial(aggregate)
+        .orElseGet(() -> over(aggregate, List.of(joins.place())));
   }
 
   private Placed leaf(Leaf leaf) {
@@ -104,7 +111,7 @@ final class Placer {
         0);
   }
 
-  private Placed over(RelNode operator, List<Placed> inputs) {
+  Placed over(RelNode operator, List<Placed> inputs) {
     Site site = inputs.get(0).site();
     boolean together = site != null && inputs.stream().allMatch(input -> site.equals(input.site()));
     if (site == null
@@ -131,7 +138,7 @@ final class Placer {
         work);
   }
 
-  private Placed local(RelNode operator, List<Placed> inputs) {
+  Placed local(RelNode operator, List<Placed> inputs) {
     RelNode local = Rel.withInputs(operator, inputs.stream().map(Placed::local).toList());
     if (local instanceof Sort sort && options.allows(Optimization.EARLY_LIMITS)) {
       EarlyLimits.apply(sort);
