@@ -1,5 +1,8 @@
 package io.accio.bench;
 
+import io.accio.bench.stress.FaultsCommand;
+import io.accio.bench.stress.SoakCommand;
+import io.accio.bench.stress.StreamCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -12,7 +15,15 @@ import picocli.CommandLine.ScopeType;
     showDefaultValues = true,
     sortOptions = false,
     scope = ScopeType.INHERIT,
-    subcommands = {TpchCommand.class, JobCommand.class, ReadCommand.class, DriverCommand.class})
+    subcommands = {
+      TpchCommand.class,
+      JobCommand.class,
+      ReadCommand.class,
+      SoakCommand.class,
+      FaultsCommand.class,
+      StreamCommand.class,
+      DriverCommand.class
+    })
 public final class Main {
   private Main() {}
 

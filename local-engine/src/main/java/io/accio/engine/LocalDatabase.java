@@ -68,6 +68,8 @@ final class LocalDatabase implements AutoCloseable {
     settings.setProperty("temp_directory", spillFolder().toString());
     // Otherwise one query's internal error fails all later ones. Sessions here share no data.
     settings.setProperty("disable_database_invalidation", "true");
+    // A batch of large values may pass 2 GB.
+    settings.setProperty("arrow_large_buffer_size", "true");
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
     if (config.memoryLimit() != null) {

@@ -7,8 +7,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.duckdb.DuckDBChunkedResult;
@@ -27,12 +25,18 @@ public final class DuckDbStream implements AutoCloseable {
   private final DuckDBPreparedStatement statement;
   private final ArrowReader reader;
   private final DuckDbConversion conversion;
+  private final BufferAllocator allocator;
+  private @Nullable BatchCutter cutter;
 
   private DuckDbStream(
-      DuckDBPreparedStatement statement, ArrowReader reader, DuckDbConversion conversion) {
+      DuckDBPreparedStatement statement,
+      ArrowReader reader,
+      DuckDbConversion conversion,
+      BufferAllocator allocator) {
     this.statement = statement;
     this.reader = reader;
     this.conversion = conversion;
+    this.allocator = allocator;
   }
 
   public static DuckDbStream open(
@@ -49,7 +53,7 @@ public final class DuckDbStream implements AutoCloseable {
       }
       DuckDBResultSet rows = (DuckDBResultSet) statement.executeQuery();
       ArrowReader reader = (ArrowReader) rows.arrowExportStream(allocator, BATCH_ROWS);
-      return new DuckDbStream(statement, reader, conversion);
+      return new DuckDbStream(statement, reader, conversion, allocator);
     } catch (SQLException e) {
       statement.close();
       boolean lost = String.valueOf(e.getMessage()).endsWith(LOST_ERROR);
@@ -85,11 +89,14 @@ public final class DuckDbStream implements AutoCloseable {
   /** The next batch, which the caller must close; null at the end. */
   public @Nullable ArrowRecordBatch next() throws SQLException {
     try {
-      if (!reader.loadNextBatch()) {
-        return null;
+      while (cutter == null || !cutter.hasNext()) {
+        cutter = null;
+        if (!reader.loadNextBatch()) {
+          return null;
+        }
+        cutter = new BatchCutter(reader.getVectorSchemaRoot(), allocator);
       }
-      VectorSchemaRoot root = reader.getVectorSchemaRoot();
-      return new VectorUnloader(root).getRecordBatch();
+      return cutter.next();
     } catch (IOException e) {
       String message =
           String.valueOf(e.getMessage()).replaceFirst("(?s)^.*?, message=(.*)}$", "$1");

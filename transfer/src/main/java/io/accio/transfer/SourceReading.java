@@ -22,6 +22,10 @@ final class SourceReading {
   private final BufferAllocator allocator;
   private final Cancellation stop;
   private final Executor threads;
+
+  /** The query's end does not wait for these, as a server that hangs may keep them waiting. */
+  private final Executor interrupts;
+
   private final PartQueue queue;
 
   /** Ends the wait of helpers whose connections are still being opened. */
@@ -35,13 +39,15 @@ final class SourceReading {
       List<FetchProgress> fetches,
       BufferAllocator allocator,
       Cancellation stop,
-      Executor threads) {
+      Executor threads,
+      Executor interrupts) {
     this.source = source;
     this.reader = reader;
     this.fetches = fetches;
     this.allocator = allocator;
     this.stop = stop;
     this.threads = threads;
+    this.interrupts = interrupts;
     this.queue = new PartQueue(fetches.size(), source.config().partition().maxParallelism());
     stop.onCancel(queue::stop);
   }
@@ -87,7 +93,7 @@ final class SourceReading {
   private void use(Connection connection, Work work) {
     Lease lease = null;
     try {
-      lease = new Lease(source, connection, reader, stop, threads);
+      lease = new Lease(source, connection, reader, stop, interrupts);
       work.run(lease);
     } catch (SQLException e) {
       stop.cancel(source.failure(e));

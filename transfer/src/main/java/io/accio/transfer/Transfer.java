@@ -87,7 +87,13 @@ public final class Transfer implements AutoCloseable {
         (name, own) -> {
           SourceReading reading =
               new SourceReading(
-                  readers.source(name), readers.reader(name), own, allocator, stop, this::execute);
+                  readers.source(name),
+                  readers.reader(name),
+                  own,
+                  allocator,
+                  stop,
+                  this::execute,
+                  threads);
           CompletableFuture<Void> begun = new CompletableFuture<>();
           reading.start(
               () -> {

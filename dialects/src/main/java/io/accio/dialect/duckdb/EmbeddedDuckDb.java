@@ -66,6 +66,7 @@ public abstract class EmbeddedDuckDb implements Dialect {
     all.put("autoload_known_extensions", "false");
     all.put("temp_directory", spill.toString());
     all.put("jdbc_stream_results", "true");
+    all.put("arrow_large_buffer_size", "true");
     return DRIVER.connect(config, url, all);
   }
 
