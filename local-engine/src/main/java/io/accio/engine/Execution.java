@@ -73,6 +73,11 @@ final class Execution implements AutoCloseable {
     }
   }
 
+  /** Ends the query because of a failure in its caller's thread, and gives the error to throw. */
+  RuntimeException fail(Throwable failure) {
+    return stop.fail(failure);
+  }
+
   List<QueryStatistics.Fetch> statistics() {
     return Streams.zip(planned.stream(), transfer.progress().stream(), PlannedFetch::statistics)
         .toList();

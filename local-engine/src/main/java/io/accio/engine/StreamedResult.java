@@ -4,10 +4,12 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.PlanColumn;
 import io.accio.core.RewritePlan;
+import io.accio.types.SqlType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -143,14 +145,21 @@ final class StreamedResult implements QueryResult {
 
     @Override
     public @Nullable Object value(int column) {
-      Object stored = stored(column);
-      return stored == null ? null : StoredValues.value(plan.columns().get(column).type(), stored);
+      return read(column, StoredValues::value);
     }
 
     @Override
     public @Nullable String text(int column) {
-      Object stored = stored(column);
-      return stored == null ? null : StoredValues.text(plan.columns().get(column).type(), stored);
+      return read(column, StoredValues::text);
+    }
+
+    private <T> @Nullable T read(int column, BiFunction<SqlType, Object, T> conversion) {
+      try {
+        Object stored = stored(column);
+        return stored == null ? null : conversion.apply(plan.columns().get(column).type(), stored);
+      } catch (OutOfMemoryError e) {
+        throw execution.fail(e);
+      }
     }
 
     private @Nullable Object stored(int column) {

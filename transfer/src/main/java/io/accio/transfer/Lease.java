@@ -10,6 +10,7 @@ final class Lease implements AutoCloseable {
   private final Connection connection;
   private final Reader.Transaction transaction;
   private final Interrupter interrupter;
+  private final boolean remote;
 
   /** Takes over the connection, even if it throws. */
   Lease(Source source, Connection connection, Reader reader, Cancellation stop, Executor threads)
@@ -27,10 +28,11 @@ final class Lease implements AutoCloseable {
             transaction.interrupt();
           }
         };
+    this.remote = !source.dialect().embedded(source.config());
     this.interrupter =
-        source.dialect().embedded(source.config())
-            ? new Interrupter(stop, threads, interrupt)
-            : new Interrupter(stop, threads, interrupt, () -> connection.abort(threads));
+        remote
+            ? new Interrupter(stop, threads, interrupt, () -> connection.abort(threads))
+            : new Interrupter(stop, threads, interrupt);
   }
 
   Connection connection() {
@@ -39,6 +41,13 @@ final class Lease implements AutoCloseable {
 
   Reader.Transaction transaction() {
     return transaction;
+  }
+
+  /** Throws the connection away: its driver may have been stopped in the middle of a message. */
+  void distrust() {
+    if (remote) {
+      release(false);
+    }
   }
 
   /** Gives the connection back, or throws it away if its transaction does not end cleanly. */

@@ -102,6 +102,9 @@ final class SourceReading {
         tables().forEach(source::forget);
       }
       stop.fail(e);
+      if (e instanceof Error && lease != null) {
+        lease.distrust();
+      }
     } finally {
       if (lease != null) {
         lease.close();

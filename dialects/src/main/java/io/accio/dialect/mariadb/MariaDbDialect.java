@@ -1,5 +1,6 @@
 package io.accio.dialect.mariadb;
 
+import com.google.common.base.Throwables;
 import io.accio.catalog.Catalog;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
@@ -107,6 +108,9 @@ public class MariaDbDialect implements Dialect {
 
   @Override
   public String reason(SQLException failure) {
+    if (exceedsTheHeap(failure)) {
+      return "it sent a row larger than a quarter of Java's heap. Give Java a larger one with -Xmx.";
+    }
     return Dialect.super
         .reason(failure)
         .replaceFirst("^\\(conn=-?\\d+\\) ", "")
@@ -117,9 +121,18 @@ public class MariaDbDialect implements Dialect {
 
   @Override
   public ErrorCode errorCode(SQLException failure) {
+    if (exceedsTheHeap(failure)) {
+      return ErrorCode.OUT_OF_RESOURCES;
+    }
     return failure.getErrorCode() == QUERY_INTERRUPTED
         ? ErrorCode.CANCELLED
         : Dialect.super.errorCode(failure);
+  }
+
+  /** The driver's own limit on a row, unless the URL sets another. */
+  private static boolean exceedsTheHeap(SQLException failure) {
+    return String.valueOf(Throwables.getRootCause(failure).getMessage())
+        .startsWith("received packet size");
   }
 
   private static String url(SourceConfig config) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Maps;
+import io.accio.dialect.duckdb.SpillFolder;
 import io.accio.engine.Accio;
 import io.accio.engine.QueryResult;
 import io.accio.engine.Rows;
@@ -129,34 +130,39 @@ class ResourcesTest {
     Path configuration = configure("64MB");
     String local = "SELECT 1 FROM postgres.numbers JOIN mariadb.numbers USING (n)";
     String allOfWide = WIDE_ROWS + " rows, " + WIDE_ROWS * WIDE_BYTES + " characters";
-    try (CrampedJvm first = new CrampedJvm(configuration, temporary)) {
+    try (CrampedJvm cramped = new CrampedJvm(configuration, temporary)) {
       for (String source : List.of("postgres", "mariadb")) {
-        assertThat(first.ask("SELECT v FROM " + source + ".huge"))
+        assertThat(cramped.ask("SELECT v FROM " + source + ".huge"))
             .startsWith("OUT_OF_RESOURCES")
             .contains("-Xmx");
-        assertThat(first.ask("SELECT v FROM " + source + ".wide")).isEqualTo(allOfWide);
+        assertThat(cramped.ask("SELECT v FROM " + source + ".wide")).isEqualTo(allOfWide);
       }
-      assertThat(first.ask("SELECT v FROM duckdb.huge")).startsWith("OUT_OF_RESOURCES");
-      assertThat(first.ask("SELECT * FROM native_query('postgres', 'TABLE wide')"))
+      assertThat(cramped.ask("SELECT v FROM duckdb.huge")).startsWith("OUT_OF_RESOURCES");
+      assertThat(cramped.ask("SELECT * FROM native_query('postgres', 'TABLE wide')"))
           .isEqualTo(allOfWide);
       assertThat(
-              first.ask("SELECT v FROM postgres.endless UNION ALL SELECT 'y' FROM mariadb.numbers"))
+              cramped.ask(
+                  "SELECT v FROM postgres.endless UNION ALL SELECT 'y' FROM mariadb.numbers"))
           .startsWith("OUT_OF_RESOURCES: The disk for spill files is full");
-      assertThat(first.ask(local)).startsWith(WIDE_ROWS + " rows");
-      first.kill();
-    }
-    List<Path> abandoned = spillFolders(temporary);
-    assertThat(abandoned).isNotEmpty();
-    try (CrampedJvm second = new CrampedJvm(configuration, temporary)) {
-      assertThat(second.ask(local)).startsWith(WIDE_ROWS + " rows");
+      assertThat(cramped.ask(local)).startsWith(WIDE_ROWS + " rows");
+
       List<Path> living = spillFolders(temporary);
-      assertThat(living).isNotEmpty().doesNotContainAnyElementsOf(abandoned);
-      try (CrampedJvm third = new CrampedJvm(configuration, temporary)) {
-        assertThat(third.ask("SELECT 1")).startsWith("1 rows");
-        assertThat(spillFolders(temporary)).containsAll(living);
-      }
+      assertThat(living).isNotEmpty();
+      spillOnceIn(temporary);
+      assertThat(spillFolders(temporary)).containsExactlyInAnyOrderElementsOf(living);
+      cramped.kill();
     }
+    spillOnceIn(temporary);
     assertThat(spillFolders(temporary)).isEmpty();
+  }
+
+  private static void spillOnceIn(Path temporary) {
+    String usual = System.setProperty("java.io.tmpdir", temporary.toString());
+    try {
+      SpillFolder.create().close();
+    } finally {
+      System.setProperty("java.io.tmpdir", usual);
+    }
   }
 
   /** A query that skips the local engine, and one that goes through it. */
