@@ -26,6 +26,7 @@
     <module>transfer</module>
     <module>local-engine</module>
     <module>jdbc</module>
+    <module>spark</module>
     <module>cli</module>
     <module>bench</module>
   </modules>

@@ -1,5 +1,6 @@
 package io.accio.core;
 
+import com.google.common.collect.Maps;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Types;
@@ -11,6 +12,8 @@ import io.accio.core.bind.BoundQuery;
 import io.accio.core.place.Fetch;
 import io.accio.core.place.Origins;
 import io.accio.core.place.StoredKeys;
+import io.accio.core.simplify.GrandTotals;
+import io.accio.core.simplify.Hazards;
 import io.accio.source.Source;
 import io.accio.sql.Names;
 import io.accio.sql.SqlWriter;
@@ -69,6 +72,10 @@ final class PlanWriter {
     return IntStream.range(0, names.size())
         .mapToObj(i -> column(names.get(i), Types.of(query.root(), i), names.get(i)))
         .toList();
+  }
+
+  private RelNode withGrandTotals(RelNode relation) {
+    return target.losesGrandTotals() ? GrandTotals.restore(relation) : relation;
   }
 
   private RelNode overStoredRows(RelNode relation) {
@@ -144,7 +151,10 @@ final class PlanWriter {
             tables,
             keySets.isEmpty() ? KeyFilters.NONE : new KeyChooser(writer, keySets),
             fetch.feedback(),
-            columnSplit);
+            columnSplit,
+            fetch.isRepeatable()
+                && Hazards.isRepeatable(fetch.query())
+                && fetch.shared().values().stream().allMatch(Hazards::isRepeatable));
     pushdowns.add(pushdown);
     return pushdown;
   }
@@ -165,7 +175,14 @@ final class PlanWriter {
   }
 
   private String localSql(RelNode query, Map<String, RelNode> shared, List<String> names) {
-    return refusing(() -> new SqlWriter(target.syntax()).write(query, shared, names).sql());
+    return refusing(
+        () ->
+            new SqlWriter(target.syntax())
+                .write(
+                    withGrandTotals(query),
+                    Maps.transformValues(shared, this::withGrandTotals),
+                    names)
+                .sql());
   }
 
   private PlanColumn column(String name, SqlType type, String origin) {

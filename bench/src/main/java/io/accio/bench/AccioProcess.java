@@ -25,14 +25,19 @@ final class AccioProcess implements Contestant.Session {
   private final BufferedReader replies;
 
   AccioProcess(AccioWorker.Settings settings, List<String> jvmOptions) throws IOException {
+    this(settings, jvmOptions, System.getProperty("java.class.path"), AccioWorker.class.getName());
+  }
+
+  /** Another program that talks as an {@link AccioWorker} does. */
+  AccioProcess(Record settings, List<String> jvmOptions, String classPath, String program)
+      throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(jvmOptions);
     // The JVM's own messages would otherwise land among the replies.
     command.add("-XX:+DisplayVMOutputToStderr");
     command.addAll(List.of("-Xlog:disable", "-Xlog:all=warning:stderr"));
-    command.addAll(
-        List.of("-cp", System.getProperty("java.class.path"), AccioWorker.class.getName()));
+    command.addAll(List.of("-cp", classPath, program));
     process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
     requests = new PrintWriter(process.outputWriter(UTF_8), true);
     replies = process.inputReader(UTF_8);

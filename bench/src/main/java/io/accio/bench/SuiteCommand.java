@@ -26,7 +26,13 @@ import picocli.CommandLine.Spec;
 abstract class SuiteCommand implements Callable<Integer> {
   enum Peer {
     TRINO,
-    POSTGRES
+    POSTGRES,
+    SPARK
+  }
+
+  enum Engine {
+    DUCKDB,
+    SPARK
   }
 
   enum Split {
@@ -49,8 +55,15 @@ abstract class SuiteCommand implements Callable<Integer> {
       names = "--peers",
       split = ",",
       paramLabel = "PEER",
-      description = "Any of trino and postgres, which holds all the data.")
+      description =
+          "Any of trino, postgres (holding all the data) and spark (over its JDBC source).")
   private List<Peer> peers = List.of();
+
+  @Option(
+      names = "--engine",
+      paramLabel = "duckdb|spark",
+      description = "What finishes Accio's plans.")
+  private Engine engine = Engine.DUCKDB;
 
   @Option(
       names = "--strategies",
@@ -170,26 +183,34 @@ abstract class SuiteCommand implements Callable<Integer> {
     for (Strategy strategy : strategies) {
       for (Split split : splits) {
         String name =
-            "accio"
+            (engine == Engine.SPARK ? "accio on spark" : "accio")
                 + (strategies.equals(List.of(Strategy.BENEFIT)) ? "" : " " + strategy.name())
                 + (split == Split.ON ? "" : " unsplit");
         contestants.add(
-            new AccioContestant(
-                name.toLowerCase(Locale.ROOT), strategy, Set.of(), split == Split.ON));
+            accio(name.toLowerCase(Locale.ROOT), strategy, Set.of(), split == Split.ON));
       }
     }
     for (Optimization off : without) {
       String name = "accio without " + off.name().toLowerCase(Locale.ROOT);
-      contestants.add(new AccioContestant(name, Strategy.BENEFIT, Set.of(off), true));
+      contestants.add(accio(name, Strategy.BENEFIT, Set.of(off), true));
     }
     for (Peer peer : peers) {
-      contestants.add(
+      contestants.addAll(
           switch (peer) {
             case TRINO ->
-                new TrinoContestant(TrinoInstallation.prepare(folders.cache(), trinoJdk, progress));
-            case POSTGRES -> new PostgresContestant();
+                List.of(
+                    new TrinoContestant(
+                        TrinoInstallation.prepare(folders.cache(), trinoJdk, progress)));
+            case POSTGRES -> List.of(new PostgresContestant());
+            case SPARK -> SparkContestant.peers();
           });
     }
     return contestants;
+  }
+
+  private Contestant accio(String name, Strategy strategy, Set<Optimization> off, boolean split) {
+    return engine == Engine.SPARK
+        ? new SparkContestant(name, SparkContestant.Reader.ACCIO, strategy, off, split)
+        : new AccioContestant(name, strategy, off, split);
   }
 }

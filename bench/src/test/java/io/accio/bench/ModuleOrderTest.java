@@ -30,7 +30,7 @@ class ModuleOrderTest {
           Set.of("accio-core"),
           Set.of("transfer"),
           Set.of("local-engine"),
-          Set.of("jdbc"),
+          Set.of("jdbc", "spark"),
           Set.of("cli", "bench"));
 
   private static final Set<String> PROGRAMS = Set.of("cli", "bench");
@@ -64,6 +64,14 @@ class ModuleOrderTest {
         .contains("org.apache.calcite")
         .doesNotContain("org.duckdb", "org.apache.arrow");
     assertThat(groupsNeeded("local-engine")).contains("org.duckdb", "org.apache.arrow");
+  }
+
+  @Test
+  void sparkNeedsNoLocalEngineAndNoModuleNeedsSpark() {
+    assertThat(modulesUsed("spark", "")).doesNotContain("local-engine");
+    assertThat(modules())
+        .filteredOn(module -> groupsNeeded(module).contains("org.apache.spark"))
+        .containsExactly("spark");
   }
 
   private static int rowOf(String module) {

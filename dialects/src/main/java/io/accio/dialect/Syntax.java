@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * and {@code {*}} for all of them between commas; the writer adds parentheses where they are
  * needed. In an aggregate or window function, {@code {distinct}} and {@code {order}} mark where
  * {@code "DISTINCT "} and {@code " ORDER BY …"} go and {@code {over}} where {@code " FILTER (…)
- * OVER (…)"} goes. A template without one of those marks does not allow that clause.
+ * OVER (…)"} goes. {@code {within}} can take the place of {@code {order}}, for {@code " WITHIN
+ * GROUP (ORDER BY …)"}. A template without one of those marks does not allow that clause.
  *
  * <p>{@code {0:equal}} and {@code {0:order}} stand for an argument passed through {@link
  * #equalityKey} or {@link #orderKey}; where that key is empty, the call is not allowed. Two opening

@@ -113,10 +113,12 @@ final class MeasureWriter {
         Map.of(
             "distinct", measure.distinct() ? "DISTINCT " : "",
             "order", order.isEmpty() ? "" : " ORDER BY " + order,
+            "within", order.isEmpty() ? "" : " WITHIN GROUP (ORDER BY " + order + ")",
             "over", filter + over);
+    String unused = template.contains("{within}") ? "order" : "within";
     clauses.forEach(
         (mark, text) -> {
-          if (!text.isEmpty() && !template.contains("{" + mark + "}")) {
+          if (!text.isEmpty() && !mark.equals(unused) && !template.contains("{" + mark + "}")) {
             throw new Unwritable(
                 ExpressionWriter.describe(call) + " with " + text.strip().replaceFirst(" .*", ""));
           }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** Fills in the templates that a {@link Syntax} gives, with no more parentheses than needed. */
 final class Template {
   private static final Pattern MARK =
-      Pattern.compile("\\{\\{|\\{(\\d+(?::\\w+)?|\\*|distinct|order|over)}");
+      Pattern.compile("\\{\\{|\\{(\\d+(?::\\w+)?|\\*|distinct|order|within|over)}");
   private static final Pattern OPENS =
       Pattern.compile("(?:^|\\(|, |\\{distinct}|WHEN |THEN |ELSE )\\z");
   private static final Pattern CLOSES =

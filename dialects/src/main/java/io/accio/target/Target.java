@@ -57,6 +57,11 @@ public interface Target {
     return List.of();
   }
 
+  /** Whether ROLLUP and its kin give no row at all, not even the total, where there are none. */
+  default boolean losesGrandTotals() {
+    return false;
+  }
+
   static Target named(String name) {
     List<Target> targets = Plugins.all(Target.class);
     List<String> names = targets.stream().map(Target::name).distinct().sorted().toList();

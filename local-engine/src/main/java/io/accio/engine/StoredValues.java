@@ -3,13 +3,11 @@ package io.accio.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.accio.transfer.ArrowTimes;
-import io.accio.types.Interval;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.TimeMicroVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarCharVector;
@@ -32,11 +30,7 @@ final class StoredValues {
       case TIME -> ArrowTimes.time(((TimeMicroVector) vector).get(row));
       case TIMESTAMP -> ArrowTimes.timestamp(((TimeStampVector) vector).get(row));
       case TIMESTAMPTZ -> ArrowTimes.instant(((TimeStampVector) vector).get(row));
-      case INTERVAL ->
-          new Interval(
-              IntervalMonthDayNanoVector.getMonths(vector.getDataBuffer(), row),
-              IntervalMonthDayNanoVector.getDays(vector.getDataBuffer(), row),
-              IntervalMonthDayNanoVector.getNanoseconds(vector.getDataBuffer(), row) / 1000);
+      case INTERVAL -> ArrowTimes.interval(vector.getDataBuffer(), row);
       default -> vector.getObject(row);
     };
   }

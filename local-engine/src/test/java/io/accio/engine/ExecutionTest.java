@@ -193,7 +193,8 @@ class ExecutionTest {
             List.of(),
             sumOfKeys,
             Feedback.NONE,
-            Optional.empty());
+            Optional.empty(),
+            true);
     assertThat(plans.run(local("FROM k", columns, series("p", 3), keyed)))
         .containsExactly(expected);
   }

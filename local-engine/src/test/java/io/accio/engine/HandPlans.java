@@ -72,7 +72,8 @@ final class HandPlans implements AutoCloseable {
         List.of(),
         KeyFilters.NONE,
         Feedback.NONE,
-        Optional.empty());
+        Optional.empty(),
+        true);
   }
 
   /** The pushdown split by the remainders of an integer expression; its SQL must have no WHERE. */
@@ -199,6 +200,7 @@ final class HandPlans implements AutoCloseable {
         tables,
         KeyFilters.NONE,
         Feedback.NONE,
-        Optional.empty());
+        Optional.empty(),
+        true);
   }
 }

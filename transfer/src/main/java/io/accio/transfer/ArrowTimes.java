@@ -1,11 +1,14 @@
 package io.accio.transfer;
 
+import io.accio.types.Interval;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 
 /**
  * Converts between Arrow's counts since 1970 and the Java values of {@link
@@ -50,6 +53,13 @@ public final class ArrowTimes {
       return micros > 0 ? OffsetDateTime.MAX : OffsetDateTime.MIN;
     }
     return timestamp(micros).atOffset(ZoneOffset.UTC);
+  }
+
+  public static Interval interval(ArrowBuf values, int row) {
+    return new Interval(
+        IntervalMonthDayNanoVector.getMonths(values, row),
+        IntervalMonthDayNanoVector.getDays(values, row),
+        IntervalMonthDayNanoVector.getNanoseconds(values, row) / 1000);
   }
 
   static int days(LocalDate date) {

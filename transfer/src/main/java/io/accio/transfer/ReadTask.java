@@ -1,5 +1,6 @@
 package io.accio.transfer;
 
+import io.accio.catalog.Table;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,15 @@ public record ReadTask(
     /** One of the statements of a split read. */
     PARTITION,
     /** It holds text that a user wrote in the source's own SQL. */
-    NATIVE
+    NATIVE;
+
+    /** The form of each statement of a read that has this many. */
+    public static Form of(List<Table> tables, int statements) {
+      if (tables.stream().anyMatch(table -> table.form() == Table.Form.NATIVE_QUERY)) {
+        return NATIVE;
+      }
+      return statements > 1 ? PARTITION : WHOLE;
+    }
   }
 
   public ReadTask {

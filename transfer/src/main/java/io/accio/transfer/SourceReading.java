@@ -66,7 +66,7 @@ final class SourceReading {
   void submit(FetchProgress progress) {
     Fetch fetch = progress.fetch();
     List<String> statements = fetch.statements().decide(snapshot != null);
-    ReadTask.Form form = form(fetch, statements);
+    ReadTask.Form form = ReadTask.Form.of(fetch.tables(), statements.size());
     queue.add(
         progress,
         statements.stream()
@@ -76,13 +76,6 @@ final class SourceReading {
       progress.finish();
     }
     recruit();
-  }
-
-  private static ReadTask.Form form(Fetch fetch, List<String> statements) {
-    if (fetch.tables().stream().anyMatch(table -> table.form() == Table.Form.NATIVE_QUERY)) {
-      return ReadTask.Form.NATIVE;
-    }
-    return statements.size() > 1 ? ReadTask.Form.PARTITION : ReadTask.Form.WHOLE;
   }
 
   private interface Work {
@@ -118,7 +111,7 @@ final class SourceReading {
       boolean share = helpers > 0 && (fetches.size() > 1 || fetches.get(0).fetch().split());
       List<Table> tables = tables();
       snapshot = lease.transaction().begin(tables, share).orElse(null);
-      checkUnchanged(lease.connection(), tables);
+      checkUnchanged(source, lease.connection(), tables);
       queue.allowHelpers(snapshot == null ? 0 : helpers);
       begun.run();
       for (Part part = queue.take(); part != null; part = queue.take()) {
@@ -130,7 +123,8 @@ final class SourceReading {
   }
 
   /** Rows arrive without their types, so only this keeps an altered table from being misread. */
-  private void checkUnchanged(Connection connection, List<Table> tables) throws SQLException {
+  static void checkUnchanged(Source source, Connection connection, List<Table> tables)
+      throws SQLException {
     for (Table table : tables) {
       if (table.form() != Table.Form.NATIVE_QUERY
           && !source

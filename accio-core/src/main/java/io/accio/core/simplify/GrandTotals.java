@@ -25,6 +25,14 @@ public final class GrandTotals {
     return separate(relation, false);
   }
 
+  /** For an engine that loses the empty grouping set's row wherever there are no rows to group. */
+  public static RelNode restore(RelNode relation) {
+    RelNode node = Rel.mapInputs(relation, GrandTotals::restore);
+    return node instanceof Aggregate aggregate && hasTotal(aggregate)
+        ? Rel.unionAll(List.of(aggregate, total(aggregate, true)))
+        : node;
+  }
+
   private static RelNode separate(RelNode relation, boolean inSubquery) {
     boolean opens =
         relation instanceof Correlate
@@ -34,12 +42,14 @@ public final class GrandTotals {
       inputs.add(separate(input, inSubquery || (opens && !inputs.isEmpty())));
     }
     RelNode node = Rel.withInputs(relation, inputs);
-    return inSubquery
-            && node instanceof Aggregate aggregate
-            && aggregate.getGroupSets().size() > 1
-            && aggregate.getGroupSets().contains(ImmutableBitSet.of())
-        ? Rel.unionAll(List.of(groups(aggregate), total(aggregate)))
+    return inSubquery && node instanceof Aggregate aggregate && hasTotal(aggregate)
+        ? Rel.unionAll(List.of(groups(aggregate), total(aggregate, false)))
         : node;
+  }
+
+  private static boolean hasTotal(Aggregate aggregate) {
+    return aggregate.getGroupSets().size() > 1
+        && aggregate.getGroupSets().contains(ImmutableBitSet.of());
   }
 
   private static RelNode groups(Aggregate aggregate) {
@@ -49,12 +59,13 @@ public final class GrandTotals {
         aggregate.getInput(), aggregate.getGroupSet(), sets, Measure.of(aggregate));
   }
 
-  private static RelNode total(Aggregate aggregate) {
+  private static RelNode total(Aggregate aggregate, boolean onlyOfNoRows) {
     List<Measure> measures =
         Measure.of(aggregate).stream()
             .filter(measure -> !measure.name().equals(Measure.GROUPING))
             .toList();
-    RelNode total = Rel.aggregate(aggregate.getInput(), 0, measures);
+    RelNode input = aggregate.getInput();
+    RelNode total = onlyOfNoRows ? ifEmpty(input, measures) : Rel.aggregate(input, 0, measures);
     List<RexNode> columns = new ArrayList<>();
     Types.of(aggregate)
         .subList(0, aggregate.getGroupCount())
@@ -67,5 +78,13 @@ public final class GrandTotals {
               : Rex.constant(SqlType.INTEGER, Long.toString((1L << measure.columns().size()) - 1)));
     }
     return Rel.project(total, columns);
+  }
+
+  private static RelNode ifEmpty(RelNode input, List<Measure> measures) {
+    List<Measure> counting = new ArrayList<>(measures);
+    counting.add(Measure.of("count", input));
+    RelNode total = Rel.aggregate(input, 0, counting);
+    RexNode count = Rex.column(total, measures.size());
+    return Rel.filter(total, List.of(Rex.equal(count, Rex.bigint(0))));
   }
 }

@@ -2,9 +2,9 @@ package io.accio.engine.meaning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.accio.config.ErrorCode;
 import io.accio.core.Rewriter;
+import io.accio.workload.AnswerCase;
 import io.accio.workload.Layout;
 import io.accio.workload.Loader;
 import io.accio.workload.Query;
@@ -89,12 +89,11 @@ class TargetSurvey {
 
   @Test
   void cases(@TempDir Path folder) throws IOException {
-    for (String name : CasesTest.cases()) {
-      JsonNode test = CasesTest.read(name);
-      Map<String, String> urls =
-          CasesTest.createSources(test, Files.createDirectory(folder.resolve(name)));
+    for (AnswerCase test : CasesTest.cases()) {
+      String name = test.name();
+      Map<String, String> urls = test.createSources(Files.createDirectory(folder.resolve(name)));
       for (Mode mode : MODES) {
-        String sql = test.get("query").asText();
+        String sql = test.query();
         count("answer cases", name, mode, sql, urls, answer -> CasesTest.check(test, answer, name));
       }
     }

@@ -1,0 +1,148 @@
+package io.accio.spark;
+
+import com.google.common.collect.AbstractIterator;
+import io.accio.transfer.ArrowMemory;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that executors keep in Spark's storage, so that their source is read only once. Each element
+ * is the position of a statement followed by one of its batches, in Arrow's wire format.
+ */
+final class KeptRows {
+  private final JavaRDD<byte[]> batches;
+
+  private KeptRows(SparkContext spark, List<ReadOrder> orders, StorageLevel level) {
+    this.batches =
+        JavaSparkContext.fromSparkContext(spark)
+            .parallelize(IntStream.range(0, orders.size()).boxed().toList(), orders.size())
+            .flatMap(partition -> encoded(orders.get(partition)))
+            .setName("Accio: rows of " + orders.get(0).turnstile().source())
+            .persist(level);
+  }
+
+  /** Read when first needed, and again in the same snapshot if they are lost. */
+  static KeptRows cached(SparkContext spark, List<ReadOrder> orders) {
+    return new KeptRows(spark, orders, StorageLevel.MEMORY_AND_DISK());
+  }
+
+  /** Read now and never again, as a second read could differ. Losing them fails the query. */
+  static KeptRows checkpointed(SparkContext spark, List<ReadOrder> orders) {
+    boolean reliable = spark.getCheckpointDir().isDefined();
+    KeptRows kept =
+        new KeptRows(
+            spark,
+            orders,
+            reliable || spark.isLocal()
+                ? StorageLevel.MEMORY_AND_DISK()
+                : StorageLevel.MEMORY_AND_DISK_2());
+    if (reliable) {
+      kept.batches.checkpoint();
+    } else {
+      kept.batches.rdd().localCheckpoint();
+    }
+    kept.batches.count();
+    if (reliable) {
+      // A copy that an unreachable executor still has need not be the one that was written.
+      kept.batches.unpersist(true);
+    }
+    return kept;
+  }
+
+  /** The rows of the statement at this position of each order. */
+  Supply select(int statement) {
+    return new Selection(batches.rdd(), batches.partitions().stream().toList(), statement);
+  }
+
+  void drop() {
+    batches.unpersist(false);
+  }
+
+  /** A scan has no parent in Spark's lineage, so its task asks the storage as a child's would. */
+  record Selection(RDD<byte[]> kept, List<Partition> parts, int statement) implements Supply {
+    @Override
+    public int partitions() {
+      return parts.size();
+    }
+
+    @Override
+    public Batches open(int partition, BufferAllocator allocator) {
+      scala.collection.Iterator<byte[]> all =
+          kept.iterator(parts.get(partition), TaskContext.get());
+      return new Batches() {
+        @Override
+        public @Nullable Batch next() {
+          while (all.hasNext()) {
+            byte[] bytes = all.next();
+            if (ByteBuffer.wrap(bytes).getInt() == statement) {
+              return new Batch(statement, decode(bytes, allocator));
+            }
+          }
+          return null;
+        }
+
+        @Override
+        public void close() {}
+      };
+    }
+  }
+
+  private static Iterator<byte[]> encoded(ReadOrder order) {
+    BufferAllocator allocator = ArrowMemory.newAllocator();
+    Batches read = new SourceRead(order, allocator);
+    TaskContext.get()
+        .addTaskCompletionListener(
+            task -> {
+              read.close();
+              allocator.close();
+            });
+    return new AbstractIterator<>() {
+      @Override
+      protected byte @Nullable [] computeNext() {
+        Batches.Batch next = read.next();
+        return next == null ? endOfData() : encode(next);
+      }
+    };
+  }
+
+  private static byte[] encode(Batches.Batch batch) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ArrowRecordBatch rows = batch.rows()) {
+      bytes.write(ByteBuffer.allocate(Integer.BYTES).putInt(batch.statement()).array());
+      MessageSerializer.serialize(new WriteChannel(Channels.newChannel(bytes)), rows);
+      return bytes.toByteArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static ArrowRecordBatch decode(byte[] bytes, BufferAllocator allocator) {
+    ByteArrayInputStream in = new ByteArrayInputStream(bytes, Integer.BYTES, bytes.length);
+    try {
+      return MessageSerializer.deserializeRecordBatch(
+          new ReadChannel(Channels.newChannel(in)), allocator);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package io.accio.spark;
+
+import io.accio.catalog.Table;
+import io.accio.transfer.ReadTask;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one task reads, in one transaction.
+ *
+ * @param snapshot the one to join; null to take its own
+ * @param tables those that its own snapshot must find unchanged
+ */
+record ReadOrder(
+    Turnstile turnstile, @Nullable String snapshot, List<Table> tables, List<ReadTask> statements)
+    implements Serializable {}

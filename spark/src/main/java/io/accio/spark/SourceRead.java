@@ -1,0 +1,154 @@
+package io.accio.spark;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.accio.config.Configuration;
+import io.accio.config.LocalConfig;
+import io.accio.config.SourceConfig;
+import io.accio.source.Sources;
+import io.accio.transfer.BatchSink;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.ReadTask;
+import io.accio.transfer.Readers;
+import io.accio.transfer.SourceTransaction;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task's read of a source. Readers push their rows and Spark pulls them, so it runs on a thread
+ * of its own, a few batches ahead. Its connection lasts just as long as its turn.
+ */
+final class SourceRead implements Batches {
+  private static final int AHEAD = 4;
+  private static final long GLANCE_MILLIS = 50;
+
+  private final ReadOrder order;
+  private final BufferAllocator allocator;
+  private final TaskContext task = TaskContext.get();
+  private final Cancellation stop = new Cancellation();
+
+  /** An empty one marks the end. */
+  private final BlockingQueue<Optional<Batch>> ready = new ArrayBlockingQueue<>(AHEAD);
+
+  private @Nullable Thread reader;
+  private boolean ended;
+
+  SourceRead(ReadOrder order, BufferAllocator allocator) {
+    this.order = order;
+    this.allocator = allocator;
+  }
+
+  static Thread start(Runnable work) {
+    Thread thread = new Thread(work, "accio-read");
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    if (reader == null) {
+      reader = start(this::run);
+    }
+    while (!ended) {
+      task.killTaskIfInterrupted();
+      stop.check();
+      Optional<Batch> next = poll();
+      if (next != null && next.isPresent()) {
+        return next.get();
+      }
+      ended = next != null;
+    }
+    return null;
+  }
+
+  @Override
+  public void close() {
+    stop.cancel();
+    if (reader != null) {
+      Uninterruptibles.joinUninterruptibly(reader);
+    }
+    ready.forEach(left -> left.ifPresent(batch -> batch.rows().close()));
+    ready.clear();
+  }
+
+  private @Nullable Optional<Batch> poll() {
+    try {
+      return ready.poll(GLANCE_MILLIS, MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw stop.fail(e);
+    }
+  }
+
+  private void run() {
+    try {
+      Turnstile.Visit visit = order.turnstile().visit(task);
+      boolean blocked = false;
+      try {
+        blocked = !read(stop.interruptibly(visit::enter));
+      } finally {
+        visit.leave(blocked);
+      }
+      offer(Optional.empty());
+    } catch (Throwable e) {
+      stop.fail(e);
+    }
+  }
+
+  private boolean read(SourceConfig config) {
+    try (Sources sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));
+        SourceTransaction transaction =
+            new SourceTransaction(new Readers(sources), config.name(), stop, SourceRead::start)) {
+      String snapshot = order.snapshot();
+      if (snapshot == null) {
+        transaction.begin(order.tables(), false);
+      } else {
+        transaction.join(snapshot);
+      }
+      List<ReadTask> statements = order.statements();
+      for (int i = 0; i < statements.size(); i++) {
+        if (!transaction.read(statements.get(i), new Delivery(i))) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  private void offer(Optional<Batch> batch) {
+    try {
+      while (!ready.offer(batch, GLANCE_MILLIS, MILLISECONDS)) {
+        stop.check();
+      }
+    } catch (InterruptedException | RuntimeException e) {
+      batch.ifPresent(untaken -> untaken.rows().close());
+      throw stop.fail(e);
+    }
+  }
+
+  private final class Delivery implements BatchSink {
+    private final int statement;
+
+    Delivery(int statement) {
+      this.statement = statement;
+    }
+
+    @Override
+    public BufferAllocator allocator() {
+      return allocator;
+    }
+
+    @Override
+    public void accept(ArrowRecordBatch batch, long bytes) {
+      offer(Optional.of(new Batch(statement, batch)));
+      stop.check();
+    }
+  }
+}

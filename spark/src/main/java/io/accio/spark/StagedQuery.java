@@ -1,0 +1,231 @@
+package io.accio.spark;
+
+import io.accio.catalog.Table;
+import io.accio.core.KeyFilters;
+import io.accio.core.KeyFilters.Choice;
+import io.accio.core.Pushdown;
+import io.accio.core.RewritePlan;
+import io.accio.transfer.ReadColumn;
+import io.accio.transfer.ReadTask;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Repartition;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import scala.Option;
+
+/**
+ * Turns a plan into a Dataset: takes its snapshots, finds its keys, and makes each pushdown a scan.
+ */
+final class StagedQuery {
+  /** Up to here, spreading a lone partition's rows over tasks costs more than it saves. */
+  private static final long ROWS_FOR_ONE_TASK = 200_000;
+
+  private final SparkSession spark;
+  private final RewritePlan plan;
+  private final SessionTables sessionTables;
+  private final Snapshots.Hold hold;
+  private final String gate;
+  private final Analyst analyst;
+  private final Map<String, String> snapshots = new TreeMap<>();
+  private final Set<String> staged = new HashSet<>();
+
+  /** The sources without a snapshot whose one read is being put together. */
+  private final Set<String> gathering = new HashSet<>();
+
+  private final List<KeptRows> kept = new ArrayList<>();
+
+  StagedQuery(
+      SparkSession spark,
+      RewritePlan plan,
+      SessionTables sessionTables,
+      Snapshots.Hold hold,
+      String gate) {
+    this.spark = spark;
+    this.plan = plan;
+    this.sessionTables = sessionTables;
+    this.hold = hold;
+    this.gate = gate;
+    this.analyst = new Analyst(spark);
+  }
+
+  Dataset<Row> answer() {
+    // Every query locks its sources in the order of their names, so none can deadlock.
+    for (String source : new TreeSet<>(plan.pushdowns().stream().map(Pushdown::source).toList())) {
+      hold.take(source, tablesOf(source)).ifPresent(id -> snapshots.put(source, id));
+    }
+    plan.pushdowns().forEach(this::stage);
+    sessionTables.defineFor(plan.local().sql(), analyst);
+    return analyst.answer(plan.local().sql(), plan.columns());
+  }
+
+  void release() {
+    hold.release();
+    kept.forEach(KeptRows::drop);
+  }
+
+  private void stage(Pushdown pushdown) {
+    if (staged.contains(pushdown.name())) {
+      return;
+    }
+    if (snapshots.containsKey(pushdown.source())) {
+      stageInSnapshot(pushdown);
+    } else {
+      stageInOneRead(pushdown.source());
+    }
+  }
+
+  private void stageInSnapshot(Pushdown pushdown) {
+    Choice choice = choose(pushdown);
+    String snapshot = snapshots.get(pushdown.source());
+    List<String> statements = choice.statements(true);
+    List<ReadOrder> orders =
+        statements.stream()
+            .map(sql -> task(pushdown, sql, statements.size()))
+            .map(
+                task -> new ReadOrder(turnstile(task.source()), snapshot, List.of(), List.of(task)))
+            .toList();
+    Supply supply;
+    if (!orders.isEmpty() && !pushdown.repeatable()) {
+      supply = keep(KeptRows.checkpointed(spark.sparkContext(), orders)).select(0);
+    } else if (!orders.isEmpty() && isReadTwice(pushdown)) {
+      supply = keep(KeptRows.cached(spark.sparkContext(), orders)).select(0);
+    } else {
+      supply = new Supply.Direct(orders);
+    }
+    define(pushdown, choice, supply);
+  }
+
+  /** One task reads all of the source's pushdowns, so that they see one state of it. */
+  private void stageInOneRead(String source) {
+    gathering.add(source);
+    List<Pushdown> pushdowns = pushdownsOf(source);
+    List<Choice> choices = pushdowns.stream().map(this::choose).toList();
+    gathering.remove(source);
+    List<ReadTask> tasks = new ArrayList<>();
+    for (int i = 0; i < pushdowns.size(); i++) {
+      Pushdown pushdown = pushdowns.get(i);
+      choices.get(i).sql().ifPresent(sql -> tasks.add(task(pushdown, sql, 1)));
+    }
+    ReadOrder order = new ReadOrder(turnstile(source), null, tablesOf(source), tasks);
+    KeptRows rows = keep(KeptRows.checkpointed(spark.sparkContext(), List.of(order)));
+    int statement = 0;
+    for (int i = 0; i < pushdowns.size(); i++) {
+      Choice choice = choices.get(i);
+      define(
+          pushdowns.get(i),
+          choice,
+          choice.sql().isPresent() ? rows.select(statement++) : new Supply.Direct(List.of()));
+    }
+  }
+
+  /** A pushdown goes without its keys if they would have to wait for its own read. */
+  private Choice choose(Pushdown pushdown) {
+    KeyFilters.StoredRows stored = (sql, columns, most) -> Optional.empty();
+    if (!waitsForGathering(pushdown)) {
+      dependencies(pushdown).forEach(this::stage);
+      stored = this::keys;
+    }
+    return pushdown
+        .keyFilters()
+        .choose(stored)
+        .orElseGet(() -> new Choice(Optional.of(pushdown.sql()), pushdown.partitions(), List.of()));
+  }
+
+  private boolean waitsForGathering(Pushdown pushdown) {
+    return dependencies(pushdown).stream()
+        .filter(needed -> !staged.contains(needed.name()))
+        .anyMatch(needed -> gathering.contains(needed.source()) || waitsForGathering(needed));
+  }
+
+  private Optional<List<List<String>>> keys(String sql, int columns, long most) {
+    if (!sessionTables.pinFor(sql)) {
+      return Optional.empty();
+    }
+    sessionTables.defineFor(sql, analyst);
+    int limit = (int) Math.min(most, Integer.MAX_VALUE - 1) + 1;
+    List<Row> rows = analyst.query(sql).limit(limit).collectAsList();
+    return rows.size() == limit
+        ? Optional.empty()
+        : Optional.of(
+            IntStream.range(0, columns)
+                .mapToObj(column -> rows.stream().map(row -> row.getString(column)).toList())
+                .toList());
+  }
+
+  private void define(Pushdown pushdown, Choice choice, Supply supply) {
+    // The estimate counts on the keys. A low one could make Spark broadcast a huge table.
+    boolean asPlanned =
+        choice.outcomes().stream().allMatch(set -> set.sent() == KeyFilters.Sent.KEYS);
+    OptionalLong rows =
+        supply.partitions() == 0
+            ? OptionalLong.of(0)
+            : asPlanned ? OptionalLong.of(pushdown.estimatedRows()) : OptionalLong.empty();
+    Snapshots.Hold used = hold;
+    var context = spark.sparkContext();
+    PushdownTable table =
+        new PushdownTable(
+            pushdown,
+            supply,
+            rows,
+            () -> used.usedBy(context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY())));
+    LogicalPlan scan = DataSourceV2Relation.create(table, Option.empty(), Option.empty());
+    // Told that there is one partition, Spark groups and sorts it with no shuffle.
+    boolean small = supply.partitions() <= 1 && rows.orElse(Long.MAX_VALUE) <= ROWS_FOR_ONE_TASK;
+    analyst.define(pushdown.name(), small ? new Repartition(1, false, scan) : scan);
+    staged.add(pushdown.name());
+  }
+
+  private boolean isReadTwice(Pushdown pushdown) {
+    Pattern mention = Pattern.compile("(?:FROM|JOIN)[\\s(]+" + pushdown.name() + "\\b");
+    return mention.matcher(plan.local().sql()).results().count() > 1
+        || plan.pushdowns().stream().anyMatch(other -> other.dependsOn().contains(pushdown.name()));
+  }
+
+  private ReadTask task(Pushdown pushdown, String sql, int statements) {
+    return new ReadTask(
+        pushdown.source(),
+        sql,
+        snapshots.get(pushdown.source()),
+        pushdown.columns().stream()
+            .map(column -> new ReadColumn(column.type(), column.origin()))
+            .toList(),
+        ReadTask.Form.of(pushdown.tables(), statements));
+  }
+
+  private KeptRows keep(KeptRows rows) {
+    kept.add(rows);
+    return rows;
+  }
+
+  private Turnstile turnstile(String source) {
+    return new Turnstile(gate, source, hold.id());
+  }
+
+  private List<Pushdown> dependencies(Pushdown pushdown) {
+    return plan.pushdowns().stream()
+        .filter(other -> pushdown.dependsOn().contains(other.name()))
+        .toList();
+  }
+
+  private List<Pushdown> pushdownsOf(String source) {
+    return plan.pushdowns().stream().filter(each -> each.source().equals(source)).toList();
+  }
+
+  private List<Table> tablesOf(String source) {
+    return pushdownsOf(source).stream().flatMap(each -> each.tables().stream()).distinct().toList();
+  }
+}

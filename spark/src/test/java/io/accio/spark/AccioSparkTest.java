@@ -1,0 +1,222 @@
+package io.accio.spark;
+
+import static io.accio.spark.TestSpark.SESSION;
+import static io.accio.spark.TestSpark.texts;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Throwables;
+import io.accio.config.AccioException;
+import io.accio.config.Configuration;
+import io.accio.config.Operation;
+import io.accio.config.PartitionConfig;
+import io.accio.config.SourceConfig;
+import io.accio.workload.server.Database;
+import io.accio.workload.server.PostgresServer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.ExplainMode;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class AccioSparkTest {
+  private static final String ITEMS = "SELECT id, price FROM shop.item";
+  private static final String RELEASED = "snapshot of source shop has been released";
+
+  private final SparkSession spark = SESSION.newSession();
+  private final Database shop = PostgresServer.shared().createDatabase();
+  private AccioSpark accio;
+
+  @BeforeEach
+  void load() {
+    shop.execute(
+        "CREATE TABLE item (id int PRIMARY KEY, price int)",
+        "INSERT INTO item SELECT n, 1 FROM generate_series(1, 3000) n",
+        "ANALYZE");
+    accio = open(shop, source -> source);
+  }
+
+  @AfterEach
+  void close() {
+    accio.close();
+  }
+
+  @Test
+  void eachPartitionIsATaskThatGivesColumnarBatchesAndSparkKnowsTheSize() {
+    Dataset<Row> items = accio.sql(ITEMS);
+    assertThat(items.rdd().getNumPartitions()).isEqualTo(4);
+    assertThat(items.queryExecution().executedPlan().toString())
+        .contains("ColumnarToRow", "BatchScan");
+    Statistics known = items.queryExecution().optimizedPlan().collectLeaves().head().stats();
+    assertThat(known.sizeInBytes().toInt()).isEqualTo(3000 * 2 * Integer.BYTES);
+  }
+
+  @Test
+  void everyActionReadsTheSnapshotOfTheCall() {
+    Dataset<Row> items = accio.sql(ITEMS);
+    shop.execute("DELETE FROM item WHERE id % 2 = 0");
+    assertThat(items.collectAsList()).hasSize(3000);
+    assertThat(accio.sql(ITEMS).collectAsList()).hasSize(1500);
+    assertThat(items.collectAsList()).hasSize(3000);
+
+    accio.release(items);
+    assertThatThrownBy(items::collectAsList).hasStackTraceContaining(RELEASED);
+  }
+
+  @Test
+  void anIdleSnapshotEndsWithItsLifetime() throws InterruptedException {
+    spark.conf().set(AccioSpark.SNAPSHOT_LIFETIME, "1ms");
+    Dataset<Row> items = accio.sql(ITEMS);
+    while (!shop.query(
+            "SELECT 1 FROM pg_locks WHERE relation = 'item'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+        .isEmpty()) {
+      Thread.sleep(100);
+    }
+    assertThatThrownBy(items::collectAsList).hasStackTraceContaining(RELEASED);
+  }
+
+  @Test
+  void anIdleSnapshotMakesWayForATruncateRatherThanSeeItsEmptyTable() {
+    Dataset<Row> items = accio.sql(ITEMS);
+    shop.execute("TRUNCATE item");
+    assertThatThrownBy(items::collectAsList).hasStackTraceContaining(RELEASED);
+  }
+
+  @Test
+  void aTableThatWasAlteredIsPlannedAgain() {
+    accio.release(accio.sql(ITEMS));
+    shop.execute("ALTER TABLE item ALTER price TYPE text");
+    assertThat(accio.sql(ITEMS).head().getString(1)).isEqualTo("1");
+  }
+
+  @Test
+  void tasksAndSnapshotsKeepWithinMaxConnections() {
+    shop.execute(
+        "CREATE ROLE rationed LOGIN PASSWORD 'secret'",
+        """
+        CREATE VIEW crowd AS SELECT count(*) AS sessions
+        FROM pg_sleep(0.2), LATERAL (SELECT * FROM pg_stat_activity WHERE pg_sleep::text = '') active
+        WHERE usename = 'rationed' AND state = 'active'""",
+        "GRANT SELECT ON item, crowd TO rationed");
+    try (AccioSpark rationed =
+        open(shop.as("rationed", "secret"), source -> source.withMaxConnections(3))) {
+      Dataset<Row> crowd = rationed.sql("SELECT sessions FROM shop.crowd");
+      Dataset<Row> unread = rationed.sql(ITEMS);
+      assertThat(texts(crowd.union(crowd).union(crowd))).hasSize(3).containsOnly(List.of("1"));
+
+      // The first has been read and gives way; the second found no room, and was checkpointed.
+      assertThat(rationed.sql(ITEMS).rdd().getNumPartitions()).isGreaterThan(0);
+      assertThatThrownBy(crowd::collectAsList).hasStackTraceContaining(RELEASED);
+      shop.execute("DELETE FROM item");
+      assertThat(unread.collectAsList()).hasSize(3000);
+    }
+    assertThatThrownBy(() -> open(shop, source -> source.withMaxConnections(1)))
+        .hasMessageContaining("Raise its maxConnections");
+  }
+
+  @Test
+  void aSourceThatSharesNoSnapshotIsReadOnceByOneTask(@TempDir Path folder) {
+    Database file = Database.sqlite(folder.resolve("shop.db"));
+    file.execute("CREATE TABLE item (id int, price int)", "INSERT INTO item VALUES (1, 5), (2, 7)");
+    try (AccioSpark once = open(file, source -> source)) {
+      Dataset<Row> all =
+          once.sql("SELECT price FROM shop.item UNION ALL SELECT ascii(id::text) FROM shop.item");
+      file.execute("DELETE FROM item");
+      assertThat(texts(all))
+          .containsExactlyInAnyOrder(List.of("5"), List.of("7"), List.of("49"), List.of("50"));
+    }
+  }
+
+  @Test
+  void aPushdownThatCouldGiveOtherRowsIsReadOnlyOnce() {
+    Dataset<Row> drawn = accio.sql("SELECT id FROM shop.item ORDER BY random() LIMIT 5");
+    assertThat(texts(drawn)).hasSize(5).isEqualTo(texts(drawn.select("id")));
+  }
+
+  @Test
+  void joinsTheSessionsTablesAndSendsTheirKeys() throws Exception {
+    spark
+        .sql(
+            "SELECT id * 1000 AS Id, collate('Aa', 'UTF8_LCASE') AS s, TIMESTAMP '2024-01-01 05:30:00' AS seen, array(id) AS list FROM range(1, 3)")
+        .createTempView("vip");
+    // Any row but those of the keys fails.
+    shop.execute(
+        "CREATE VIEW guarded AS SELECT id, price / (id % 1000 = 0)::int AS price FROM item");
+    try (AccioSpark frugal =
+        open(shop, source -> source.withCostFactors(Map.of(Operation.TRANSFER, 1e7)))) {
+      Dataset<Row> answer =
+          frugal.sql(
+              "SELECT id, price, s = 'aa', seen, seen::timestamp, list FROM vip JOIN shop.guarded USING (id) WHERE id < ? ORDER BY id",
+              List.of(1500));
+      Row row = answer.collectAsList().get(0);
+      assertThat(List.of(row.get(0), row.get(1), row.get(2), row.get(3), row.get(4), row.get(5)))
+          .containsExactly(
+              1000L,
+              1,
+              false,
+              Instant.parse("2024-01-01T00:00:00Z"),
+              LocalDateTime.parse("2024-01-01T00:00:00"),
+              "[1]");
+      assertThat(answer.sparkSession()).isSameAs(spark);
+    }
+    assertThat(spark.catalog().tableExists("shop_guarded")).isFalse();
+    assertThat(spark.conf().get("spark.sql.ansi.enabled")).isEqualTo("false");
+    assertThatThrownBy(() -> accio.sql("SELECT * FROM vipp"))
+        .hasMessageContaining("Did you mean vip?");
+    assertThatThrownBy(() -> accio.sql("SELECT * FROM shpo.public.item"))
+        .hasMessageContaining("Did you mean shop?");
+  }
+
+  @Test
+  void credentialsAreInNoPlanTaskOrError() {
+    shop.execute("CREATE ROLE shy LOGIN PASSWORD 'hunter2'", "GRANT SELECT ON item TO shy");
+    try (AccioSpark shy = open(shop.as("shy", "hunter2"), source -> source)) {
+      Dataset<Row> items = shy.sql(ITEMS);
+      byte[] task = SerializationUtils.serialize(items.queryExecution().toRdd());
+      assertThat(new String(task, StandardCharsets.ISO_8859_1))
+          .contains("ctid")
+          .doesNotContain("hunter2", "jdbc:");
+      assertThat(items.queryExecution().explainString(ExplainMode.fromString("extended")))
+          .doesNotContain("hunter2", "jdbc:");
+
+      shop.execute("ALTER ROLE shy NOLOGIN");
+      assertThatThrownBy(items::collectAsList)
+          .hasStackTraceContaining("Cannot connect to source shop")
+          .satisfies(
+              failure ->
+                  assertThat(Throwables.getStackTraceAsString(failure)).doesNotContain("hunter2"));
+    }
+  }
+
+  @Test
+  void whatSparkCannotHoldOrComputeIsRefusedByName() {
+    assertThatThrownBy(accio.sql("SELECT 'infinity'::date AS due")::collectAsList)
+        .hasStackTraceContaining("due holds an infinity");
+    assertThatThrownBy(
+            () -> accio.sql("SELECT mode() WITHIN GROUP (ORDER BY n) FROM (VALUES (1)) t (n)"))
+        .isInstanceOf(AccioException.class)
+        .hasMessageContaining("does not support mode(integer) on spark");
+  }
+
+  private AccioSpark open(Database database, UnaryOperator<SourceConfig> change) {
+    return AccioSpark.of(
+        spark,
+        Configuration.ofUrls(Map.of("shop", database.url()))
+            .withEachSource(source -> source.withPartition(new PartitionConfig(4, 100, 4)))
+            .withEachSource(change));
+  }
+}

@@ -1,0 +1,187 @@
+package io.accio.spark;
+
+import static io.accio.spark.TestSpark.SESSION;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.accio.config.Configuration;
+import io.accio.config.PartitionConfig;
+import io.accio.core.RewriteOptions;
+import io.accio.core.Rewriter;
+import io.accio.workload.Layout;
+import io.accio.workload.Loader;
+import io.accio.workload.Query;
+import io.accio.workload.server.Database;
+import io.accio.workload.server.PostgresServer;
+import io.accio.workload.tpch.Tpch;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.scheduler.SparkListenerTaskStart;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import scala.Tuple2;
+
+/** All 22 queries at scale 0.01, held to one PostgreSQL that has all the tables. */
+class SparkTpchTest {
+  private static final Tpch TPCH = Tpch.atScale(0.01);
+  private static Database database;
+  private static Configuration configuration;
+  private static AccioSpark accio;
+
+  @BeforeAll
+  static void load() {
+    database = PostgresServer.shared().createDatabase();
+    Loader.load(TPCH, database);
+    database.execute(TPCH.referenceIndexes());
+    configuration =
+        Configuration.ofUrls(
+                Map.of(Layout.FIRST_SOURCE, database.url(), Layout.SECOND_SOURCE, database.url()))
+            .withEachSource(source -> source.withPartition(new PartitionConfig(3, 5_000, 3)));
+    accio = AccioSpark.of(SESSION, configuration);
+  }
+
+  @AfterAll
+  static void close() {
+    accio.close();
+  }
+
+  static List<Query> queries() {
+    return TPCH.queries();
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  void givesPostgresAnswer(Query query) {
+    check(query, accio.sql(TPCH.layout("b").qualify(query.sql())));
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  @EnabledIfSystemProperty(named = TestSpark.THOROUGH, matches = "true")
+  void inOtherLayoutsToo(Query query) {
+    Stream.of("a", "c", "random:1")
+        .forEach(layout -> check(query, accio.sql(TPCH.layout(layout).qualify(query.sql()))));
+  }
+
+  /** By turns it dies as it starts a task, and as it ends one whose output is still needed. */
+  @ParameterizedTest
+  @MethodSource("queries")
+  @EnabledIfSystemProperty(named = TestSpark.CLUSTER, matches = "true")
+  void outlivesAnExecutor(Query query) {
+    Killer killer = new Killer(twoExecutors(), queries().indexOf(query) % 2 == 0);
+    SESSION.sparkContext().addSparkListener(killer);
+    try {
+      check(query, accio.sql(TPCH.layout("b").qualify(query.sql())));
+      assertThat(killer.killed).isTrue();
+    } finally {
+      SESSION.sparkContext().removeSparkListener(killer);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("queries")
+  @EnabledIfSystemProperty(named = TestSpark.THOROUGH, matches = "true")
+  void anExportedPlanRunsWithSparksOwnJdbcReader(Query query) throws Exception {
+    JsonNode plan;
+    try (Rewriter rewriter = Rewriter.open(configuration)) {
+      String sql = TPCH.layout("b").qualify(query.sql());
+      RewriteOptions options = RewriteOptions.DEFAULT.withTarget("spark");
+      plan = new ObjectMapper().readTree(rewriter.rewrite(sql, List.of(), options).toJson());
+    }
+    SparkSession plain = SESSION.newSession();
+    plan.at("/local/setup").forEach(statement -> plain.sql(statement.asText()));
+    for (JsonNode pushdown : plan.get("pushdowns")) {
+      plain
+          .read()
+          .format("jdbc")
+          .option("url", database.url())
+          .option("query", pushdown.get("sql").asText())
+          .load()
+          .selectExpr(
+              pushdown.get("columns").valueStream().map(SparkTpchTest::cast).toArray(String[]::new))
+          .createTempView(pushdown.get("name").asText());
+    }
+    check(query, plain.sql(plan.at("/local/sql").asText()));
+  }
+
+  private static String cast(JsonNode column) {
+    return "CAST(`%1$s` AS %2$s) AS `%1$s`"
+        .formatted(column.get("name").asText(), column.get("type").asText());
+  }
+
+  private static void check(Query query, Dataset<Row> answer) {
+    assertThat(
+            query
+                .comparison()
+                .difference(database.query(query.referenceSql()), TestSpark.texts(answer)))
+        .isEmpty();
+    accio.release(answer);
+  }
+
+  /** Their process ids, once a killed one has been replaced. */
+  private static Map<String, Long> twoExecutors() {
+    while (true) {
+      Map<String, Long> seen =
+          new HashMap<>(
+              JavaSparkContext.fromSparkContext(SESSION.sparkContext())
+                  .parallelize(List.of(1, 2), 2)
+                  .mapToPair(
+                      task -> {
+                        Thread.sleep(500);
+                        return new Tuple2<>(
+                            SparkEnv.get().executorId(), ProcessHandle.current().pid());
+                      })
+                  .collectAsMap());
+      if (seen.size() == 2) {
+        return seen;
+      }
+    }
+  }
+
+  private static final class Killer extends SparkListener {
+    private final Map<String, Long> processes;
+    private final boolean atStart;
+    private final AtomicBoolean killed = new AtomicBoolean();
+    private volatile long firstTask = Long.MAX_VALUE;
+
+    Killer(Map<String, Long> processes, boolean atStart) {
+      this.processes = processes;
+      this.atStart = atStart;
+    }
+
+    @Override
+    public void onTaskStart(SparkListenerTaskStart start) {
+      firstTask = Math.min(firstTask, start.taskInfo().taskId());
+      if (atStart) {
+        kill(start.taskInfo().executorId());
+      }
+    }
+
+    @Override
+    public void onTaskEnd(SparkListenerTaskEnd end) {
+      if (end.taskInfo().taskId() >= firstTask) {
+        kill(end.taskInfo().executorId());
+      }
+    }
+
+    private void kill(String executor) {
+      if (killed.compareAndSet(false, true)) {
+        ProcessHandle.of(processes.get(executor)).orElseThrow().destroyForcibly();
+      }
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package io.accio.transfer;
+
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.source.Source;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+
+/**
+ * One connection's read-only transaction, for an engine that schedules reads itself rather than
+ * through a {@link Transfer}. It serves one thread at a time.
+ */
+public final class SourceTransaction implements AutoCloseable {
+  private final Source source;
+  private final Cancellation stop;
+  private final Lease lease;
+
+  private interface Step<T> {
+    T run(Reader.Transaction transaction) throws SQLException;
+  }
+
+  /**
+   * Waits for a connection, and sends nothing yet.
+   *
+   * @param stop interrupts the work, and is fired by its first failure
+   */
+  public SourceTransaction(Readers readers, String source, Cancellation stop, Executor threads) {
+    this.source = readers.source(source);
+    this.stop = stop;
+    Reader reader = readers.reader(source);
+    try {
+      this.lease =
+          new Lease(
+              this.source,
+              stop.interruptibly(this.source::detachedConnection),
+              reader,
+              stop,
+              threads);
+    } catch (SQLException e) {
+      throw this.source.failure(e);
+    }
+  }
+
+  /**
+   * Takes a snapshot in which the tables are as described, or fails with {@link
+   * ErrorCode#STALE_PLAN}.
+   *
+   * @return the snapshot's id, if that was asked for and others can join it
+   */
+  public Optional<String> begin(List<Table> tables, boolean share) {
+    try {
+      return attempt(
+          transaction -> {
+            Optional<String> snapshot = transaction.begin(tables, share);
+            SourceReading.checkUnchanged(source, lease.connection(), tables);
+            return snapshot;
+          });
+    } catch (TablesChangedException e) {
+      tables.forEach(source::forget);
+      throw e;
+    }
+  }
+
+  /** Starts in the snapshot of another transaction, which must stay open while this one does. */
+  public void join(String snapshot) {
+    attempt(
+        transaction -> {
+          transaction.join(snapshot);
+          return snapshot;
+        });
+  }
+
+  /** See {@link Reader.Transaction#read}. */
+  public boolean read(ReadTask task, BatchSink sink) {
+    return attempt(transaction -> transaction.read(task, sink));
+  }
+
+  /** See {@link Reader.Transaction#isInTheWay}. */
+  public boolean isInTheWay() {
+    return attempt(Reader.Transaction::isInTheWay);
+  }
+
+  @Override
+  public void close() {
+    lease.close();
+  }
+
+  private <T> T attempt(Step<T> step) {
+    try {
+      T result = step.run(lease.transaction());
+      // Some databases end an interrupted statement as if it had no more rows.
+      stop.check();
+      return result;
+    } catch (SQLException e) {
+      throw stop.fail(source.failure(e));
+    } catch (AccioException e) {
+      throw stop.fail(e);
+    }
+  }
+}
