@@ -10,6 +10,7 @@ import io.accio.core.simplify.ColumnPruner;
 import io.accio.core.simplify.Decorrelator;
 import io.accio.core.simplify.FilterPusher;
 import io.accio.core.simplify.GrandTotals;
+import io.accio.core.simplify.Probes;
 import io.accio.source.Sources;
 import io.accio.target.LocalTables;
 
@@ -30,7 +31,8 @@ final class Planner {
   }
 
   private Placement place(BoundQuery query, RewriteOptions options) {
-    BoundQuery written = query.map(GrandTotals::separate).map(ColumnPruner::prune);
+    BoundQuery written =
+        query.map(Probes::empty).map(GrandTotals::separate).map(ColumnPruner::prune);
     BoundQuery decorrelated =
         options.allows(Optimization.DECORRELATION)
             ? written.map(Decorrelator::decorrelate)

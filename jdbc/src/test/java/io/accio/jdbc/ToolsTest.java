@@ -12,14 +12,20 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.BadSqlGrammarException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -65,6 +71,40 @@ class ToolsTest extends ShopTestBase {
         .isInstanceOf(BadSqlGrammarException.class);
     assertThatThrownBy(() -> jdbc.queryForList("SELECT name::int FROM crm.customer"))
         .isInstanceOf(DataIntegrityViolationException.class);
+  }
+
+  /** As Spark, DBeaver and Metabase ask. Reading a row of the view would take ten minutes. */
+  @ParameterizedTest
+  @ValueSource(strings = {"WHERE 1=0", "WHERE false", "LIMIT 0"})
+  @Timeout(60)
+  void aProbeForColumnsReadsNoRows(String ending) throws SQLException {
+    String query =
+        "SELECT name::int AS n, sum(n) AS total FROM crm.customer, shop.slow GROUP BY name";
+    try (PreparedStatement probe =
+        connection.prepareStatement(
+            "/* a tool */ SELECT * FROM (" + query + ") subquery_0 " + ending,
+            ResultSet.TYPE_FORWARD_ONLY,
+            ResultSet.CONCUR_READ_ONLY,
+            ResultSet.CLOSE_CURSORS_AT_COMMIT)) {
+      probe.setFetchSize(0);
+      ResultSet rows = probe.executeQuery();
+
+      assertThat(rows.getMetaData().getColumnLabel(2)).isEqualTo("total");
+      assertThat(rows.getMetaData().isSigned(2)).isTrue();
+      assertThat(rows.next()).isFalse();
+    }
+  }
+
+  @Test
+  void aProbeRaisesNoErrorOfItsOwn() throws SQLException {
+    String sql =
+        "SELECT name, share FROM crm.customer, (SELECT 1 / count(*) AS share FROM shop.orders) t"
+            + " LIMIT 0";
+    try (Statement statement = connection.createStatement()) {
+      assertThat(lines(statement.executeQuery(sql))).isEmpty();
+      assertThat(lines(statement.executeQuery("SELECT count(*) FROM shop.orders WHERE 1 = 0")))
+          .containsExactly("0");
+    }
   }
 
   @Test
