@@ -18,6 +18,11 @@ public interface Catalog {
 
   List<TableEntry> tables(Connection connection, String schema) throws SQLException;
 
+  /** The names of {@link #tables}, where they are quicker to have alone. */
+  default List<String> tableNames(Connection connection, String schema) throws SQLException {
+    return tables(connection, schema).stream().map(TableEntry::name).toList();
+  }
+
   Optional<Table> table(Connection connection, String schema, String name) throws SQLException;
 
   /** The keys and indexes of its tables. */

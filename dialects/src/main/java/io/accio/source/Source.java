@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Source {
   private static final int CACHED_TABLES = 10_000;
+  private static final int CACHED_NAMES = 200_000;
   private static final Duration TABLE_LIFETIME = Duration.ofMinutes(1);
 
   private record TableName(String schema, String name) {}
@@ -38,6 +40,12 @@ public final class Source {
   private final ConnectionPool pool;
   private final Cache<TableName, Table> tables =
       Caffeine.newBuilder().maximumSize(CACHED_TABLES).expireAfterWrite(TABLE_LIFETIME).build();
+  private final Cache<String, List<String>> listings =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_NAMES)
+          .<String, List<String>>weigher((schema, names) -> names.size() + 1)
+          .expireAfterWrite(TABLE_LIFETIME)
+          .build();
   private volatile @Nullable String defaultSchema;
 
   Source(SourceConfig config, Dialect dialect) {
@@ -153,10 +161,18 @@ public final class Source {
 
   /** Read afresh, so that a new table is found at once. */
   public List<String> tables(String schema) {
-    return entries(schema).stream().map(TableEntry::name).toList();
+    List<String> names =
+        isName(schema) ? query(connection -> catalog.tableNames(connection, schema)) : List.of();
+    listings.put(schema, names);
+    return names;
   }
 
-  /** Likewise, with what kind of table each is. */
+  /** What {@link #tables} last gave, within a minute; otherwise none. */
+  public List<String> recentTables(String schema) {
+    return Objects.requireNonNullElse(listings.getIfPresent(schema), List.of());
+  }
+
+  /** Read afresh, with what kind of table each is. */
   public List<TableEntry> entries(String schema) {
     return isName(schema) ? query(connection -> catalog.tables(connection, schema)) : List.of();
   }

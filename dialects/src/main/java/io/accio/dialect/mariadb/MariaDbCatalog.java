@@ -28,6 +28,10 @@ record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
   private static final String SCHEMAS =
       "SELECT schema_name FROM information_schema.schemata ORDER BY 1";
 
+  private static final String TABLE_NAMES =
+      "SELECT table_name FROM information_schema.tables WHERE table_schema = ? ORDER BY 1";
+
+  /** For the types the server opens each table's file. */
   private static final String TABLES =
       """
       SELECT table_name, table_type FROM information_schema.tables
@@ -75,6 +79,11 @@ record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
     return canBeName(schema)
         ? Rows.query(connection, TABLES, row -> new TableEntry(row.getString(1), form(row)), schema)
         : List.of();
+  }
+
+  @Override
+  public List<String> tableNames(Connection connection, String schema) throws SQLException {
+    return canBeName(schema) ? Rows.strings(connection, TABLE_NAMES, schema) : List.of();
   }
 
   @Override
