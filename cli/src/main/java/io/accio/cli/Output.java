@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -76,11 +77,12 @@ sealed interface Output extends Closeable {
   /** A hidden file beside the one that it will become. */
   record Draft(Path draft, Path file, OutputStream bytes) implements Output {
     private static Draft of(Path file) throws IOException {
-      Path draft = file.resolveSibling(".accio-" + UUID.randomUUID() + ".part");
-      if (!Files.isDirectory(draft.getParent())) {
-        throw new IOException("there is no folder " + draft.getParent() + ".");
+      Path folder = Objects.requireNonNull(file.getParent());
+      Path draft = folder.resolve(".accio-" + UUID.randomUUID() + ".part");
+      if (!Files.isDirectory(folder)) {
+        throw new IOException("there is no folder " + folder + ".");
       }
-      if (!Files.isWritable(draft.getParent()) || (Files.exists(file) && !Files.isWritable(file))) {
+      if (!Files.isWritable(folder) || (Files.exists(file) && !Files.isWritable(file))) {
         throw new IOException(file + " or its folder is read-only.");
       }
       // For an end that comes before this thread can clean up.

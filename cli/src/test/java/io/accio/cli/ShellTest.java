@@ -123,8 +123,10 @@ class ShellTest {
             new Run(
                 1,
                 "one\n1\ns\n\";\n\"\n-[ row 1 ]-\ntwo | 2\n(1 row)\n",
-                "There is no table order. Did you mean orders?\n"
-                    + "The statement starts at line 6 of standard input.\n"));
+                """
+                There is no table order. Did you mean orders?
+                The statement starts at line 6 of standard input.
+                """));
     assertThat(Run.withInput("\\q\nSELECT 1 / 0", "shell")).isEqualTo(new Run(0, "", ""));
   }
 
