@@ -74,10 +74,14 @@ public final class Rewriter implements AutoCloseable {
   /** Likewise, for a query that may also read tables which the target engine holds. */
   public RewritePlan rewrite(
       String sql, List<@Nullable Object> parameters, RewriteOptions options, LocalTables local) {
+    return withinStack(() -> rewrite(QueryParser.parse(sql), parameters, options, local));
+  }
+
+  /** Likewise, for a query that has been parsed or put together. */
+  public RewritePlan rewrite(
+      Parsed parsed, List<@Nullable Object> parameters, RewriteOptions options, LocalTables local) {
     return withinStack(
-        () ->
-            planner.plan(
-                Binder.bind(QueryParser.parse(sql), sources, local, parameters), options, local));
+        () -> planner.plan(Binder.bind(parsed, sources, local, parameters), options, local));
   }
 
   /** Checks a query and gives the types of its parameters and columns, without planning it. */
@@ -91,9 +95,12 @@ public final class Rewriter implements AutoCloseable {
       return new Description(
           describe(explain.get().query(), local).parameters(), describe(EXPLAIN_COLUMNS).columns());
     }
+    return withinStack(() -> describe(QueryParser.parse(sql), local));
+  }
+
+  public Description describe(Parsed parsed, LocalTables local) {
     return withinStack(
         () -> {
-          Parsed parsed = QueryParser.parse(sql);
           BoundQuery query =
               Binder.bind(
                   parsed,

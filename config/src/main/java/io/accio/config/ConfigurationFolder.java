@@ -21,7 +21,7 @@ record ConfigurationFolder(Path folder, Map<String, String> environment) {
       String name = file.getFileName().toString();
       String lowerName = name.toLowerCase(Locale.ROOT);
       if (lowerName.equals("local" + EXTENSION)) {
-        local = LocalFile.read(SettingParser.parse(file, environment));
+        local = LocalFile.read(SettingParser.parse(file, environment), folder);
       } else if (lowerName.endsWith(EXTENSION)) {
         String source = name.substring(0, name.length() - EXTENSION.length());
         sources.add(SourceFile.read(source, SettingParser.parse(file, environment), folder));

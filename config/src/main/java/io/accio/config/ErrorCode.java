@@ -10,6 +10,20 @@ public enum ErrorCode {
   AMBIGUOUS_NAME("42702"),
   TYPE_MISMATCH("42804"),
   GROUPING("42803"),
+  DUPLICATE_NAME("42710"),
+  /** A view was named where a local table is needed, or the other way round. */
+  WRONG_KIND("42809"),
+  DEPENDED_ON("2BP01"),
+  IN_TRANSACTION("25001"),
+  DUPLICATE_KEY("23505"),
+  NULL_VALUE("23502"),
+  TOO_LONG("22001"),
+  /** A view cannot be kept right at present. */
+  NOT_CURRENT("55000"),
+  /** Another process holds the store, or another transaction the local tables. */
+  IN_USE("55006"),
+  /** A subscriber asks for changes that are no longer kept. */
+  NOT_RETAINED("72000"),
   NOT_ALLOWED("42501"),
   /** Not 0A000, on which connection pools throw the connection away. */
   UNSUPPORTED("42000"),

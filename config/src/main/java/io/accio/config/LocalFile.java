@@ -1,6 +1,7 @@
 package io.accio.config;
 
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,22 +11,32 @@ import java.util.regex.Pattern;
 /** Reads the keys of {@code local.json}. */
 final class LocalFile {
   private static final List<String> KEYS =
-      List.of("memoryLimit", "costParams", "dialect", "schema");
-  private static final List<String> RESERVED = List.of("type", "storage", "url");
+      List.of("memoryLimit", "storage", "costParams", "dialect", "schema");
+  private static final List<String> RESERVED = List.of("type", "url");
   private static final Pattern SIZE =
       Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?b)?|b)?");
   private static final long LEAST_MEMORY = 1_000_000;
 
   private LocalFile() {}
 
-  static LocalConfig read(Setting document) {
+  static LocalConfig read(Setting document, Path folder) {
     Section file = new Section(document, KEYS, RESERVED);
-    file.refuse("storage", "Accio keeps no data between runs");
     file.refuse("url", "local.json describes the engine, and a source needs another file name");
     return new LocalConfig(
         file.get("costParams").map(OperationNames::costFactors).orElse(Map.of()),
         file.get("memoryLimit").map(LocalFile::bytes).orElse(null),
-        TargetConfig.read(file));
+        TargetConfig.read(file),
+        file.get("storage").map(setting -> storage(setting, folder)).orElse(null));
+  }
+
+  private static Path storage(Setting setting, Path folder) {
+    // No shell expands a ~ here, and it would silently name a folder of that name.
+    if (setting.text().isBlank()
+        || setting.text().startsWith("~")
+        || setting.text().contains("\0")) {
+      throw setting.mustBe("the path of a folder, such as \"store\" or \"${HOME}/accio\"");
+    }
+    return folder.toAbsolutePath().resolve(setting.text()).normalize();
   }
 
   private static long bytes(Setting setting) {

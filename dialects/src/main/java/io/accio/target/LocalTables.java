@@ -1,5 +1,6 @@
 package io.accio.target;
 
+import io.accio.catalog.Table;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,6 +17,11 @@ public interface LocalTables {
 
   /** The table with exactly this name, which need not be among {@link #names}. */
   Optional<LocalTable> find(List<String> name);
+
+  /** A source's table as the query is to see it. A view sees no column that was added after it. */
+  default Table asSeen(Table table) {
+    return table;
+  }
 
   static LocalTables of(List<LocalTable> tables) {
     List<LocalTable> all = List.copyOf(tables);

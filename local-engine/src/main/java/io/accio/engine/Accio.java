@@ -1,21 +1,18 @@
 package io.accio.engine;
 
-import static java.util.stream.Collectors.joining;
-
-import io.accio.config.AccioException;
 import io.accio.config.Configuration;
-import io.accio.config.ErrorCode;
+import io.accio.config.LocalConfig;
+import io.accio.core.LocalQuery;
 import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
-import io.accio.core.parse.Explain;
-import io.accio.target.Target;
+import io.accio.engine.store.Store;
+import io.accio.engine.view.Subscription;
 import io.accio.transfer.Cancellation;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,26 +29,26 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Accio implements AutoCloseable {
-  /** How often a query is planned while its tables keep changing under it. */
-  private static final int PLANNING_ATTEMPTS = 5;
-
   private final Rewriter rewriter;
   private final PlanRunner runner;
+  private final Storage storage;
 
-  private Accio(Rewriter rewriter, PlanRunner runner) {
+  private Accio(Rewriter rewriter, LocalConfig config) {
     this.rewriter = rewriter;
-    this.runner = runner;
+    this.runner = new PlanRunner(rewriter.sources(), config);
+    this.storage = new Storage(rewriter.sources(), config, runner);
+    storage.resume();
   }
 
   public static Accio open(Path folder) {
     return open(Configuration.read(folder));
   }
 
-  /** Connects to nothing until a query needs it. */
+  /** Connects to nothing until a query or a stored view needs it. */
   public static Accio open(Configuration configuration) {
     Rewriter rewriter = Rewriter.open(configuration);
     try {
-      return new Accio(rewriter, new PlanRunner(rewriter.sources(), configuration.local()));
+      return new Accio(rewriter, configuration.local());
     } catch (RuntimeException e) {
       rewriter.close();
       throw e;
@@ -70,7 +67,7 @@ public final class Accio implements AutoCloseable {
 
   /** A session whose queries are planned with these options, until SET changes them. */
   public Session session(RewriteOptions options) {
-    return new Session(this, options);
+    return new Session(this, storage, options);
   }
 
   /** Returns once the first rows are ready. */
@@ -84,15 +81,12 @@ public final class Accio implements AutoCloseable {
       List<@Nullable Object> parameters,
       RewriteOptions options,
       Cancellation cancellation) {
-    return Explain.parse(sql).isPresent()
-        ? lines(explain(sql, parameters, options, cancellation), cancellation)
-        : run(sql, parameters, options, cancellation);
+    return queries(options, cancellation).query(sql, parameters);
   }
 
   /** Runs a plan as it is; it fails with STALE_PLAN if a table has changed since it was made. */
   public QueryResult query(RewritePlan plan, Cancellation cancellation) {
-    requireOwn(plan.target());
-    return runner.run(plan, Duration.ZERO, cancellation);
+    return queries(RewriteOptions.DEFAULT, cancellation).query(plan);
   }
 
   /** Explains a query, and runs it only if it starts with EXPLAIN ANALYZE. */
@@ -106,21 +100,15 @@ public final class Accio implements AutoCloseable {
       List<@Nullable Object> parameters,
       RewriteOptions options,
       Cancellation cancellation) {
-    Explain explain = Explain.parse(sql).orElse(new Explain(false, sql));
-    if (!explain.analyze()) {
-      return Explanation.of(
-          cancellation.interruptibly(() -> rewriter.rewrite(explain.query(), parameters, options)));
-    }
-    long start = System.nanoTime();
-    try (QueryResult result = run(explain.query(), parameters, options, cancellation)) {
-      long rows = 0;
-      for (Rows cursor = result.rows(); cursor.next(); ) {
-        rows++;
-      }
-      Duration time = Duration.ofNanos(System.nanoTime() - start);
-      return new Explanation(
-          result.plan(), new Explanation.Analysis(result.statistics(), rows, time));
-    }
+    return queries(options, cancellation).explain(sql, parameters);
+  }
+
+  /** The materialized views and local tables, in the order of their names. */
+  public List<RelationInfo> relations() {
+    return storage.ifPresent().stream()
+        .flatMap(open -> open.namespace().all().stream())
+        .map(RelationInfo::of)
+        .toList();
   }
 
   /** What each open query has cost so far, also before its first rows. Any thread may ask. */
@@ -132,53 +120,30 @@ public final class Accio implements AutoCloseable {
   @Override
   public void close() {
     try (rewriter) {
-      runner.close();
+      storage.close();
     }
   }
 
-  private static void requireOwn(Target target) {
-    if (!target.equals(RewriteOptions.DEFAULT.target())) {
-      throw new AccioException(
-          ErrorCode.UNSUPPORTED,
-          "Accio runs queries in duckdb. For "
-              + target.name()
-              + ", rewrite the query and run its plan there.");
-    }
+  Storage storage() {
+    return storage;
   }
 
-  /** Makes the lines an answer like any other, by way of a query that reads no source. */
-  private QueryResult lines(Explanation explanation, Cancellation cancellation) {
-    List<@Nullable Object> lines = new ArrayList<>(explanation.toText().lines().toList());
-    String sql =
-        IntStream.range(0, lines.size())
-            .mapToObj(place -> "(" + place + ", ?::text)")
-            .collect(
-                joining(
-                    ", ",
-                    "SELECT line AS \"" + Explain.COLUMN + "\" FROM (VALUES ",
-                    ") AS t (place, line) ORDER BY place"));
-    return run(sql, lines, RewriteOptions.DEFAULT, cancellation);
+  Queries queries(Supplier<Lookup> lookups, RewriteOptions options, Cancellation cancellation) {
+    return new Queries(rewriter, runner, lookups, options, cancellation);
   }
 
-  private QueryResult run(
-      String sql,
-      List<@Nullable Object> parameters,
-      RewriteOptions options,
-      Cancellation cancellation) {
-    requireOwn(options.target());
-    Duration planning = Duration.ZERO;
-    for (int attempt = 1; ; attempt++) {
-      long start = System.nanoTime();
-      RewritePlan plan =
-          cancellation.interruptibly(() -> rewriter.rewrite(sql, parameters, options));
-      planning = planning.plusNanos(System.nanoTime() - start);
-      try {
-        return runner.run(plan, planning, cancellation);
-      } catch (AccioException e) {
-        if (e.code() != ErrorCode.STALE_PLAN || attempt == PLANNING_ATTEMPTS) {
-          throw e;
-        }
-      }
-    }
+  QueryResult subscribe(Subscription.Request request, Cancellation cancellation) {
+    Store store = storage.open().store();
+    LocalQuery none = new LocalQuery(List.of(), "", List.of(), false, List.of());
+    return runner.stream(
+        new RewritePlan(
+            RewriteOptions.DEFAULT.target(), List.of(), none, request.columns(), List.of()),
+        Duration.ZERO,
+        cancellation,
+        (allocator, stop) -> new Subscription(store, request, allocator, stop));
+  }
+
+  private Queries queries(RewriteOptions options, Cancellation cancellation) {
+    return queries(() -> new Lookup(storage, null, null), options, cancellation);
   }
 }

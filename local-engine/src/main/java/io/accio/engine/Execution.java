@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One run of a plan. Its connections and tables are released as soon as it ends, fails or is
  * cancelled, whether or not anyone is reading.
  */
-final class Execution implements AutoCloseable {
+final class Execution implements BatchSource {
   private final Cancellation stop;
   private final Answer answer;
   private final List<PlannedFetch> planned;
@@ -46,12 +46,13 @@ final class Execution implements AutoCloseable {
   }
 
   /** Waits until the first rows are ready, or throws what keeps them from coming. */
-  synchronized void awaitFirstRows() {
+  @Override
+  public synchronized void start() {
     first = next();
   }
 
-  /** Hands over the answer's next batch; null at the end. */
-  synchronized @Nullable ArrowRecordBatch next() {
+  @Override
+  public synchronized @Nullable ArrowRecordBatch next() {
     if (whole) {
       return null;
     }
@@ -73,12 +74,13 @@ final class Execution implements AutoCloseable {
     }
   }
 
-  /** Ends the query because of a failure in its caller's thread, and gives the error to throw. */
-  RuntimeException fail(Throwable failure) {
+  @Override
+  public RuntimeException fail(Throwable failure) {
     return stop.fail(failure);
   }
 
-  List<QueryStatistics.Fetch> statistics() {
+  @Override
+  public List<QueryStatistics.Fetch> statistics() {
     return Streams.zip(planned.stream(), transfer.progress().stream(), PlannedFetch::statistics)
         .toList();
   }

@@ -2,6 +2,7 @@ package io.accio.engine;
 
 import io.accio.core.RewritePlan;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,14 @@ public final class Explanation {
 
   private final RewritePlan plan;
   private final @Nullable Analysis analysis;
+  private final List<String> notes;
 
   Explanation(RewritePlan plan, @Nullable Analysis analysis) {
+    this(plan, analysis, List.of());
+  }
+
+  private Explanation(RewritePlan plan, @Nullable Analysis analysis, List<String> notes) {
+    this.notes = List.copyOf(notes);
     this.plan = plan;
     this.analysis = analysis;
   }
@@ -39,7 +46,13 @@ public final class Explanation {
 
   /** The lines that the EXPLAIN statement gives. */
   public String toText() {
-    return ExplainText.of(Outline.of(plan, analysis));
+    String text = ExplainText.of(Outline.of(plan, analysis));
+    return notes.isEmpty() ? text : text.stripTrailing() + "\n\n" + String.join("\n", notes) + "\n";
+  }
+
+  /** With lines on the views that the plan reads, which follow it in the text. */
+  Explanation withNotes(List<String> lines) {
+    return new Explanation(plan, analysis, lines);
   }
 
   /** A page with the graph, and the timeline of a run. It has no scripts and loads nothing. */

@@ -1,8 +1,11 @@
 package io.accio.engine;
 
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.dialect.duckdb.DuckDbSyntax;
 import io.accio.dialect.duckdb.SpillFolder;
+import io.accio.engine.store.StoreFolder;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,29 +15,39 @@ import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The in-memory DuckDB database that finishes queries. It can reach no file but its own spill
- * files. It starts with the first query that needs it, which spares the others the loading of its
- * library.
+ * The in-memory DuckDB database that finishes queries. It can reach no file but its own spill files
+ * and the store's. It starts with the first query that needs it, which spares the others the
+ * loading of its library.
  */
-final class LocalDatabase implements AutoCloseable {
+public final class LocalDatabase implements AutoCloseable {
   private final LocalConfig config;
   private @Nullable SpillFolder spillFolder;
   private @Nullable DuckDBConnection root;
+  private boolean closed;
 
   LocalDatabase(LocalConfig config) {
     this.config = config;
   }
 
   /** A session of its own, whose temporary tables no other sees and which are dropped with it. */
-  synchronized DuckDBConnection connect() throws SQLException {
+  public synchronized DuckDBConnection connect() throws SQLException {
+    if (closed) {
+      throw new AccioException(ErrorCode.CANCELLED, "Accio has been closed.");
+    }
     if (root == null) {
       root = start();
     }
     return root.duplicate();
   }
 
+  /** A place for a file that it may open, and that goes when it is closed. */
+  synchronized Path temporaryFile(String name) {
+    return spillFolder().resolve(name);
+  }
+
   @Override
   public synchronized void close() {
+    closed = true;
     try (SpillFolder unusedFolder = spillFolder;
         DuckDBConnection unused = root) {
       root = null;
@@ -52,8 +65,13 @@ final class LocalDatabase implements AutoCloseable {
         statement.execute(sql);
       }
       BuiltinFunctions.register(connection);
+      if (config.storage() != null) {
+        String folder = StoreFolder.in(config.storage()).toString().replace("'", "''");
+        statement.execute("SET allowed_directories = ['" + folder + "']");
+      }
       statement.execute("SET enable_external_access = false");
-      statement.execute("SET allowed_configs = ['preserve_insertion_order', 'enable_optimizer']");
+      statement.execute(
+          "SET allowed_configs = ['preserve_insertion_order', 'enable_optimizer', 'dynamic_or_filter_threshold']");
       statement.execute("SET lock_configuration = true");
       return connection;
     } catch (SQLException | RuntimeException e) {
@@ -66,7 +84,7 @@ final class LocalDatabase implements AutoCloseable {
     Properties settings = new Properties();
     settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     settings.setProperty("temp_directory", spillFolder().toString());
-    // Otherwise one query's internal error fails all later ones. Sessions here share no data.
+    // Otherwise one query's internal error fails all later ones. The store guards itself.
     settings.setProperty("disable_database_invalidation", "true");
     // A batch of large values may pass 2 GB.
     settings.setProperty("arrow_large_buffer_size", "true");

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Turns DuckDB's errors, which quote SQL that the user never wrote, into ours. */
-final class LocalErrors {
+public final class LocalErrors {
   private record Meaning(Pattern pattern, ErrorCode code, String message) {
     Meaning(String pattern, ErrorCode code, String message) {
       this(Pattern.compile(pattern), code, message);
@@ -41,7 +41,7 @@ final class LocalErrors {
 
   private LocalErrors() {}
 
-  static AccioException translate(SQLException failure) {
+  public static AccioException translate(SQLException failure) {
     String message = String.valueOf(failure.getMessage());
     return BuiltinFunctions.failure(message).orElseGet(() -> classify(message, failure));
   }

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Runs plans, and owns what they share: DuckDB, Arrow's memory and the threads that read. */
@@ -33,26 +34,39 @@ final class PlanRunner implements AutoCloseable {
 
   /** Returns once the first rows are ready. */
   QueryResult run(RewritePlan plan, Duration planning, Cancellation cancellation) {
+    return stream(
+        plan,
+        planning,
+        cancellation,
+        (allocator, stop) -> new Execution(plan, readers, database, allocator, stop, threads));
+  }
+
+  /** Makes a result of a source of batches with the plan's columns, once that has started. */
+  QueryResult stream(
+      RewritePlan plan,
+      Duration planning,
+      Cancellation cancellation,
+      BiFunction<BufferAllocator, Cancellation, BatchSource> opener) {
     cancellation.check();
     // A failure stops this run alone: the caller's cancellation may serve another attempt.
     Cancellation stop = new Cancellation();
-    Execution execution;
+    BatchSource source;
     StreamedResult result;
     synchronized (open) {
       if (closed) {
         throw new AccioException(ErrorCode.CANCELLED, "Accio has been closed.");
       }
       BufferAllocator allocator = memory.newChildAllocator("query", 0, Long.MAX_VALUE);
-      execution = new Execution(plan, readers, database, allocator, stop, threads);
+      source = opener.apply(allocator, stop);
       Cancellation.Registration link =
           cancellation.onCancel(() -> stop.cancel(Objects.requireNonNull(cancellation.reason())));
       result =
           new StreamedResult(
-              plan, planning, execution, allocator, ended -> forget(ended, link, allocator));
+              plan, planning, source, allocator, ended -> forget(ended, link, allocator));
       open.add(result);
     }
     try {
-      execution.awaitFirstRows();
+      source.start();
       return result;
     } catch (RuntimeException e) {
       result.close();
@@ -66,22 +80,42 @@ final class PlanRunner implements AutoCloseable {
     }
   }
 
+  Readers readers() {
+    return readers;
+  }
+
+  LocalDatabase database() {
+    return database;
+  }
+
+  BufferAllocator memory() {
+    return memory;
+  }
+
+  void startThread(Runnable task) {
+    threads.execute(task);
+  }
+
   /** The bytes of Arrow memory that queries hold. */
   long arrowBytes() {
     return memory.getAllocatedMemory();
   }
 
-  /** Ends the queries that are still open. */
-  @Override
-  public void close() {
+  /** Ends the queries that are still open, and refuses any more. */
+  void endQueries() {
     List<StreamedResult> results;
     synchronized (open) {
       closed = true;
       results = List.copyOf(open);
     }
+    results.forEach(StreamedResult::close);
+  }
+
+  @Override
+  public void close() {
     try (memory;
         database) {
-      results.forEach(StreamedResult::close);
+      endQueries();
     } finally {
       threads.shutdown();
     }

@@ -1,26 +1,60 @@
 package io.accio.engine;
 
+import com.google.common.collect.Lists;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import io.accio.core.Description;
 import io.accio.core.RewriteOptions;
 import io.accio.core.parse.Command;
+import io.accio.core.parse.Name;
+import io.accio.core.parse.QueryParser.Parsed;
+import io.accio.engine.table.OwnTable;
+import io.accio.engine.table.Transaction;
+import io.accio.engine.table.WriteQueries;
+import io.accio.engine.view.Subscription;
+import io.accio.engine.view.ViewStatus;
+import io.accio.target.LocalTables;
 import io.accio.transfer.Cancellation;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One caller's statements, with its settings and its transaction. It costs nothing to open. One
  * thread at a time uses it, and several of its results may be open at once.
+ *
+ * <p>A transaction covers the rows of local tables. A statement that fails in it changes nothing,
+ * and leaves it open.
  */
 public final class Session implements AutoCloseable {
+  /** A batch of INSERTs is planned in pieces of about so many values. */
+  private static final int VALUES_AT_ONCE = 10_000;
+
   private final Accio accio;
+  private final Storage storage;
   private final RewriteOptions initial;
   private RewriteOptions options;
   private boolean inTransaction;
 
-  Session(Accio accio, RewriteOptions options) {
+  /** Null until the transaction first writes. */
+  private @Nullable Transaction writing;
+
+  Session(Accio accio, Storage storage, RewriteOptions options) {
     this.accio = accio;
+    this.storage = storage;
     this.initial = options;
     this.options = options;
+  }
+
+  /** Whether executing the statement would give rows. Its text alone decides that. */
+  public static boolean givesRows(String sql) {
+    return Command.parse(sql)
+        .map(each -> each instanceof Command.Subscribe || each instanceof Command.ExplainView)
+        .orElse(true);
   }
 
   public Outcome execute(String sql) {
@@ -30,26 +64,65 @@ public final class Session implements AutoCloseable {
   /** Returns once the statement is done, or its first rows are ready. */
   public Outcome execute(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
     Command command = Command.parse(sql).orElse(null);
-    if (command instanceof Command.Set set) {
-      options = Settings.apply(set, options, initial);
-      return Outcome.Done.of("SET");
-    } else if (command instanceof Command.Transaction step) {
-      inTransaction = step == Command.Transaction.BEGIN;
-      return Outcome.Done.of(step.name());
+    if (command == null) {
+      return new Outcome.Result(queries(null, cancellation).query(sql, parameters), false);
+    } else if (command instanceof Command.Write write) {
+      long rows = atomically(cancellation, () -> write(write, parameters, cancellation));
+      return new Outcome.Done(write.keyword(), OptionalLong.of(rows));
+    } else if (!parameters.isEmpty()) {
+      throw new AccioException(ErrorCode.INVALID_VALUE, "This statement takes no parameters.");
+    } else if (command instanceof Command.Subscribe subscribe) {
+      return new Outcome.Result(accio.subscribe(request(subscribe), cancellation), true);
+    } else if (command instanceof Command.ExplainView explain) {
+      List<String> lines = ViewStatus.explain(storage.holding(explain.view()).view(explain.view()));
+      return new Outcome.Result(queries(null, cancellation).lines(lines), false);
     }
-    return new Outcome.Result(accio.query(sql, parameters, options, cancellation), false);
+    return Outcome.Done.of(perform(command, cancellation));
+  }
+
+  /**
+   * Runs an INSERT, UPDATE or DELETE once for each list of parameters, in one transaction. Plain
+   * INSERTs are run together, which is far faster than one by one.
+   *
+   * @return how many rows each run changed
+   */
+  public List<Long> executeBatch(
+      String sql, List<List<@Nullable Object>> runs, Cancellation cancellation) {
+    if (!(Command.parse(sql).orElse(null) instanceof Command.Write write)) {
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED, "Only INSERT, UPDATE and DELETE run in batches.");
+    }
+    int piece = Math.max(1, VALUES_AT_ONCE / Math.max(1, write.parameterCount()));
+    return atomically(
+        cancellation,
+        () ->
+            Lists.partition(runs, piece).stream()
+                .flatMap(some -> writeAll(write, some, cancellation).stream())
+                .toList());
   }
 
   /** Checks a statement without running it. One that gives no rows has no columns. */
   public Description describe(String sql) {
-    return givesRows(sql) ? accio.rewriter().describe(sql) : new Description(List.of(), List.of());
+    Command command = Command.parse(sql).orElse(null);
+    Queries queries = queries(null, new Cancellation());
+    if (command == null) {
+      return queries.describe(sql);
+    } else if (command instanceof Command.Write write) {
+      OwnTable table = storage.holding(write.table()).table(write.table());
+      Queries own = queries(table, new Cancellation());
+      return new Description(own.describe(queryOf(write, table, own)).parameters(), List.of());
+    } else if (command instanceof Command.Subscribe subscribe) {
+      return new Description(List.of(), request(subscribe).columns());
+    }
+    return command instanceof Command.ExplainView
+        ? queries.describe("EXPLAIN SELECT 1")
+        : new Description(List.of(), List.of());
   }
 
-  /** Whether executing the statement would give rows. Its text alone decides that. */
-  public static boolean givesRows(String sql) {
-    return Command.parse(sql)
-        .map(each -> each instanceof Command.Subscribe || each instanceof Command.ExplainView)
-        .orElse(true);
+  /** A local table, for changing its rows without SQL. */
+  public TableEditor table(String name) {
+    Name exact = new Name(name, true, 0);
+    return new TableEditor(this, RelationInfo.of(storage.holding(exact).table(exact)));
   }
 
   /** The planner's options, as SET has left them. */
@@ -61,24 +134,147 @@ public final class Session implements AutoCloseable {
     return inTransaction;
   }
 
-  /** Starts a transaction, unless one is open. It covers local tables, and no source. */
+  /** Starts a transaction, unless one is open. */
   public void begin() {
     inTransaction = true;
   }
 
   /** Ends the transaction, if one is open. Its changes are in every view when this returns. */
   public void commit() {
-    inTransaction = false;
+    commit(new Cancellation());
   }
 
   /** Ends the transaction, if one is open, and undoes its changes. */
   public void rollback() {
-    inTransaction = false;
+    try (Transaction unused = writing) {
+      writing = null;
+      inTransaction = false;
+    }
   }
 
   /** Rolls back. Results stay open until they are closed themselves. */
   @Override
   public void close() {
     rollback();
+  }
+
+  /** Does work in the open transaction, or else in one of its own. */
+  <T> T atomically(Cancellation cancellation, Supplier<T> work) {
+    if (inTransaction) {
+      return work.get();
+    }
+    begin();
+    try {
+      T result = work.get();
+      commit(cancellation);
+      return result;
+    } finally {
+      rollback();
+    }
+  }
+
+  private void commit(Cancellation cancellation) {
+    try {
+      if (writing != null) {
+        writing.commit(cancellation);
+      }
+    } finally {
+      rollback();
+    }
+  }
+
+  /** Runs a statement that neither gives nor counts rows, and names it. */
+  private String perform(Command command, Cancellation cancellation) {
+    if (command instanceof Command.Set set) {
+      options = Settings.apply(set, options, initial);
+      return "SET";
+    } else if (command instanceof Command.Transaction step) {
+      switch (step) {
+        case BEGIN -> begin();
+        case COMMIT -> commit(cancellation);
+        case ROLLBACK -> rollback();
+      }
+      return step.name();
+    } else if (command instanceof Command.CreateView create) {
+      storage.open().create(create, cancellation);
+      return "CREATE MATERIALIZED VIEW";
+    } else if (command instanceof Command.CreateTable create) {
+      Holdings holdings = storage.open();
+      OwnTable table = new OwnTable(holdings.store().newId(), create);
+      accio
+          .rewriter()
+          .rewrite(
+              new WriteQueries(table, create.text()).defaults(),
+              List.of(),
+              options,
+              LocalTables.NONE);
+      holdings.create(table, create, cancellation);
+      return "CREATE TABLE";
+    } else if (command instanceof Command.Refresh refresh) {
+      storage.holding(refresh.view()).refresh(refresh.view(), cancellation);
+      return "REFRESH MATERIALIZED VIEW";
+    }
+    return drop((Command.Drop) command, cancellation);
+  }
+
+  private String drop(Command.Drop drop, Cancellation cancellation) {
+    String statement = "DROP " + drop.kind();
+    if (inTransaction) {
+      throw new AccioException(
+          ErrorCode.IN_TRANSACTION,
+          statement + " cannot be rolled back. Run it outside a transaction, in auto-commit mode.");
+    } else if (!drop.ifExists() || storage.ifPresent().isPresent()) {
+      storage.holding(drop.names().get(0)).drop(drop, cancellation);
+    }
+    return statement;
+  }
+
+  private List<Long> writeAll(
+      Command.Write write, List<List<@Nullable Object>> runs, Cancellation cancellation) {
+    boolean even = runs.stream().allMatch(run -> run.size() == write.parameterCount());
+    Optional<Command.Insert> together =
+        even && write instanceof Command.Insert insert
+            ? WriteQueries.repeated(insert, runs.size())
+            : Optional.empty();
+    if (together.isEmpty()) {
+      return runs.stream().map(run -> write(write, run, cancellation)).toList();
+    }
+    List<@Nullable Object> parameters = new ArrayList<>();
+    runs.forEach(parameters::addAll);
+    return Collections.nCopies(
+        runs.size(), write(together.get(), parameters, cancellation) / runs.size());
+  }
+
+  private long write(
+      Command.Write write, List<@Nullable Object> parameters, Cancellation cancellation) {
+    Holdings holdings = storage.holding(write.table());
+    if (writing == null) {
+      writing = holdings.transaction(cancellation);
+    }
+    Transaction transaction = writing;
+    OwnTable table = holdings.table(write.table());
+    Queries queries = queries(table, cancellation);
+    try (QueryResult answer = queries.query(queryOf(write, table, queries), parameters)) {
+      return holdings
+          .store()
+          .activity()
+          .get(cancellation, stop -> transaction.apply(write, table, answer));
+    }
+  }
+
+  private static Parsed queryOf(Command.Write write, OwnTable table, Queries queries) {
+    return new WriteQueries(table, write.text())
+        .of(write, query -> queries.describe(query).columns().size());
+  }
+
+  private Subscription.Request request(Command.Subscribe subscribe) {
+    return new Subscription.Request(
+        storage.holding(subscribe.view()).view(subscribe.view()),
+        subscribe.after(),
+        subscribe.progress());
+  }
+
+  private Queries queries(@Nullable OwnTable target, Cancellation cancellation) {
+    return accio.queries(() -> new Lookup(storage, writing, target), options, cancellation);
   }
 }

@@ -18,13 +18,13 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An execution as its caller sees it. The current batch is read and freed under this object's lock,
- * so that a close from another thread cannot pull its memory from under the cursor.
+ * A source of batches as its caller sees it. The current batch is read and freed under this
+ * object's lock, so that a close from another thread cannot pull its memory from under the cursor.
  */
 final class StreamedResult implements QueryResult {
   private final RewritePlan plan;
   private final Duration planning;
-  private final Execution execution;
+  private final BatchSource source;
   private final Consumer<StreamedResult> onClose;
   private final Batches batches;
   private final Cursor cursor = new Cursor();
@@ -33,12 +33,12 @@ final class StreamedResult implements QueryResult {
   StreamedResult(
       RewritePlan plan,
       Duration planning,
-      Execution execution,
+      BatchSource source,
       BufferAllocator allocator,
       Consumer<StreamedResult> onClose) {
     this.plan = plan;
     this.planning = planning;
-    this.execution = execution;
+    this.source = source;
     this.onClose = onClose;
     this.batches = new Batches(allocator);
   }
@@ -65,12 +65,12 @@ final class StreamedResult implements QueryResult {
 
   @Override
   public QueryStatistics statistics() {
-    return new QueryStatistics(planning, execution.statistics());
+    return new QueryStatistics(planning, source.statistics());
   }
 
   @Override
   public void close() {
-    execution.close();
+    source.close();
     synchronized (this) {
       if (closed) {
         return;
@@ -107,7 +107,7 @@ final class StreamedResult implements QueryResult {
 
     @Override
     @Nullable ArrowRecordBatch nextBatch() {
-      return execution.next();
+      return source.next();
     }
 
     @Override
@@ -158,7 +158,7 @@ final class StreamedResult implements QueryResult {
         Object stored = stored(column);
         return stored == null ? null : conversion.apply(plan.columns().get(column).type(), stored);
       } catch (OutOfMemoryError e) {
-        throw execution.fail(e);
+        throw source.fail(e);
       }
     }
 

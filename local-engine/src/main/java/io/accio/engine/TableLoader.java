@@ -12,14 +12,14 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
  * <p>DuckDB could instead pull one stream for the whole fetch, but its worker threads, which all
  * queries share, would then spend their time waiting for the slowest source.
  */
-final class TableLoader implements Fetch.Destination {
+public final class TableLoader implements Fetch.Destination {
   private static final long LOAD_BYTES = 32 << 20;
 
   private final Consumer<Queue<ArrowRecordBatch>> store;
   private Queue<ArrowRecordBatch> gathered = new ConcurrentLinkedQueue<>();
   private long gatheredBytes;
 
-  TableLoader(Consumer<Queue<ArrowRecordBatch>> store) {
+  public TableLoader(Consumer<Queue<ArrowRecordBatch>> store) {
     this.store = store;
   }
 
@@ -42,7 +42,7 @@ final class TableLoader implements Fetch.Destination {
     load(take());
   }
 
-  void discard() {
+  public void discard() {
     take().forEach(ArrowRecordBatch::close);
   }
 

@@ -14,8 +14,6 @@ import io.accio.transfer.Interrupter;
 import io.accio.transfer.ReadColumn;
 import io.accio.transfer.Transfer;
 import io.accio.types.SqlType;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -28,8 +26,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
-import org.apache.arrow.c.ArrowArrayStream;
-import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorLoader;
@@ -43,8 +39,6 @@ import org.jspecify.annotations.Nullable;
  * from other queries, and goes with the session. The session runs one statement at a time.
  */
 final class Workspace implements Answer {
-  private static final String INCOMING = "accio_incoming";
-
   private final RewritePlan plan;
   private final LocalDatabase database;
   private final BufferAllocator allocator;
@@ -166,6 +160,10 @@ final class Workspace implements Answer {
     if (session == null) {
       DuckDBConnection connection = database.connect();
       session = connection;
+      // Keys that are read from a view must be of the same epoch as the answer.
+      connection.setAutoCommit(
+          plan.localTables().isEmpty()
+              || plan.pushdowns().stream().allMatch(each -> each.keyFilters().sets().isEmpty()));
       interrupter = new Interrupter(stop, threads, () -> DuckDbStream.interrupt(connection));
     }
     return session;
@@ -184,41 +182,12 @@ final class Workspace implements Answer {
   private synchronized void store(Pushdown pushdown, Queue<ArrowRecordBatch> batches) {
     stop.check();
     String table = Names.quote(pushdown.name());
-    String insert =
-        (created.add(table) ? "CREATE TEMPORARY TABLE %s AS FROM %s" : "INSERT INTO %s FROM %s")
-            .formatted(table, INCOMING);
-    boolean large = batches.size() > 1;
-    try (BatchReader reader = readerOf(pushdown.columns(), batches);
-        ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
-        Statement statement = session().createStatement()) {
-      Data.exportArrayStream(allocator, reader, stream);
-      session().registerArrowStream(INCOMING, stream);
-      statement.execute(large ? inAnyOrder(insert) : insert);
+    String into =
+        (created.add(table) ? "CREATE TEMPORARY TABLE %s AS" : "INSERT INTO %s").formatted(table);
+    try {
+      ArrowImport.run(session(), into, pushdown.columns(), batches, allocator);
     } catch (SQLException e) {
       throw LocalErrors.translate(e);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
-  }
-
-  /**
-   * Keeping the order of batches costs a copy of them. The setting must not outlast the load:
-   * without it DuckDB streams even the result of an ORDER BY out of order.
-   */
-  private static String inAnyOrder(String insert) {
-    return "SET SESSION preserve_insertion_order = false; %s; SET SESSION preserve_insertion_order = true"
-        .formatted(insert);
-  }
-
-  private BatchReader readerOf(List<PlanColumn> columns, Queue<ArrowRecordBatch> batches) {
-    return new BatchReader(ArrowSchemas.stored(columns), allocator) {
-      @Override
-      @Nullable ArrowRecordBatch nextBatch() {
-        return batches.poll();
-      }
-
-      @Override
-      protected void closeReadSource() {}
-    };
   }
 }

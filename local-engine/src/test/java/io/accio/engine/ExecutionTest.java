@@ -358,7 +358,7 @@ class ExecutionTest {
     QueryResult leftOpen;
     try (HandPlans small =
         new HandPlans(
-            new LocalConfig(Map.of(), 64L << 20, TargetConfig.DEFAULT),
+            new LocalConfig(Map.of(), 64L << 20, TargetConfig.DEFAULT, null),
             source("postgres", postgres))) {
       String wide = "SELECT i::int8, repeat(md5(i::text), 32) FROM generate_series(1, 120000) i";
       String sql =

@@ -90,7 +90,7 @@ final class Tables {
     String schema = parts.size() == 2 ? source.defaultSchema() : parts.get(1).text();
     Table table = source.table(schema, name.text()).orElseGet(() -> search(source, parts));
     found.add(table);
-    return table;
+    return local.asSeen(table);
   }
 
   Source source(Name name) {

@@ -1,6 +1,5 @@
 package io.accio.core.parse;
 
-import io.accio.core.parse.QueryParser.Parsed;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +26,14 @@ public sealed interface Command {
    * CREATE MATERIALIZED VIEW.
    *
    * @param refreshInterval as the user wrote it
+   * @param query with blanks for all before it, so that errors keep their places
    */
   record CreateView(
       Name name,
       boolean ifNotExists,
       List<Name> columns,
       @Nullable String refreshInterval,
-      Parsed query)
+      String query)
       implements Command {}
 
   /** REFRESH MATERIALIZED VIEW. */
@@ -43,7 +43,7 @@ public sealed interface Command {
   record ExplainView(Name view) implements Command {}
 
   /** SUBSCRIBE; with no epoch it starts with the current rows. */
-  record Subscribe(Name view, @Nullable Long after) implements Command {}
+  record Subscribe(Name view, @Nullable Long after, boolean progress) implements Command {}
 
   /** CREATE TABLE. */
   record CreateTable(
@@ -68,6 +68,11 @@ public sealed interface Command {
     QueryText text();
 
     int parameterCount();
+
+    /** INSERT, UPDATE or DELETE. */
+    default String keyword() {
+      return this instanceof Insert ? "INSERT" : this instanceof Update ? "UPDATE" : "DELETE";
+    }
   }
 
   /** INSERT; with no columns named, the rows fill the table's first columns. */

@@ -3,7 +3,6 @@ package io.accio.core.parse;
 import com.google.common.primitives.Longs;
 import io.accio.config.ErrorCode;
 import io.accio.core.parse.Command.Kind;
-import io.accio.core.parse.QueryParser.Parsed;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -60,7 +59,10 @@ final class CommandParser {
       return new Command.ExplainView(ownName(tokens));
     } else if (tokens.accept("subscribe")) {
       tokens.accept("to");
-      return new Command.Subscribe(ownName(tokens), tokens.accept("after") ? epoch() : null);
+      return new Command.Subscribe(
+          ownName(tokens),
+          tokens.accept("after") ? epoch() : null,
+          tokens.accept("with", "(", "progress", ")"));
     } else if (tokens.accept("drop", "materialized", "view")) {
       return drop(Kind.MATERIALIZED_VIEW);
     } else if (tokens.accept("drop", "table")) {
@@ -80,13 +82,14 @@ final class CommandParser {
     List<Name> columns = queries.columnNames();
     String interval = tokens.accept("with") ? tokens.inParentheses(this::refreshInterval) : null;
     tokens.expect("as");
-    Query query = queries.query();
+    int start = tokens.at();
+    queries.query();
+    String query = text.only(start, tokens.peek(-1).end());
     if (tokens.sees("with", "no", "data")) {
       throw tokens.unsupported("WITH NO DATA");
     }
     tokens.accept("with", "data");
-    Parsed parsed = new Parsed(text, query, queries.expressions().parameterCount());
-    return new Command.CreateView(name, ifNotExists, columns, interval, parsed);
+    return new Command.CreateView(name, ifNotExists, columns, interval, query);
   }
 
   private String refreshInterval() {

@@ -39,8 +39,7 @@ public record Explain(boolean analyze, String query) {
     if (tokens.sees("explain")) {
       throw tokens.unexpected("a query");
     }
-    String blanks = sql.substring(0, tokens.at()).replaceAll("[^\n]", " ");
-    return Optional.of(new Explain(analyze, blanks + sql.substring(tokens.at())));
+    return Optional.of(new Explain(analyze, new QueryText(sql).only(tokens.at(), sql.length())));
   }
 
   /** Takes one option, and tells whether ANALYZE is on after it. */

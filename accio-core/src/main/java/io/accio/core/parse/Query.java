@@ -15,7 +15,7 @@ public record Query(
     @Nullable Expression offset,
     boolean withTies) {
 
-  static Query of(Body body) {
+  public static Query of(Body body) {
     return new Query(List.of(), false, body, List.of(), null, null, false);
   }
 

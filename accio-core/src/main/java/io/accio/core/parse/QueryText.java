@@ -30,6 +30,11 @@ public record QueryText(String sql) {
             + "^");
   }
 
+  /** A part of the text, after blanks that keep it in its place. */
+  String only(int start, int end) {
+    return sql.substring(0, start).replaceAll("[^\n]", " ") + sql.substring(start, end);
+  }
+
   /** Runs some work, and gives this place to any error that has none yet. */
   public <T> T at(int offset, Supplier<T> work) {
     try {

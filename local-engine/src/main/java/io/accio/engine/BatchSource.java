@@ -1,0 +1,25 @@
+package io.accio.engine;
+
+import java.util.List;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.jspecify.annotations.Nullable;
+
+/** What lies behind a {@link QueryResult}: a running plan or a subscription. */
+public interface BatchSource extends AutoCloseable {
+  /** Waits until it is ready to be read, or throws what keeps it from that. */
+  void start();
+
+  /** Waits for the next batch and hands it over; null at the end. */
+  @Nullable ArrowRecordBatch next();
+
+  /** Ends it because of a failure in its reader's thread, and gives the error to throw. */
+  RuntimeException fail(Throwable failure);
+
+  default List<QueryStatistics.Fetch> statistics() {
+    return List.of();
+  }
+
+  /** Any thread may call it, also while another waits. */
+  @Override
+  void close();
+}

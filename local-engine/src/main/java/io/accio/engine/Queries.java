@@ -1,0 +1,177 @@
+package io.accio.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.Description;
+import io.accio.core.Optimization;
+import io.accio.core.RewriteOptions;
+import io.accio.core.RewritePlan;
+import io.accio.core.Rewriter;
+import io.accio.core.parse.Explain;
+import io.accio.core.parse.QueryParser.Parsed;
+import io.accio.engine.view.ViewStatus;
+import io.accio.target.LocalTable;
+import io.accio.target.Target;
+import io.accio.transfer.Cancellation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans and runs the queries of one statement.
+ *
+ * @param lookups gives each planning its sight of the views and local tables
+ */
+record Queries(
+    Rewriter rewriter,
+    PlanRunner runner,
+    Supplier<Lookup> lookups,
+    RewriteOptions options,
+    Cancellation cancellation) {
+  /** How often a query is planned while its tables keep changing under it. */
+  private static final int PLANNING_ATTEMPTS = 5;
+
+  /** Runs a query, or the EXPLAIN of one. */
+  QueryResult query(String sql, List<@Nullable Object> parameters) {
+    return Explain.parse(sql).isPresent()
+        ? lines(explain(sql, parameters).toText().lines().toList())
+        : run(planner(sql, parameters));
+  }
+
+  QueryResult query(Parsed query, List<@Nullable Object> parameters) {
+    return run((lookup, chosen) -> rewriter.rewrite(query, parameters, chosen, lookup));
+  }
+
+  QueryResult query(RewritePlan plan) {
+    requireOwn(plan.target());
+    Lookup lookup = lookups.get();
+    for (LocalTable table : plan.localTables()) {
+      if (lookup.find(table.name()).filter(now -> now.from().equals(table.from())).isEmpty()) {
+        throw new AccioException(
+            ErrorCode.STALE_PLAN, table + " has changed since the plan was made.");
+      }
+    }
+    return overCurrentViews(plan, Duration.ZERO, lookup);
+  }
+
+  Description describe(String sql) {
+    return looking(lookup -> rewriter.describe(sql, lookup));
+  }
+
+  Description describe(Parsed query) {
+    return looking(lookup -> rewriter.describe(query, lookup));
+  }
+
+  Explanation explain(String sql, List<@Nullable Object> parameters) {
+    Explain explain = Explain.parse(sql).orElse(new Explain(false, sql));
+    List<String> notes = new ArrayList<>();
+    BiFunction<Lookup, RewriteOptions, RewritePlan> planner =
+        (lookup, chosen) -> {
+          RewritePlan plan = planner(explain.query(), parameters).apply(lookup, chosen);
+          notes.clear();
+          lookup.views().forEach(view -> notes.addAll(ViewStatus.explain(view)));
+          return plan;
+        };
+    if (!explain.analyze()) {
+      return Explanation.of(looking(lookup -> planner.apply(lookup, options))).withNotes(notes);
+    }
+    long start = System.nanoTime();
+    try (QueryResult result = run(planner)) {
+      long rows = 0;
+      for (Rows cursor = result.rows(); cursor.next(); ) {
+        rows++;
+      }
+      Duration time = Duration.ofNanos(System.nanoTime() - start);
+      return new Explanation(
+              result.plan(), new Explanation.Analysis(result.statistics(), rows, time))
+          .withNotes(notes);
+    }
+  }
+
+  /** Makes the lines an answer like any other, by way of a query that reads no source. */
+  QueryResult lines(List<String> lines) {
+    String sql =
+        IntStream.range(0, lines.size())
+            .mapToObj(place -> "(" + place + ", ?::text)")
+            .collect(
+                joining(
+                    ", ",
+                    "SELECT line AS \"" + Explain.COLUMN + "\" FROM (VALUES ",
+                    ") AS t (place, line) ORDER BY place"));
+    return with(RewriteOptions.DEFAULT).query(sql, new ArrayList<>(lines));
+  }
+
+  private static void requireOwn(Target target) {
+    if (!target.equals(RewriteOptions.DEFAULT.target())) {
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED,
+          "Accio runs queries in duckdb. For "
+              + target.name()
+              + ", rewrite the query and run its plan there.");
+    }
+  }
+
+  private Queries with(RewriteOptions other) {
+    return new Queries(rewriter, runner, lookups, other, cancellation);
+  }
+
+  private BiFunction<Lookup, RewriteOptions, RewritePlan> planner(
+      String sql, List<@Nullable Object> parameters) {
+    return (lookup, chosen) -> rewriter.rewrite(sql, parameters, chosen, lookup);
+  }
+
+  private <T> T looking(Function<Lookup, T> work) {
+    Lookup lookup = lookups.get();
+    try {
+      return cancellation.interruptibly(() -> work.apply(lookup));
+    } catch (AccioException e) {
+      if (!lookup.isOutdated()) {
+        throw e;
+      }
+      return looking(work);
+    }
+  }
+
+  private QueryResult run(BiFunction<Lookup, RewriteOptions, RewritePlan> planner) {
+    requireOwn(options.target());
+    Duration planning = Duration.ZERO;
+    for (int attempt = 1; ; attempt++) {
+      Lookup lookup = lookups.get();
+      try {
+        long start = System.nanoTime();
+        RewritePlan plan = cancellation.interruptibly(() -> planner.apply(lookup, options));
+        planning = planning.plusNanos(System.nanoTime() - start);
+        return overCurrentViews(plan, planning, lookup);
+      } catch (AccioException e) {
+        if (e.code() == ErrorCode.INTERNAL
+            && lookup.foundAny()
+            && options.allows(Optimization.KEY_FILTERS)) {
+          // Keys need a transaction, whose rollback keeps DuckDB from telling what went wrong.
+          return with(options.without(Optimization.KEY_FILTERS)).run(planner);
+        } else if (attempt == PLANNING_ATTEMPTS
+            || (e.code() != ErrorCode.STALE_PLAN && !lookup.isOutdated())) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** The rows are read at some moment of the run, so the views are checked before and after it. */
+  private QueryResult overCurrentViews(RewritePlan plan, Duration planning, Lookup lookup) {
+    lookup.views().forEach(view -> view.awaitCurrent(cancellation));
+    QueryResult result = runner.run(plan, planning, cancellation);
+    if (!lookup.views().stream().allMatch(view -> view.health().isCurrent())) {
+      result.close();
+      throw new AccioException(
+          ErrorCode.STALE_PLAN, "A view fell behind each time that it was read. Try again.");
+    }
+    return result;
+  }
+}

@@ -1,0 +1,125 @@
+package io.accio.engine;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.config.LocalConfig;
+import io.accio.core.parse.Name;
+import io.accio.cost.Estimates;
+import io.accio.engine.store.Namespace;
+import io.accio.engine.store.Store;
+import io.accio.engine.store.StoreFolder;
+import io.accio.source.Sources;
+import io.accio.transfer.feed.TableReader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens the store when it is first needed. One that an earlier run has left is claimed at once, and
+ * opened a moment later even if nothing asks for it, so that its views are followed. Queries that
+ * read only sources neither wait for it nor fail with it.
+ */
+final class Storage implements AutoCloseable {
+  /** Long enough for a short command to end without loading DuckDB. */
+  private static final int RESUME_SECONDS = 1;
+
+  private final Sources sources;
+  private final LocalConfig config;
+  private final @Nullable Path storage;
+  private final PlanRunner runner;
+  private @Nullable StoreFolder folder;
+  private volatile @Nullable Holdings holdings;
+  private boolean closed;
+
+  Storage(Sources sources, LocalConfig config, PlanRunner runner) {
+    this.sources = sources;
+    this.config = config;
+    this.storage = config.storage();
+    this.runner = runner;
+  }
+
+  /** Resumes what an earlier run has left, if anything. */
+  void resume() {
+    if (storage != null && StoreFolder.exists(storage)) {
+      quietly(() -> claim(storage));
+      CompletableFuture.delayedExecutor(RESUME_SECONDS, SECONDS, Runnable::run)
+          .execute(() -> runner.startThread(() -> quietly(this::open)));
+    }
+  }
+
+  /** Never waits. */
+  Optional<Holdings> ifOpen() {
+    return Optional.ofNullable(holdings);
+  }
+
+  /** Opens a store that exists, but makes none. */
+  Optional<Holdings> ifPresent() {
+    return ifOpen()
+        .or(
+            () ->
+                storage != null && StoreFolder.exists(storage)
+                    ? Optional.of(open())
+                    : Optional.empty());
+  }
+
+  /** The store, which must exist if it is to hold what a statement names. */
+  Holdings holding(Name name) {
+    return ifPresent().orElseThrow(() -> Namespace.unknown(name, List.of()));
+  }
+
+  /** Makes the store if there is none. */
+  synchronized Holdings open() {
+    if (closed) {
+      throw new AccioException(ErrorCode.CANCELLED, "Accio has been closed.");
+    }
+    Holdings open = holdings;
+    if (open == null) {
+      Path file =
+          storage == null
+              ? runner.database().temporaryFile("store.duckdb")
+              : claim(storage).database();
+      Store store = new Store(runner.database(), runner.memory(), file, storage != null);
+      TableReader reader =
+          new TableReader(
+              runner.readers(),
+              new Estimates(sources, config),
+              store.allocator(),
+              store.activity().threads());
+      open = new Holdings(store, sources, reader);
+      holdings = open;
+    }
+    return open;
+  }
+
+  /** Also closes the runner, whose DuckDB must let go of the file before we do. */
+  @Override
+  public synchronized void close() {
+    Holdings open = closed ? null : holdings;
+    closed = true;
+    try (StoreFolder unusedFolder = folder;
+        runner;
+        Holdings unused = open) {
+      runner.endQueries();
+    }
+  }
+
+  private synchronized StoreFolder claim(Path configured) {
+    if (folder == null) {
+      folder = StoreFolder.claim(configured);
+    }
+    return folder;
+  }
+
+  /** The first statement that needs the store tries again, and gets the error. */
+  private static void quietly(Runnable attempt) {
+    try {
+      attempt.run();
+    } catch (AccioException e) {
+      System.getLogger(Storage.class.getName()).log(System.Logger.Level.DEBUG, e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.accio.engine.replica;
+
+import io.accio.config.AccioException;
+import io.accio.engine.store.Epoch;
+import io.accio.engine.store.StagedRows;
+import io.accio.engine.store.Store;
+import io.accio.transfer.Fetch;
+import io.accio.transfer.feed.FeedListener;
+import io.accio.transfer.feed.FollowedTable;
+import io.accio.transfer.feed.Position;
+import io.accio.types.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+
+/**
+ * Takes a feed's transactions. Each is staged whole before it asks for the writer, which a slow
+ * source must not hold.
+ */
+final class Delivery implements FeedListener {
+  private record Step(FollowedTable table, BiConsumer<Epoch, Replica> action) {}
+
+  private final Store store;
+  private final Following following;
+  private final List<Step> steps = new ArrayList<>();
+  private final List<StagedRows> staged = new ArrayList<>();
+
+  Delivery(Store store, Following following) {
+    this.store = store;
+    this.following = following;
+  }
+
+  @Override
+  public void begin() {
+    discard();
+  }
+
+  @Override
+  public Fetch.Destination copy(FollowedTable table, String reason) {
+    StagedRows rows = stage(table.columns().stream().map(FollowedTable.Field::type).toList());
+    replaceSteps(
+        table,
+        (epoch, replica) ->
+            replica.load(epoch, ReplicaDefinition.followed(replica.name(), table), rows));
+    return rows;
+  }
+
+  @Override
+  public void change(FollowedTable table, ArrowRecordBatch batch) {
+    int kept = table.columns().size() + 1;
+    boolean keepsValues = batch.getNodes().get(kept).getNullCount() < batch.getLength();
+    StagedRows rows = stage(table.changeTypes());
+    rows.accept(batch);
+    rows.finish();
+    addChange(table, (epoch, replica) -> replica.apply(epoch, rows, keepsValues));
+  }
+
+  @Override
+  public void truncate(FollowedTable table) {
+    addChange(table, (epoch, replica) -> replica.truncate(epoch));
+  }
+
+  @Override
+  public void lose(FollowedTable table, AccioException reason) {
+    replaceSteps(table, (epoch, replica) -> following.lose(epoch, replica, table, reason));
+  }
+
+  @Override
+  public void commit(Position position) {
+    try {
+      following.commit(
+          position,
+          epoch -> {
+            for (Step step : steps) {
+              following.replica(step.table).ifPresent(each -> step.action.accept(epoch, each));
+            }
+          });
+    } finally {
+      discard();
+    }
+  }
+
+  @Override
+  public void idle(Position position) {
+    following.idle(position);
+  }
+
+  @Override
+  public void fail(AccioException reason) {
+    following.fail(reason);
+    discard();
+  }
+
+  /** Forgets the transaction that has begun, if any. */
+  void discard() {
+    steps.clear();
+    staged.forEach(StagedRows::close);
+    staged.clear();
+  }
+
+  /** A replica that has been dropped and made anew may yet hear of its earlier self. */
+  private void addChange(FollowedTable table, BiConsumer<Epoch, Replica> action) {
+    steps.add(
+        new Step(
+            table,
+            (epoch, replica) -> {
+              if (replica.takesChangesOf(table)) {
+                action.accept(epoch, replica);
+              }
+            }));
+  }
+
+  private void replaceSteps(FollowedTable table, BiConsumer<Epoch, Replica> action) {
+    steps.removeIf(step -> step.table.id().equals(table.id()));
+    steps.add(new Step(table, action));
+  }
+
+  private StagedRows stage(List<SqlType> types) {
+    StagedRows rows = store.stage(types);
+    staged.add(rows);
+    return rows;
+  }
+}

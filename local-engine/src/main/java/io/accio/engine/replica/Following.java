@@ -1,0 +1,297 @@
+package io.accio.engine.replica;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.accio.config.AccioException;
+import io.accio.engine.store.Activity;
+import io.accio.engine.store.Chore;
+import io.accio.engine.store.Epoch;
+import io.accio.engine.store.Health;
+import io.accio.engine.store.Store;
+import io.accio.source.Source;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.feed.ChangeLog;
+import io.accio.transfer.feed.Feed;
+import io.accio.transfer.feed.FeedSetup;
+import io.accio.transfer.feed.FollowedTable;
+import io.accio.transfer.feed.Position;
+import io.accio.transfer.feed.TableReader;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The following of one source's log. Its owner calls the methods that change what is followed, one
+ * at a time; the feed's thread reports through a {@link Delivery}.
+ */
+final class Following {
+  private static final Duration PROBE_INTERVAL = Duration.ofSeconds(2);
+  private static final long IDLE_STORE_INTERVAL = SECONDS.toNanos(2);
+
+  /** How long a statement waits for a feed that is failing to get in touch again. */
+  private static final long PATIENCE = SECONDS.toNanos(10);
+
+  private record Request(Replica replica, FollowedTable form) {}
+
+  private final Store store;
+  private final TableReader reader;
+  private final Source source;
+  private final ChangeLog log;
+  private final Runnable onLoss;
+  private final Progress progress = new Progress();
+  private final Chore probe;
+  private final Delivery delivery;
+  private final Map<String, Request> requests = new ConcurrentHashMap<>();
+  private final Map<Replica, AccioException> losses = new ConcurrentHashMap<>();
+  private volatile @Nullable Feed feed;
+
+  /** The stored position; empty before the first, and null while the source has nothing of ours. */
+  private volatile @Nullable String stored;
+
+  private volatile long storedAt;
+
+  Following(
+      Store store,
+      TableReader reader,
+      Source source,
+      ChangeLog log,
+      @Nullable String stored,
+      Runnable onLoss) {
+    this.store = store;
+    this.reader = reader;
+    this.source = source;
+    this.log = log;
+    this.stored = stored;
+    this.onLoss = onLoss;
+    this.probe = store.activity().chore(this::probe);
+    this.delivery = new Delivery(store, this);
+  }
+
+  ChangeLog log() {
+    return log;
+  }
+
+  Health health() {
+    return progress.health();
+  }
+
+  Duration lag() {
+    return progress.lag();
+  }
+
+  /** Goes on from the stored position with the replicas that stand there, unless it has already. */
+  void resume(List<Replica> replicas, Cancellation stop) {
+    String position = stored;
+    if (feed == null && !replicas.isEmpty() && position != null) {
+      replicas.forEach(replica -> request(replica, replica.committed().form()));
+      open(Position.parse(position), stop);
+    }
+  }
+
+  /** Waits until each has been copied in this form, and tells what kept any from that. */
+  Map<Replica, AccioException> follow(Map<Replica, FollowedTable> forms, Cancellation stop) {
+    Feed open = feed;
+    forms.forEach(
+        (replica, form) -> {
+          losses.remove(replica);
+          if (request(replica, form) && open != null) {
+            open.follow(form);
+          }
+        });
+    if (open == null && !forms.isEmpty()) {
+      open(null, stop);
+    }
+    Map<Replica, AccioException> failures = new HashMap<>();
+    long start = System.nanoTime();
+    forms.forEach(
+        (replica, form) -> {
+          BooleanSupplier copied = () -> replica.committed().follows(form);
+          AccioException failure =
+              await(stop, start, () -> copied.getAsBoolean() || losses.containsKey(replica));
+          failure = losses.getOrDefault(replica, failure);
+          if (failure != null && !copied.getAsBoolean()) {
+            failures.put(replica, failure);
+          }
+        });
+    return failures;
+  }
+
+  /** Whether the feed keeps it in the form that it has, and is not about to copy another. */
+  boolean keeps(Replica replica) {
+    ReplicaDefinition held = replica.committed();
+    Request request = requests.get(held.form().id());
+    return request != null && held.follows(request.form);
+  }
+
+  void unfollow(Replica replica, Cancellation stop) {
+    Request request = requests.get(replica.committed().form().id());
+    Feed open = feed;
+    if (request != null && open != null) {
+      // Both at once, or a later position would be stored beside a replica that has missed changes.
+      store.write(
+          stop,
+          epoch -> {
+            replica.lose(epoch);
+            epoch.afterCommit(() -> requests.remove(request.form.id()));
+          });
+      open.unfollow(request.form);
+    }
+    losses.remove(replica);
+  }
+
+  /** Waits until the replicas hold all that the source has committed by now. */
+  void catchUp(Cancellation stop) {
+    Feed open = feed;
+    if (open == null) {
+      return;
+    }
+    long start = System.nanoTime();
+    Position end = stop.interruptibly(open::current);
+    progress.aimAt(end, start);
+    AccioException failure = await(stop, start, () -> progress.hasReached(end) || feed == null);
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** Removes from the source what we have made there, if nothing is followed any more. */
+  void releaseIfUnused(Cancellation stop) {
+    if (requests.isEmpty() && stored != null) {
+      closeFeed();
+      stop.interruptibly(
+          () -> {
+            log.remove(source, store.owner());
+            return source;
+          });
+      store.write(stop, epoch -> epoch.ledger().forgetPosition(source.name()));
+      stored = null;
+    }
+  }
+
+  void close() {
+    closeFeed();
+    if (!store.isDurable() && stored != null) {
+      log.remove(source, store.owner());
+    }
+  }
+
+  Optional<Replica> replica(FollowedTable table) {
+    return Optional.ofNullable(requests.get(table.id())).map(Request::replica);
+  }
+
+  void lose(Epoch epoch, Replica replica, FollowedTable form, AccioException reason) {
+    boolean unexpected = keeps(replica);
+    replica.lose(epoch);
+    epoch.afterCommit(
+        () -> {
+          if (requests.remove(form.id(), new Request(replica, form))) {
+            losses.put(replica, reason);
+          }
+          if (unexpected) {
+            onLoss.run();
+          }
+        });
+  }
+
+  void commit(Position position, Consumer<Epoch> changes) {
+    String text = position.text();
+    try {
+      store.write(new Cancellation(), changes.andThen(epoch -> epoch.reach(source.name(), text)));
+    } catch (RuntimeException e) {
+      fail(Activity.explain(e));
+      throw e;
+    }
+    stored = text;
+    storedAt = System.nanoTime();
+    Feed open = feed;
+    if (open != null) {
+      open.acknowledge(position);
+    }
+    reach(position);
+  }
+
+  void idle(Position position) {
+    reach(position);
+    if (System.nanoTime() - storedAt > IDLE_STORE_INTERVAL && !position.text().equals(stored)) {
+      commit(position, epoch -> {});
+    }
+  }
+
+  void fail(AccioException reason) {
+    progress.fail(reason);
+    store.activity().signal();
+  }
+
+  private void reach(Position position) {
+    if (progress.reach(position)) {
+      probe.soon();
+    }
+    store.activity().signal();
+  }
+
+  /** Tells whether that is news. */
+  private boolean request(Replica replica, FollowedTable form) {
+    Request request = new Request(replica, form);
+    return !request.equals(requests.put(form.id(), request));
+  }
+
+  private void open(@Nullable Position position, Cancellation stop) {
+    if (stored == null) {
+      // Noted first, so that whatever the feed creates is removed even if we are killed now.
+      store.write(stop, epoch -> epoch.reach(source.name(), ""));
+      stored = "";
+    }
+    List<FollowedTable> tables = requests.values().stream().map(Request::form).toList();
+    progress.restart();
+    feed =
+        log.open(
+            new FeedSetup(source, reader, store.owner(), store.isDurable(), position, tables),
+            delivery);
+    probe.soon();
+  }
+
+  private void closeFeed() {
+    Feed open = feed;
+    feed = null;
+    if (open != null) {
+      open.close();
+      delivery.discard();
+    }
+  }
+
+  /** Gives the feed's failure, if that outlasts our patience before the condition comes true. */
+  private @Nullable AccioException await(Cancellation stop, long start, BooleanSupplier condition) {
+    store
+        .activity()
+        .await(
+            stop,
+            () ->
+                condition.getAsBoolean()
+                    || (System.nanoTime() - start > PATIENCE
+                        && progress.health().state() == Health.State.FAILED));
+    AccioException failure = progress.health().reason();
+    if (condition.getAsBoolean()) {
+      return null;
+    }
+    return failure == null ? await(stop, start, condition) : failure;
+  }
+
+  private void probe(Cancellation stop) {
+    Feed open = feed;
+    if (open != null) {
+      probe.after(PROBE_INTERVAL);
+      long start = System.nanoTime();
+      try {
+        progress.aimAt(stop.interruptibly(open::current), start);
+      } catch (AccioException e) {
+        progress.failUnlessCaughtUp(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,288 @@
+package io.accio.engine.replica;
+
+import io.accio.config.AccioException;
+import io.accio.engine.replica.ReplicaDefinition.Upkeep;
+import io.accio.engine.store.Activity;
+import io.accio.engine.store.Chore;
+import io.accio.engine.store.Epoch;
+import io.accio.engine.store.Field;
+import io.accio.engine.store.Health;
+import io.accio.engine.store.Store;
+import io.accio.engine.store.Turn;
+import io.accio.source.Source;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.feed.ChangeLog;
+import io.accio.transfer.feed.TableReader;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The replicas of one source. Those that are not followed are always read together, so that they
+ * are of one snapshot. Whatever fails is tried again in the background.
+ */
+final class SourceReplicas {
+  private static final Duration DEMOTED_INTERVAL = Duration.ofSeconds(5);
+
+  /** Demoted tables are left alone for this many times as long as they take to compare. */
+  private static final int DEMOTED_REST = 10;
+
+  private final Store store;
+  private final TableReader reader;
+  private final String name;
+  private final @Nullable Source source;
+  private final @Nullable Following following;
+  private final Chore upkeep;
+  private final Turn turn = new Turn();
+  private final Map<TableName, Replica> replicas = new ConcurrentHashMap<>();
+  private volatile Map<TableName, Set<String>> wanted = Map.of();
+
+  /**
+   * @param source null if the store knows it but the configuration does not
+   * @param position where its log was left
+   */
+  SourceReplicas(
+      Store store,
+      TableReader reader,
+      String name,
+      @Nullable Source source,
+      @Nullable String position) {
+    this.store = store;
+    this.reader = reader;
+    this.name = name;
+    this.source = source;
+    this.upkeep = store.activity().chore(stop -> turn.take(stop, () -> mend(stop)));
+    ChangeLog log = source == null ? null : ChangeLog.of(source).orElse(null);
+    this.following =
+        source == null || log == null
+            ? null
+            : new Following(store, reader, source, log, position, upkeep::soon);
+  }
+
+  void reopen(Epoch epoch, long id, ReplicaDefinition definition) {
+    Replica replica = new Replica(id, definition, this);
+    replica.reopen(epoch);
+    replicas.put(definition.table(), replica);
+  }
+
+  void start() {
+    upkeep.soon();
+  }
+
+  Collection<Replica> all() {
+    return replicas.values();
+  }
+
+  /** The replica of a table that is wanted. It may not have been loaded yet. */
+  synchronized Replica get(TableName table) {
+    return replicas.computeIfAbsent(
+        table, key -> new Replica(store.newId(), ReplicaDefinition.unloaded(key), this));
+  }
+
+  /** Says which columns of which tables are needed, for the next load to act on. */
+  synchronized void want(Map<TableName, Set<String>> columns) {
+    wanted = Map.copyOf(columns);
+    columns.keySet().forEach(this::get);
+  }
+
+  /**
+   * Makes these replicas hold all that the source has committed by now.
+   *
+   * @param tentative whether a failure of theirs is to leave no trace, as no view reads them yet
+   */
+  void refresh(Set<Replica> asked, boolean tentative, Cancellation stop) {
+    if (!asked.stream().allMatch(this::isKept)) {
+      turn.take(stop, () -> load(asked, tentative, stop));
+    }
+    if (following != null && asked.stream().anyMatch(Replica::isFollowed)) {
+      following.catchUp(stop);
+    }
+  }
+
+  /** Drops what is no longer wanted: now if the source allows it, and otherwise later. */
+  void tidy(Cancellation stop) {
+    try {
+      turn.take(
+          stop,
+          () -> {
+            dropUnwanted(stop);
+            release(stop);
+          });
+    } catch (AccioException e) {
+      upkeep.soon();
+    }
+    if (all().stream().anyMatch(this::needsMending)) {
+      upkeep.soon();
+    }
+  }
+
+  Health health(Replica replica) {
+    AccioException problem = replica.problem();
+    if (source == null) {
+      return Health.failed(Survey.notConfigured(name));
+    } else if (problem != null) {
+      return Health.failed(problem, upkeep.isImminent());
+    } else if (!isSettled(replica.committed())) {
+      return Health.CATCHING_UP;
+    }
+    return following != null && replica.isFollowed() ? following.health() : Health.CURRENT;
+  }
+
+  Duration lag() {
+    return following == null ? Duration.ZERO : following.lag();
+  }
+
+  void close() {
+    if (following != null) {
+      following.close();
+    }
+  }
+
+  private void mend(Cancellation stop) {
+    long start = System.nanoTime();
+    load(Set.of(), false, stop);
+    if (all().stream().anyMatch(replica -> replica.committed().upkeep() == Upkeep.DEMOTED)) {
+      upkeep.after(DEMOTED_INTERVAL.plusNanos(DEMOTED_REST * (System.nanoTime() - start)));
+    }
+  }
+
+  /** Loads the replicas that were asked for, and those that need it. */
+  private void load(Set<Replica> asked, boolean tentative, Cancellation stop) {
+    Map<Replica, AccioException> failures = new HashMap<>();
+    try {
+      dropUnwanted(stop);
+      if (source == null && asked.isEmpty()) {
+        return;
+      } else if (source == null) {
+        throw Survey.notConfigured(name);
+      }
+      attempt(source, asked, tentative, failures, stop);
+    } catch (RuntimeException e) {
+      if (stop.reason() == null && !tentative) {
+        all().stream()
+            .filter(replica -> isDue(replica, asked))
+            .forEach(replica -> replica.setProblem(Activity.explain(e)));
+      }
+      upkeep.after(Duration.ofSeconds(1));
+      throw e;
+    }
+    failures.forEach(Replica::setProblem);
+    store.activity().signal();
+    if (asked.isEmpty()) {
+      release(stop);
+      throwFirst(failures, failures.keySet());
+    } else if (all().stream().anyMatch(this::needsMending)) {
+      upkeep.after(DEMOTED_INTERVAL);
+      throwFirst(failures, asked);
+    }
+  }
+
+  private void attempt(
+      Source from,
+      Set<Replica> asked,
+      boolean tentative,
+      Map<Replica, AccioException> failures,
+      Cancellation stop) {
+    if (following != null) {
+      following.resume(all().stream().filter(Replica::isFollowed).toList(), stop);
+    }
+    Survey survey = new Survey(from, following == null ? null : following.log(), wanted, stop);
+    survey.examine(all().stream().filter(replica -> isDue(replica, asked)).toList());
+    if (!survey.readings().isEmpty()) {
+      survey.examine(all().stream().filter(replica -> !replica.isFollowed()).toList());
+    }
+    failures.putAll(survey.failures());
+    if (following != null) {
+      survey.readings().forEach(reading -> following.unfollow(reading.replica(), stop));
+      failures.putAll(following.follow(survey.forms(), stop));
+      survey.forms().keySet().stream()
+          .filter(replica -> !failures.containsKey(replica))
+          .forEach(replica -> replica.setProblem(null));
+    }
+    try (Comparison comparison = new Comparison(store, reader, from)) {
+      if (!survey.readings().isEmpty()) {
+        failures.putAll(comparison.read(survey.readings(), stop));
+      }
+      if (tentative) {
+        throwFirst(failures, asked);
+      }
+      // One that the feed still keeps has only failed to gain columns.
+      failures.keySet().removeIf(replica -> replica.isFollowed() && !asked.contains(replica));
+      if (!comparison.isEmpty()) {
+        store.write(
+            stop,
+            epoch -> {
+              comparison.load(epoch);
+              failures.keySet().stream()
+                  .filter(replica -> !replica.isFollowed() || following == null)
+                  .forEach(replica -> replica.lose(epoch));
+            });
+      }
+    }
+  }
+
+  private boolean isDue(Replica replica, Set<Replica> asked) {
+    return (asked.contains(replica) && !isKept(replica)) || needsMending(replica);
+  }
+
+  private boolean needsMending(Replica replica) {
+    ReplicaDefinition held = replica.committed();
+    return replica.problem() != null
+        || !isSettled(held)
+        || held.upkeep() == Upkeep.DEMOTED
+        || (following != null && held.isFollowed() && !following.keeps(replica));
+  }
+
+  /** Whether it is sound, and kept as the source's configuration now says. */
+  private boolean isSettled(ReplicaDefinition held) {
+    return held.sound() && (following == null) == (held.upkeep() == Upkeep.COMPARED);
+  }
+
+  /** Whether the feed keeps all that is wanted of it. */
+  private boolean isKept(Replica replica) {
+    return following != null
+        && following.keeps(replica)
+        && Field.names(replica.committed().columns())
+            .containsAll(wanted.getOrDefault(replica.name(), Set.of()));
+  }
+
+  private void dropUnwanted(Cancellation stop) {
+    for (Replica replica : all()) {
+      if (forgetIfUnwanted(replica)) {
+        try {
+          if (following != null) {
+            following.unfollow(replica, stop);
+          }
+          store.write(stop, replica::drop);
+        } catch (RuntimeException e) {
+          replicas.putIfAbsent(replica.name(), replica);
+          throw e;
+        }
+      }
+    }
+  }
+
+  private synchronized boolean forgetIfUnwanted(Replica replica) {
+    return !wanted.containsKey(replica.name()) && replicas.remove(replica.name(), replica);
+  }
+
+  private void release(Cancellation stop) {
+    if (following != null && all().stream().noneMatch(Replica::isFollowed)) {
+      following.releaseIfUnused(stop);
+    }
+  }
+
+  private static void throwFirst(Map<Replica, AccioException> failures, Set<Replica> among) {
+    Optional<Replica> failed =
+        List.copyOf(among).stream().filter(failures::containsKey).findFirst();
+    if (failed.isPresent()) {
+      throw failed.map(failures::get).orElseThrow();
+    }
+  }
+}

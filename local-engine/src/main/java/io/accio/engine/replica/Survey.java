@@ -1,0 +1,145 @@
+package io.accio.engine.replica;
+
+import io.accio.catalog.Column;
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.engine.replica.Comparison.Reading;
+import io.accio.engine.replica.ReplicaDefinition.Upkeep;
+import io.accio.engine.store.Field;
+import io.accio.source.Source;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.feed.ChangeLog;
+import io.accio.transfer.feed.FollowedTable;
+import io.accio.transfer.feed.Verdict;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at tables as they are now, and decides which to follow and which to compare. */
+final class Survey {
+  private static final String NO_LOG =
+      "Only a PostgreSQL, MariaDB or MySQL source with \"changes\": \"log\" is followed.";
+
+  private final Source source;
+  private final @Nullable ChangeLog log;
+  private final Map<TableName, Set<String>> wanted;
+  private final Cancellation stop;
+  private final Set<Replica> seen = new HashSet<>();
+  private final Map<Replica, FollowedTable> forms = new HashMap<>();
+  private final List<Reading> readings = new ArrayList<>();
+  private final Map<Replica, AccioException> failures = new HashMap<>();
+  private @Nullable AccioException outage;
+
+  Survey(
+      Source source,
+      @Nullable ChangeLog log,
+      Map<TableName, Set<String>> wanted,
+      Cancellation stop) {
+    this.source = source;
+    this.log = log;
+    this.wanted = wanted;
+    this.stop = stop;
+  }
+
+  static AccioException notConfigured(String source) {
+    return new AccioException(
+        ErrorCode.CONFIGURATION,
+        "The source " + source + " is no longer configured. Add it again, or drop its views.");
+  }
+
+  void examine(List<Replica> replicas) {
+    for (Replica replica : replicas) {
+      try {
+        if (seen.add(replica)) {
+          stop.interruptibly(() -> examine(replica));
+        }
+      } catch (AccioException e) {
+        stop.check();
+        failures.put(replica, e);
+      }
+    }
+  }
+
+  Map<Replica, FollowedTable> forms() {
+    return forms;
+  }
+
+  List<Reading> readings() {
+    return readings;
+  }
+
+  Map<Replica, AccioException> failures() {
+    return failures;
+  }
+
+  private Verdict examine(Replica replica) {
+    Table table = describe(replica.name());
+    List<Column> columns = columns(table);
+    Verdict verdict =
+        log == null
+            ? new Verdict.Refused(NO_LOG)
+            : log.examine(source, table, columns.stream().map(Column::name).toList());
+    if (verdict instanceof Verdict.Followable followable) {
+      forms.put(replica, followable.table());
+    } else if (verdict instanceof Verdict.Refused refused) {
+      List<Field> fields = Field.of(columns);
+      List<String> key =
+          table.primaryKey().stream().takeWhile(Field.names(fields)::contains).toList();
+      ReplicaDefinition next =
+          new ReplicaDefinition(
+              replica.name(),
+              fields,
+              key,
+              upkeep(replica),
+              refused.reason(),
+              System.currentTimeMillis(),
+              true);
+      readings.add(new Reading(replica, table, next));
+    }
+    return verdict;
+  }
+
+  private Table describe(TableName name) {
+    // Each further table would wait out the same timeout.
+    if (outage != null) {
+      throw outage;
+    }
+    try {
+      return Replicas.describe(source, name);
+    } catch (AccioException e) {
+      outage = e.code() == ErrorCode.SOURCE_FAILED ? e : null;
+      throw e;
+    }
+  }
+
+  /** Those that are wanted and exist: a view that reads one which has gone fails alone. */
+  private List<Column> columns(Table table) {
+    Set<String> names = wanted.getOrDefault(TableName.of(table), Set.of());
+    List<Column> columns =
+        table.columns().stream().filter(column -> names.contains(column.name())).toList();
+    if (!columns.isEmpty()) {
+      return columns;
+    }
+    // Only the number of rows matters, but a table needs a column.
+    return table.columns().stream()
+        .filter(
+            column -> table.primaryKey().isEmpty() || table.primaryKey().contains(column.name()))
+        .limit(1)
+        .toList();
+  }
+
+  private Upkeep upkeep(Replica replica) {
+    if (log == null) {
+      return Upkeep.COMPARED;
+    }
+    Upkeep previous = replica.committed().upkeep();
+    return previous == Upkeep.FOLLOWED || previous == Upkeep.DEMOTED
+        ? Upkeep.DEMOTED
+        : Upkeep.REFUSED;
+  }
+}

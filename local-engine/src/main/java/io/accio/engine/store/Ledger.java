@@ -1,0 +1,107 @@
+package io.accio.engine.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * What the store knows of itself: its owner's name, each relation's definition, and how far each
+ * source has been followed. A definition is a record, kept as JSON under its class's simple name,
+ * so both are part of the store's format.
+ */
+public final class Ledger {
+  /** A query for the last epoch that its transaction sees. */
+  public static final String EPOCH = "SELECT max(epoch) FROM " + Store.NAME + ".progress";
+
+  /** Stands for the changes that come from no source. No file can give a source this name. */
+  static final String NO_SOURCE = "/";
+
+  private static final ObjectMapper JSON =
+      new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE);
+
+  private final StoreConnection sql;
+
+  Ledger(StoreConnection sql) {
+    this.sql = sql;
+  }
+
+  /** The definitions of one kind, by id. */
+  public <T extends Record> SortedMap<Long, T> definitions(Class<T> kind) {
+    SortedMap<Long, T> found = new TreeMap<>();
+    for (var row :
+        sql.rows("SELECT id, json FROM ledger WHERE kind = '%s'", kind.getSimpleName())) {
+      try {
+        found.put(Long.valueOf(requireNonNull(row.get(0))), JSON.readValue(row.get(1), kind));
+      } catch (JsonProcessingException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return found;
+  }
+
+  public void define(long id, Record definition) {
+    forget(id);
+    sql.bind(
+        "INSERT INTO ledger VALUES (?, ?, ?)",
+        id,
+        definition.getClass().getSimpleName(),
+        JSON.valueToTree(definition).toString());
+  }
+
+  public void forget(long id) {
+    sql.run("DELETE FROM ledger WHERE id = %d", id);
+  }
+
+  /** The position in each source in which we may have created something; empty if there is none. */
+  public Map<String, String> positions() {
+    Map<String, String> positions = new HashMap<>();
+    for (var row : sql.rows("SELECT source, position FROM progress")) {
+      positions.put(requireNonNull(row.get(0)), requireNonNull(row.get(1)));
+    }
+    positions.remove(NO_SOURCE);
+    return positions;
+  }
+
+  public void forgetPosition(String source) {
+    sql.bind("DELETE FROM progress WHERE source = ?", source);
+  }
+
+  /** One statement notes both, as each costs every transaction a millisecond. */
+  void progress(String source, String position, long epoch) {
+    String update = "UPDATE progress SET position = ?, epoch = ? WHERE source = ?";
+    if (sql.bind(update, position, epoch, source) == 0) {
+      sql.bind("INSERT INTO progress VALUES (?, ?, ?)", source, position, epoch);
+    }
+  }
+
+  void createIfMissing() {
+    if (sql.number("SELECT count(*) FROM duckdb_tables() WHERE database_name = '%s'", Store.NAME)
+        > 0) {
+      return;
+    }
+    sql.run("BEGIN");
+    sql.run("CREATE TABLE ledger (id BIGINT, kind VARCHAR, json VARCHAR)");
+    sql.run("CREATE TABLE progress (source VARCHAR, position VARCHAR, epoch BIGINT)");
+    sql.run("CREATE TABLE owner AS SELECT '%s'", UUID.randomUUID().toString().replace("-", ""));
+    // Starting at the clock keeps an epoch of an earlier store from passing for one of this.
+    progress(NO_SOURCE, "", System.currentTimeMillis());
+    sql.run("COMMIT");
+  }
+
+  String owner() {
+    return requireNonNull(sql.rows("FROM owner").get(0).get(0));
+  }
+
+  long lastId() {
+    return sql.number("SELECT max(id) FROM ledger");
+  }
+}

@@ -1,0 +1,69 @@
+package io.accio.engine.store;
+
+import io.accio.algebra.Leaf;
+import io.accio.core.PlanColumn;
+import io.accio.engine.ArrowImport;
+import io.accio.engine.TableLoader;
+import io.accio.transfer.Fetch;
+import io.accio.types.SqlType;
+import java.util.List;
+import java.util.Queue;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+
+/** Rows on their way into the store, in a scratch table that is there once they are finished. */
+public final class StagedRows implements Fetch.Destination, AutoCloseable {
+  private final Store store;
+  private final String table;
+  private final List<PlanColumn> columns;
+  private final TableLoader loader = new TableLoader(this::load);
+  private boolean created;
+
+  StagedRows(Store store, List<SqlType> types) {
+    List<String> names = Leaf.Named.numbered(types.size());
+    this.store = store;
+    this.table = store.newScratchTable();
+    this.columns =
+        IntStream.range(0, types.size())
+            .mapToObj(i -> new PlanColumn(names.get(i), types.get(i), "", names.get(i)))
+            .toList();
+  }
+
+  public String table() {
+    return table;
+  }
+
+  /** The name of the column at a position, from 0. */
+  public String column(int position) {
+    return columns.get(position).name();
+  }
+
+  @Override
+  public void accept(ArrowRecordBatch batch) {
+    loader.accept(batch);
+  }
+
+  @Override
+  public void finish() {
+    loader.finish();
+  }
+
+  @Override
+  public synchronized void close() {
+    loader.discard();
+    if (created) {
+      created = false;
+      try (StoreConnection sql = store.connect()) {
+        sql.run("DROP TABLE %s", table);
+      }
+    }
+  }
+
+  private synchronized void load(Queue<ArrowRecordBatch> batches) {
+    try (StoreConnection sql = store.connect()) {
+      String into = (created ? "INSERT INTO " + table : "CREATE TABLE " + table + " AS");
+      ArrowImport.run(sql.jdbc(), into, columns, batches, store.allocator());
+      created = true;
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.accio.engine.store;
+
+import com.google.errorprone.annotations.FormatMethod;
+import io.accio.engine.LocalErrors;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+
+/** A session in DuckDB, whose errors are ours. Users' text goes only through {@link #bind}. */
+public record StoreConnection(DuckDBConnection jdbc) implements AutoCloseable {
+  /** Runs a statement, and tells how many rows it changed. */
+  @FormatMethod
+  public long run(String format, Object... arguments) {
+    try (Statement statement = jdbc.createStatement()) {
+      statement.execute(String.format(Locale.ROOT, format, arguments));
+      return statement.getLargeUpdateCount();
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+
+  /** The first value of a query; 0 if that is NULL or there is none. */
+  @FormatMethod
+  public long number(String format, Object... arguments) {
+    return rows(format, arguments).stream()
+        .findFirst()
+        .map(row -> row.get(0))
+        .map(Long::parseLong)
+        .orElse(0L);
+  }
+
+  /** The few rows of a query, as DuckDB's text. */
+  @FormatMethod
+  public List<List<@Nullable String>> rows(String format, Object... arguments) {
+    try (Statement statement = jdbc.createStatement();
+        ResultSet result = statement.executeQuery(String.format(Locale.ROOT, format, arguments))) {
+      List<List<@Nullable String>> rows = new ArrayList<>();
+      while (result.next()) {
+        List<@Nullable String> row = new ArrayList<>();
+        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+          row.add(result.getString(column));
+        }
+        rows.add(row);
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+
+  /** Runs a statement with parameters, and tells how many rows it changed. */
+  long bind(String sql, Object... values) {
+    try (PreparedStatement statement = jdbc.prepareStatement(sql)) {
+      for (int i = 0; i < values.length; i++) {
+        statement.setObject(i + 1, values[i]);
+      }
+      return statement.executeLargeUpdate();
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+
+  /** Rolls back what has not been committed, and drops the temporary tables. */
+  @Override
+  public void close() {
+    try {
+      jdbc.close();
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+}

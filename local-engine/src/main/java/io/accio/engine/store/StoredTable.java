@@ -1,0 +1,101 @@
+package io.accio.engine.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.accio.engine.delta.Tables;
+import java.util.HexFormat;
+import java.util.List;
+
+/**
+ * A relation whose rows come from outside the store. Beside its table, the writer has a temporary
+ * one with the same columns and a weight, which holds the changes of the epoch under way.
+ */
+public abstract class StoredTable implements Relation {
+  private final long id;
+  protected final String table;
+  protected final String changes;
+  private volatile long rows;
+
+  protected StoredTable(String kind, long id) {
+    this.id = id;
+    this.table = kind + "_" + id;
+    this.changes = table + "_changes";
+  }
+
+  /** What a table calls a user's column. DuckDB would confuse names that differ only in case. */
+  public static String stored(String column) {
+    return column.matches("[a-z0-9_]+")
+        ? "c_" + column
+        : "x_" + HexFormat.of().formatHex(column.getBytes(UTF_8));
+  }
+
+  public static List<String> stored(List<String> columns) {
+    return columns.stream().map(StoredTable::stored).toList();
+  }
+
+  @Override
+  public final long id() {
+    return id;
+  }
+
+  @Override
+  public final Tables tables(List<String> columns) {
+    return new Tables(table, changes, stored(columns));
+  }
+
+  @Override
+  public final long rows() {
+    return rows;
+  }
+
+  /** Drops its tables and its definition. */
+  public void drop(Epoch epoch) {
+    epoch.sql().run("DROP TABLE IF EXISTS %s", table);
+    epoch.sql().run("DROP TABLE IF EXISTS %s", changes);
+    epoch.ledger().forget(id);
+  }
+
+  /** Readies the writer for the table, which has just been made or found in the file. */
+  protected final void adopt(Epoch epoch) {
+    epoch
+        .sql()
+        .run(
+            "CREATE OR REPLACE TEMPORARY TABLE %s AS SELECT *, 0::BIGINT AS %s FROM %s LIMIT 0",
+            changes, Tables.WEIGHT, table);
+    long count = epoch.sql().number("SELECT count(*) FROM %s", table);
+    epoch.afterCommit(() -> rows = count);
+  }
+
+  /** Deletes the rows {@code t} that meet a condition with some row {@code s} of another table. */
+  protected final void delete(Epoch epoch, String other, String condition) {
+    long count =
+        epoch
+            .sql()
+            .run(
+                "INSERT INTO %s SELECT t.*, -1 FROM %s AS t SEMI JOIN %s AS s ON %s",
+                changes, table, other, condition);
+    if (count > 0) {
+      epoch.sql().run("DELETE FROM %s AS t USING %s AS s WHERE %s", table, other, condition);
+      changed(epoch, count, -count);
+    }
+  }
+
+  /** Adds the rows of a query, and tells how many they are. */
+  protected final long insert(Epoch epoch, String query) {
+    long count = epoch.sql().run("INSERT INTO %s %s", table, query);
+    if (count > 0) {
+      epoch.sql().run("INSERT INTO %s SELECT *, 1 FROM (%s)", changes, query);
+      changed(epoch, count, count);
+    }
+    return count;
+  }
+
+  /** Notes that the table of changes has gained some rows, and the table itself grown by some. */
+  protected final void changed(Epoch epoch, long changedRows, long growth) {
+    if (epoch.changedRows(this) == 0) {
+      epoch.beforeCommit(() -> epoch.sql().run("DELETE FROM %s", changes));
+    }
+    epoch.touch(this, changedRows);
+    epoch.afterCommit(() -> rows = rows + growth);
+  }
+}

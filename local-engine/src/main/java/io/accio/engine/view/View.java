@@ -1,0 +1,355 @@
+package io.accio.engine.view;
+
+import static java.util.Objects.requireNonNull;
+
+import io.accio.algebra.Leaf;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.engine.delta.Tables;
+import io.accio.engine.replica.Replica;
+import io.accio.engine.store.Activity;
+import io.accio.engine.store.Chore;
+import io.accio.engine.store.Epoch;
+import io.accio.engine.store.Field;
+import io.accio.engine.store.Health;
+import io.accio.engine.store.NamedRelation;
+import io.accio.engine.store.Relation;
+import io.accio.engine.store.Store;
+import io.accio.engine.view.ViewCompiler.Compiled;
+import io.accio.target.LocalTable;
+import io.accio.transfer.Cancellation;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A materialized view. In every epoch it either follows its inputs or falls behind. One that is
+ * behind keeps its rows but may not be read, until it has been computed again: which logs only the
+ * differences.
+ */
+public final class View implements NamedRelation {
+  /** How long a reader waits for a view that has failed but is being tried again. */
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+  private final Store store;
+  private final long id;
+  private final ViewLog log;
+  private final Chore mending;
+
+  /** As the writer sees it. Readers go by {@link #stale}, which is cleared only after a commit. */
+  private volatile ViewDefinition definition;
+
+  private volatile List<Relation> inputs;
+  private volatile @Nullable Maintenance maintenance;
+  private volatile boolean stale;
+  private volatile @Nullable AccioException error;
+  private volatile boolean mayRetry;
+  private volatile boolean overdue;
+  private volatile boolean dropped;
+  private volatile long rows;
+  private long changesSinceCount;
+
+  View(
+      Store store,
+      long id,
+      ViewDefinition definition,
+      List<Relation> inputs,
+      BiConsumer<View, Cancellation> mend) {
+    this.store = store;
+    this.id = id;
+    this.definition = definition;
+    this.inputs = inputs;
+    this.stale = definition.behind();
+    this.log = new ViewLog(id, definition.logStart(), store.epoch());
+    this.mending = store.activity().chore(stop -> mend.accept(this, stop));
+  }
+
+  @Override
+  public long id() {
+    return id;
+  }
+
+  @Override
+  public String name() {
+    return definition.name();
+  }
+
+  @Override
+  public List<Field> columns() {
+    return definition.shape().columns();
+  }
+
+  @Override
+  public long rows() {
+    return rows;
+  }
+
+  @Override
+  public boolean isSound() {
+    return !definition.behind();
+  }
+
+  @Override
+  public Tables tables(List<String> names) {
+    Tables own = requireNonNull(maintenance).tables();
+    List<String> all = Field.names(columns());
+    List<String> stored = names.stream().map(name -> own.columns().get(all.indexOf(name))).toList();
+    return new Tables(own.rows(), own.changes(), stored);
+  }
+
+  @Override
+  public LocalTable asTable() {
+    return NamedRelation.table(List.of(name()), columns(), qualifiedTable(), storedColumns(), rows);
+  }
+
+  @Override
+  public Health health() {
+    if (dropped) {
+      return Health.failed(new AccioException(ErrorCode.UNKNOWN_TABLE, "It has been dropped."));
+    }
+    Health below =
+        store.health().isCurrent()
+            ? Health.worst(inputs.stream().map(Relation::health))
+            : store.health();
+    AccioException own = error;
+    if (!below.isCurrent()) {
+      return below;
+    } else if (own != null && (stale || own.code() != ErrorCode.SOURCE_FAILED)) {
+      // A source's catalog is needed only to follow changes, and until one comes none is missed.
+      return Health.failed(own, mending.isImminent());
+    }
+    return stale || overdue ? Health.CATCHING_UP : Health.CURRENT;
+  }
+
+  /** Waits while it is catching up, and throws if it cannot be kept right. */
+  public void awaitCurrent(Cancellation stop) {
+    long start = System.nanoTime();
+    store
+        .activity()
+        .await(
+            stop,
+            () -> {
+              Health health = health();
+              AccioException reason = health.reason();
+              boolean patient = System.nanoTime() - start < PATIENCE.toNanos();
+              if (reason != null && !(patient && health.state() == Health.State.RETRYING)) {
+                throw new AccioException(
+                    dropped ? ErrorCode.UNKNOWN_TABLE : ErrorCode.NOT_CURRENT,
+                    "The view " + name() + " is not current. " + reason.getMessage(),
+                    reason);
+              }
+              return health.isCurrent();
+            });
+  }
+
+  /** An epoch since which its rows have not changed. */
+  public long unchangedSince() {
+    return log.end();
+  }
+
+  public boolean isDropped() {
+    return dropped;
+  }
+
+  @Override
+  public void drop(Epoch epoch) {
+    Maintenance.drop(epoch, table());
+    log.drop(epoch);
+    epoch.ledger().forget(id);
+    dropped = true;
+    epoch.onRollback(() -> dropped = false);
+    epoch.afterCommit(mending::end);
+  }
+
+  ViewDefinition definition() {
+    return definition;
+  }
+
+  ViewLog log() {
+    return log;
+  }
+
+  Chore mending() {
+    return mending;
+  }
+
+  List<Relation> inputs() {
+    return inputs;
+  }
+
+  /** Empty until it has been compiled in this run. */
+  Optional<Maintenance> maintenance() {
+    return Optional.ofNullable(maintenance);
+  }
+
+  boolean fits() {
+    return maintenance().filter(Maintenance::fits).isPresent();
+  }
+
+  boolean isStale() {
+    return stale;
+  }
+
+  /** The replicas under it, also by way of other views. */
+  Set<Replica> replicas() {
+    Set<Replica> replicas = new LinkedHashSet<>();
+    for (Relation input : inputs) {
+      if (input instanceof Replica replica) {
+        replicas.add(replica);
+      } else if (input instanceof View view) {
+        replicas.addAll(view.replicas());
+      }
+    }
+    return replicas;
+  }
+
+  String qualifiedTable() {
+    return Store.NAME + "." + table();
+  }
+
+  List<String> storedColumns() {
+    return Leaf.Named.numbered(columns().size());
+  }
+
+  /** Says whether a scheduled refresh may have been missed while Accio was not running. */
+  void setOverdue(boolean overdue) {
+    this.overdue = overdue;
+  }
+
+  void setError(AccioException error) {
+    this.error = error;
+  }
+
+  void reopen(Epoch epoch) {
+    log.reopen(epoch);
+    rows = count(epoch);
+  }
+
+  void create(Epoch epoch, Compiled compiled, ViewCompiler compiler) {
+    Maintenance first = attach(epoch, compiled, compiler);
+    rows = first.create();
+    log.create(epoch, first.tables());
+    define(epoch, definition);
+    epoch.touch(this, 0);
+  }
+
+  /** Takes up a new compilation of its query. */
+  void reattach(Epoch epoch, Compiled compiled, ViewCompiler compiler) {
+    if (dropped) {
+      return;
+    }
+    attach(epoch, compiled, compiler);
+    inputs = compiler.inputs(compiled.shape());
+    if (!compiled.shape().equals(definition.shape())) {
+      // Its state may be laid out differently, and the views over it may need compiling too.
+      define(epoch, definition.withShape(compiled.shape()));
+      fallBehind(epoch);
+    }
+    epoch.afterCommit(() -> error = stale ? error : null);
+  }
+
+  /** Has the next epoch compute it again, and throws what keeps that from working. */
+  void retry(Cancellation stop) {
+    mayRetry = true;
+    store.write(stop, epoch -> {});
+    AccioException failure = error;
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** Brings it up to date with its inputs, which have been. */
+  void follow(Epoch epoch) {
+    if (dropped || (!mayRetry && inputs.stream().noneMatch(epoch::touches))) {
+      return;
+    }
+    Maintenance current = maintenance;
+    // One that has failed is tried again at its own pace, or it would slow every epoch.
+    if (current == null
+        || (error != null && !mayRetry)
+        || !current.fits()
+        || !inputs.stream().allMatch(Relation::isSound)) {
+      mayRetry = false;
+      fallBehind(epoch);
+      epoch.afterCommit(mending::soon);
+      return;
+    }
+    boolean whole = stale || inputs.stream().anyMatch(epoch::unsettles);
+    try {
+      update(epoch, current, whole);
+    } catch (RuntimeException e) {
+      epoch.checkCancelled();
+      // A delta can fail where the query does not, by pairing a new row with a deleted one.
+      error = whole ? Activity.explain(e) : null;
+      stale = true;
+      mayRetry = !whole;
+      epoch.onRollback(() -> mending.after(Duration.ofSeconds(1)));
+      throw new Epoch.Redo();
+    }
+  }
+
+  void trimLog(Epoch epoch) {
+    if (!dropped) {
+      define(epoch, definition.withLogStart(log.trim(epoch)));
+    }
+  }
+
+  private void update(Epoch epoch, Maintenance current, boolean whole) {
+    long changed = current.update(epoch, whole);
+    if (changed > 0) {
+      log.append(epoch, current.tables());
+      epoch.touch(this, changed);
+      changesSinceCount += changed;
+      if (changesSinceCount > rows / 8) {
+        changesSinceCount = 0;
+        rows = count(epoch);
+      }
+    }
+    if (definition.behind()) {
+      define(epoch, definition.withBehind(false));
+      epoch.touch(this, 0);
+    }
+    epoch.afterCommit(
+        () -> {
+          error = null;
+          stale = false;
+          mayRetry = false;
+        });
+  }
+
+  private void fallBehind(Epoch epoch) {
+    stale = true;
+    epoch.onRollback(mending::soon);
+    if (!definition.behind()) {
+      define(epoch, definition.withBehind(true));
+      epoch.touch(this, 0);
+    }
+  }
+
+  private Maintenance attach(Epoch epoch, Compiled compiled, ViewCompiler compiler) {
+    Maintenance previous = maintenance;
+    Maintenance next = new Maintenance(epoch, table(), compiled.query(), compiler::relation);
+    maintenance = next;
+    epoch.onRollback(() -> maintenance = previous);
+    return next;
+  }
+
+  private void define(Epoch epoch, ViewDefinition next) {
+    ViewDefinition previous = definition;
+    epoch.onRollback(() -> definition = previous);
+    definition = next;
+    epoch.ledger().define(id, next);
+  }
+
+  private long count(Epoch epoch) {
+    return epoch.sql().number("SELECT count(*) FROM %s", table());
+  }
+
+  private String table() {
+    return "view_" + id;
+  }
+}

@@ -1,0 +1,108 @@
+package io.accio.engine.view;
+
+import static java.util.stream.Collectors.joining;
+
+import io.accio.config.AccioException;
+import io.accio.dialect.duckdb.DuckDbSyntax;
+import io.accio.engine.delta.Method;
+import io.accio.engine.replica.Replica;
+import io.accio.engine.store.Field;
+import io.accio.engine.store.Health;
+import io.accio.engine.store.Ledger;
+import io.accio.engine.store.NamedRelation;
+import io.accio.engine.store.Relation;
+import io.accio.target.LocalTable;
+import io.accio.types.Interval;
+import io.accio.types.SqlType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What users are told of views: the table {@code accio.views}, and EXPLAIN's lines. */
+public final class ViewStatus {
+  public static final List<String> NAME = List.of("accio", "views");
+
+  private static final List<Field> COLUMNS =
+      List.of(
+          new Field("name", SqlType.TEXT),
+          new Field("state", SqlType.TEXT),
+          new Field("epoch", SqlType.BIGINT),
+          new Field("lag", SqlType.INTERVAL),
+          new Field("size", SqlType.BIGINT),
+          new Field("method", SqlType.TEXT),
+          new Field("last_error", SqlType.TEXT),
+          new Field("oldest_epoch", SqlType.BIGINT),
+          new Field("refresh_interval", SqlType.INTERVAL),
+          new Field("definition", SqlType.TEXT));
+
+  private ViewStatus() {}
+
+  /** The table as it is now. */
+  public static LocalTable table(List<View> views) {
+    String typed =
+        COLUMNS.stream()
+            .map(column -> constant(column.type(), null) + " AS " + column.name())
+            .collect(joining(", ", "SELECT ", " WHERE false"));
+    String rows =
+        Stream.concat(Stream.of(typed), views.stream().map(ViewStatus::row))
+            .collect(joining(" UNION ALL ", "(", ")"));
+    return NamedRelation.table(NAME, COLUMNS, rows, Field.names(COLUMNS), views.size());
+  }
+
+  /** How a view is kept current, and why. */
+  public static List<String> explain(View view) {
+    List<String> lines = new ArrayList<>();
+    Optional<Method> method = view.maintenance().map(Maintenance::method);
+    lines.add("View " + view.name() + ": " + method.map(Method::name).orElse("not compiled yet"));
+    method.ifPresent(known -> known.steps().forEach(step -> lines.add("  " + step)));
+    for (Relation input : view.inputs()) {
+      lines.add(
+          input instanceof Replica replica
+              ? "  Reads %s, which is %s".formatted(replica.name(), replica.upkeep())
+              : "  Reads the %s %s."
+                  .formatted(
+                      input instanceof View ? "view" : "local table",
+                      ((NamedRelation) input).name()));
+    }
+    Health health = view.health();
+    AccioException reason = health.reason();
+    lines.add("  State: " + health.state() + (reason == null ? "" : ". " + reason.getMessage()));
+    return lines.stream().flatMap(String::lines).toList();
+  }
+
+  private static String row(View view) {
+    Health health = view.health();
+    AccioException reason = health.reason();
+    Duration lag =
+        view.replicas().stream().map(Replica::lag).max(Duration::compareTo).orElse(Duration.ZERO);
+    long refreshMillis = view.definition().refreshMillis();
+    return Stream.of(
+            constant(SqlType.TEXT, view.name()),
+            constant(SqlType.TEXT, health.state()),
+            view.isStale()
+                ? constant(SqlType.BIGINT, view.unchangedSince())
+                : "(" + Ledger.EPOCH + ")",
+            constant(SqlType.INTERVAL, interval(lag.toMillis())),
+            "(SELECT count(*) FROM " + view.qualifiedTable() + ")",
+            constant(
+                SqlType.TEXT, view.maintenance().map(each -> each.method().name()).orElse(null)),
+            constant(SqlType.TEXT, reason == null ? null : reason.getMessage()),
+            constant(SqlType.BIGINT, view.log().start()),
+            constant(SqlType.INTERVAL, refreshMillis == 0 ? null : interval(refreshMillis)),
+            constant(SqlType.TEXT, view.definition().sql()))
+        .collect(joining(", ", "SELECT ", ""));
+  }
+
+  private static Interval interval(long millis) {
+    return new Interval(0, 0, millis * 1000);
+  }
+
+  private static String constant(SqlType type, @Nullable Object value) {
+    return DuckDbSyntax.local()
+        .constant(type, value == null ? null : value.toString())
+        .orElseThrow();
+  }
+}
