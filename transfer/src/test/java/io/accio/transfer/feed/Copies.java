@@ -74,8 +74,9 @@ final class Copies implements FeedListener {
     return List.copyOf(copy(table).rows().values());
   }
 
-  synchronized void forget(String table) {
-    copies.remove(table);
+  synchronized void takeOver(Copies earlier) {
+    copies.putAll(earlier.copies);
+    position = earlier.position();
   }
 
   /** What has happened since the last call, other than changes to rows. */

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * A feed's owner, which keeps its copies in memory. Closing it checks that Arrow leaked nothing.
  */
 final class Follower implements AutoCloseable {
-  final String owner = UUID.randomUUID().toString().replace("-", "");
+  final String owner;
   final Source source;
   final ChangeLog log;
   final Copies copies;
@@ -50,6 +50,17 @@ final class Follower implements AutoCloseable {
   }
 
   Follower(Database database, ChangesConfig changes) {
+    this(database, changes, UUID.randomUUID().toString().replace("-", ""));
+  }
+
+  /** Takes over from a follower that has stopped, at another address. */
+  Follower(Database database, Follower earlier) {
+    this(database, ChangesConfig.LOG, earlier.owner);
+    copies.takeOver(earlier.copies);
+  }
+
+  private Follower(Database database, ChangesConfig changes, String owner) {
+    this.owner = owner;
     SourceConfig config =
         SourceConfig.of("shop", database.url())
             .withChanges(changes)
@@ -155,12 +166,19 @@ final class Follower implements AutoCloseable {
   @Override
   public void close() {
     stop();
-    try (allocator;
-        sources) {
+    try {
       log.remove(source, owner);
     } finally {
-      threads.shutdownNow();
+      leave();
     }
+  }
+
+  /** Closes without removing anything from the source. */
+  void leave() {
+    stop();
+    threads.shutdownNow();
+    sources.close();
+    allocator.close();
   }
 
   private static Set<List<?>> cells(FollowedTable table, List<List<@Nullable Object>> rows) {
