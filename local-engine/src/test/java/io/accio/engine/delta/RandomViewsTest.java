@@ -44,11 +44,11 @@ class RandomViewsTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void equalARecomputeAtEveryStep(long seed) throws SQLException {
-    RandomViews world = new RandomViews(seed);
+    RandomViews world = RandomViews.inPostgres(seed);
     Database database = PostgresServer.shared().createDatabase();
-    world.load(database);
+    world.load(RandomViews.POSTGRES, database);
     SplittableRandom random = new SplittableRandom(seed);
-    try (Lab lab = new Lab(RandomViews.SOURCE, database)) {
+    try (Lab lab = new Lab(RandomViews.POSTGRES, database)) {
       for (String table : world.tableNames()) {
         lab.run(
             "CREATE TABLE %1$s_pool AS SELECT *, row_number() OVER () AS n FROM %1$s"

@@ -1,29 +1,75 @@
 package io.accio.engine.meaning.random;
 
+import static java.util.stream.Collectors.joining;
+
 import io.accio.workload.server.Database;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Random tables in one PostgreSQL source, and random queries over them, for tests of views. */
+/** Random tables, and random queries and changes for them, for tests of views. */
 public final class RandomViews {
-  /** The name by which the queries know the source. */
-  public static final String SOURCE = Store.POSTGRES.source();
+  /** The names by which the queries know the sources, and the judge's schemas. */
+  public static final String POSTGRES = Store.POSTGRES.source();
 
-  private static final int TABLES = 3;
+  public static final String MARIADB = Store.MARIADB.source();
 
-  private final List<RandomTable> tables;
+  private static final int FEWEST_ROWS = 6;
 
-  public RandomViews(long seed) {
-    Dice dice = new Dice(~seed);
-    this.tables = IntStream.range(0, TABLES).mapToObj(i -> withRows(dice, "t" + i)).toList();
+  private final Dice dice;
+  private final List<RandomTable> tables = new ArrayList<>();
+
+  /** A statement for a source, and the same for the judge. */
+  public record Change(String sql, String judgeSql) {}
+
+  private RandomViews(long seed, Store... stores) {
+    this.dice = new Dice(~seed);
+    for (Store store : stores) {
+      tables.add(withRows(store, "t" + tables.size()));
+    }
   }
 
-  public void load(Database database) {
-    List<String> statements = new ArrayList<>();
-    statements.add("CREATE TYPE mood AS ENUM ('sad', 'fine', 'glad')");
-    tables.forEach(table -> statements.addAll(table.statements(Store.POSTGRES, table.name())));
+  public static RandomViews inPostgres(long seed) {
+    return new RandomViews(seed, Store.POSTGRES, Store.POSTGRES, Store.POSTGRES);
+  }
+
+  public static RandomViews inBoth(long seed) {
+    return new RandomViews(seed, Store.POSTGRES, Store.POSTGRES, Store.MARIADB, Store.MARIADB);
+  }
+
+  /** PostgreSQL logs whole rows for a table with no key, so that it too can be followed. */
+  public void load(String source, Database database) {
+    List<String> statements = new ArrayList<>(session(source));
+    if (source.equals(POSTGRES)) {
+      statements.add("CREATE TYPE mood AS ENUM ('sad', 'fine', 'glad')");
+    }
+    for (RandomTable table : tablesOf(source)) {
+      statements.addAll(table.statements(table.store(), table.name()));
+      if (table.store().isPostgres() && !table.keyed()) {
+        statements.add("ALTER TABLE " + table.name() + " REPLICA IDENTITY FULL");
+      }
+    }
     database.execute(statements);
+  }
+
+  public void loadJudge(Database judge) {
+    List<String> statements =
+        new ArrayList<>(
+            List.of(
+                "CREATE TYPE mood AS ENUM ('sad', 'fine', 'glad')",
+                "CREATE SCHEMA " + POSTGRES,
+                "CREATE SCHEMA " + MARIADB));
+    tables.forEach(
+        each -> statements.addAll(each.statements(Store.POSTGRES, each.qualifiedName())));
+    judge.execute(statements);
+  }
+
+  /** What a connection to the source must run before any change. */
+  public static List<String> session(String source) {
+    return source.equals(MARIADB)
+        ? List.of("SET sql_mode = 'NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES', time_zone = '+00:00'")
+        : List.of();
   }
 
   public List<String> tableNames() {
@@ -40,8 +86,60 @@ public final class RandomViews {
     return new Draft(new Queries(new Dice(number), tables).statement().sql()).sql();
   }
 
-  private static RandomTable withRows(Dice dice, String name) {
-    RandomTable table = RandomTable.of(dice, Store.POSTGRES, name);
-    return table.rows().size() < 6 ? withRows(dice, name) : table;
+  /** An INSERT, UPDATE or DELETE, which a primary key may refuse. */
+  public Change change(String source) {
+    RandomTable table = dice.pick(tablesOf(source));
+    List<String> row = new ArrayList<>(List.of(Integer.toString(dice.between(0, 14))));
+    table.types().stream()
+        .skip(1)
+        .forEach(type -> row.add(dice.percent(20) ? null : type.value(dice, table.store(), true)));
+    int column = dice.percent(30) ? 0 : dice.between(1, row.size() - 1);
+    String some = " WHERE c0 %% 7 = %d".formatted(dice.between(0, 6));
+    String one = " WHERE c0 = " + dice.between(0, 6);
+    int copies = table.keyed() ? 1 : dice.between(1, 2);
+    int kind = dice.between(0, 9);
+    if (kind < 4) {
+      return both(
+          table,
+          "INSERT INTO ",
+          where -> " VALUES " + ("," + values(table, where, row)).repeat(copies).substring(1));
+    } else if (kind < 6) {
+      return both(table, "DELETE FROM ", where -> some);
+    }
+    return both(
+        table,
+        "UPDATE ",
+        where ->
+            " SET c%d = %s%s"
+                .formatted(column, literal(table, where, row, column), column == 0 ? one : some));
+  }
+
+  public Change truncation(String source) {
+    return both(dice.pick(tablesOf(source)), "TRUNCATE ", where -> "");
+  }
+
+  private static Change both(RandomTable table, String start, Function<Store, String> rest) {
+    return new Change(
+        start + table.name() + rest.apply(table.store()),
+        start + table.qualifiedName() + rest.apply(Store.POSTGRES));
+  }
+
+  private static String values(RandomTable table, Store where, List<String> row) {
+    return IntStream.range(0, row.size())
+        .mapToObj(column -> literal(table, where, row, column))
+        .collect(joining(", ", "(", ")"));
+  }
+
+  private static String literal(RandomTable table, Store where, List<String> row, int column) {
+    return where.literal(table.types().get(column).family(), row.get(column));
+  }
+
+  private List<RandomTable> tablesOf(String source) {
+    return tables.stream().filter(table -> table.store().source().equals(source)).toList();
+  }
+
+  private RandomTable withRows(Store store, String name) {
+    RandomTable table = RandomTable.of(dice, store, name);
+    return table.rows().size() < FEWEST_ROWS ? withRows(store, name) : table;
   }
 }
