@@ -21,7 +21,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * An aggregate kept as each group's keys and {@link Totals}. A change adds its value times its
@@ -29,36 +28,59 @@ import org.apache.calcite.util.ImmutableBitSet;
  * only then is that group read again.
  */
 final class Accumulation implements Rule {
+  private final Aggregate aggregate;
+  private final String operator;
   private final RelNode input;
   private final List<Integer> inputKeys;
   private final Totals totals;
   private final List<Extreme> extremes;
-  private final RelNode query;
-  private final String operator;
+  private final RelNode allGroups;
+
+  /** The stored columns, over a row of keys and totals, and where each of those is among them. */
+  private final List<RexNode> stored;
+
+  private final List<Integer> positions = new ArrayList<>();
 
   Accumulation(Aggregate aggregate, String operator) {
+    this(aggregate, operator, List.of());
+  }
+
+  private Accumulation(Aggregate aggregate, String operator, List<RexNode> shown) {
+    this.aggregate = aggregate;
+    this.operator = operator;
     this.input = aggregate.getInput();
     this.inputKeys = aggregate.getGroupSet().asList();
     this.totals = new Totals(aggregate);
     this.extremes =
         totals.all().stream().filter(Extreme.class::isInstance).map(Extreme.class::cast).toList();
-    this.query = totalled(input);
-    this.operator = operator;
+    this.allGroups = totalled(input);
+    this.stored = new ArrayList<>(shown);
+    for (RexNode column : Rex.columns(allGroups)) {
+      if (!stored.contains(column)) {
+        stored.add(column);
+      }
+      positions.add(stored.indexOf(column));
+    }
+  }
+
+  /** The same, with these values of its keys and totals as the first columns of its rows. */
+  Accumulation showing(List<RexNode> values) {
+    return new Accumulation(aggregate, operator, values);
   }
 
   /** The aggregate's rows, from the stage's. */
   RelNode results(RelNode state) {
-    return Rel.project(state, totals.results());
+    return Rel.project(Rel.pick(state, positions), totals.results());
   }
 
   @Override
   public RelNode query() {
-    return query;
+    return Rel.project(allGroups, stored);
   }
 
   @Override
   public List<Integer> keys() {
-    return ImmutableBitSet.range(inputKeys.size()).asList();
+    return positions.subList(0, inputKeys.size());
   }
 
   @Override
@@ -74,21 +96,27 @@ final class Accumulation implements Rule {
   }
 
   @Override
-  public Optional<RelNode> changes(Step step, State state) throws SQLException {
-    // An update that leaves an extreme as it is must not look like its removal.
-    Optional<Leaf.Local> changed =
-        extremes.isEmpty() ? step.deltas().stored(input) : step.deltas().net(input);
-    if (changed.isEmpty()) {
-      return Optional.empty();
+  public void follow(Step step, State state) throws SQLException {
+    // An update of another column must not look like the loss of an extreme. A join nets its own.
+    Optional<Leaf.Local> delta =
+        extremes.isEmpty() && JoinTree.isAtop(input)
+            ? step.deltas().stored(input)
+            : step.deltas().net(input);
+    if (delta.isEmpty()) {
+      return;
+    } else if (inputKeys.isEmpty()) {
+      RelNode after = advanced(step, state.rows(), delta.get());
+      state.change(step.statements(), Weights.difference(state.rows(), after));
+      return;
     }
-    RelNode delta = changed.get();
-    RelNode before =
-        inputKeys.isEmpty()
-            ? state.rows()
-            : step.scratch().store(state.near(Rel.pick(delta, inputKeys)));
-    RelNode merged = merged(before, delta);
-    RelNode after = extremes.isEmpty() ? merged : mended(step, step.scratch().store(merged));
-    return Optional.of(Weights.difference(before, after));
+    Leaf.Local before = step.scratch().store(state.near(Rel.pick(delta.get(), inputKeys)));
+    state.replace(step.statements(), before, advanced(step, before, delta.get()));
+  }
+
+  private RelNode advanced(Step step, RelNode before, RelNode delta) throws SQLException {
+    RelNode merged = merged(Rel.pick(before, positions), delta);
+    return Rel.project(
+        extremes.isEmpty() ? merged : mended(step, step.scratch().store(merged)), stored);
   }
 
   private RelNode totalled(RelNode rows) {
@@ -117,7 +145,7 @@ final class Accumulation implements Rule {
 
   /** The merged groups, with those read again that may have lost an extreme. */
   private RelNode mended(Step step, RelNode merged) throws SQLException {
-    int width = Rel.width(query);
+    int width = Rel.width(allGroups);
     List<RexNode> losses = new ArrayList<>();
     for (Extreme extreme : extremes) {
       losses.add(
@@ -132,12 +160,12 @@ final class Accumulation implements Rule {
     RelNode intact = Rel.prefix(Rel.filter(merged, List.of(Rex.not(lost))), width);
     Optional<Leaf.Local> stale =
         Scratch.unlessEmpty(
-            step.scratch().store(Rel.pick(Rel.filter(merged, List.of(lost)), keys())));
+            step.scratch().store(Rel.prefix(Rel.filter(merged, List.of(lost)), inputKeys.size())));
     if (stale.isEmpty()) {
       return intact;
     }
     return inputKeys.isEmpty()
-        ? query
+        ? allGroups
         : Rel.unionAll(
             List.of(intact, totalled(step.lookup().groups(input, inputKeys, stale.get()))));
   }

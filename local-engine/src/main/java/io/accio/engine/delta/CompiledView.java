@@ -87,7 +87,7 @@ public final class CompiledView {
       Connection connection, String name, Function<ViewInput, Tables> tables) {
     Map<ViewInput, Holding> held = hold(tables);
     Holdings holdings = new Holdings();
-    return new Maintainer(connection, held, holdings, stage(name, held, holdings).stages());
+    return new Maintainer(connection, held, holdings, stage(name, held, holdings));
   }
 
   private Map<ViewInput, Holding> hold(Function<ViewInput, Tables> tables) {

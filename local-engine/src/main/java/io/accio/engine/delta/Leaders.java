@@ -78,10 +78,10 @@ final class Leaders implements Rule {
   }
 
   @Override
-  public Optional<RelNode> changes(Step step, State state) throws SQLException {
+  public void follow(Step step, State state) throws SQLException {
     Optional<RelNode> delta = step.deltas().of(sort.getInput());
     if (delta.isEmpty()) {
-      return Optional.empty();
+      return;
     }
     Scratch scratch = step.scratch();
     RelNode left = Scratch.copies(scratch.net(withinReach(state.rows(), delta.get())));
@@ -89,7 +89,7 @@ final class Leaders implements Rule {
     Measure markers = new Measure(rows.call(), List.of(), false, marker, List.of());
     List<Long> counts = scratch.counts(Rel.aggregate(left, 0, List.of(rows, markers)));
     boolean enough = counts.get(0) >= needed || counts.get(1) > 0;
-    return Optional.of(Weights.difference(state.rows(), enough ? first(left) : query));
+    state.change(step.statements(), Weights.difference(state.rows(), enough ? first(left) : query));
   }
 
   /** The leaders and the changes that sort no later than one of them, weighted. */

@@ -7,8 +7,11 @@ import org.apache.calcite.rel.RelNode;
 /** The rows of operators that need no state of their own: see {@link Deltas}. */
 record Linear(RelNode query, String purpose) implements Rule {
   @Override
-  public Optional<RelNode> changes(Step step, State state) throws SQLException {
-    return step.deltas().of(query);
+  public void follow(Step step, State state) throws SQLException {
+    Optional<RelNode> delta = step.deltas().of(query);
+    if (delta.isPresent()) {
+      state.change(step.statements(), delta.get());
+    }
   }
 
   @Override

@@ -1,34 +1,36 @@
 package io.accio.engine.delta;
 
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * Keeps one view's tables current. It works inside the caller's transaction, which it neither
  * begins nor ends, and may be used again after that has been rolled back.
  */
-public final class Maintainer {
+public final class Maintainer implements AutoCloseable {
   private final Statements statements;
   private final Map<ViewInput, Holding> inputs;
   private final Holdings holdings;
   private final List<Stage> stages;
-  private final State view;
+  private final Holding last;
+  private final Holding view;
   private long recomputes;
 
   Maintainer(
-      Connection connection,
-      Map<ViewInput, Holding> inputs,
-      Holdings holdings,
-      List<Stage> stages) {
+      Connection connection, Map<ViewInput, Holding> inputs, Holdings holdings, Staging staging) {
     this.statements = new Statements(connection);
     this.inputs = inputs;
     this.holdings = holdings;
-    this.stages = stages;
-    this.view = stages.get(stages.size() - 1).state();
+    this.stages = staging.stages();
+    this.last = stages.get(stages.size() - 1).state().holding();
+    this.view = staging.output();
   }
 
   /**
@@ -36,7 +38,7 @@ public final class Maintainer {
    * there from a step that reports changes until {@link #clear}.
    */
   public Tables tables() {
-    return view.holding().tables();
+    return view.tables();
   }
 
   /** Makes and fills the tables of a new view, and tells how many rows it has. */
@@ -44,7 +46,7 @@ public final class Maintainer {
     for (Stage stage : stages) {
       stage.state().create(statements, stage.rule().query());
     }
-    return view.holding().size().rows();
+    return last.size().rows();
   }
 
   /**
@@ -60,7 +62,12 @@ public final class Maintainer {
         recomputes++;
       }
     }
-    return view.holding().size().changes();
+    if (last.equals(view) || last.size().changes() == 0) {
+      return last.size().changes();
+    }
+    RelNode changes = last.changes();
+    List<RexNode> shown = Rex.columns(changes).subList(0, Rel.width(view.rows()));
+    return report(Weights.project(changes, shown, Weights.of(changes)));
   }
 
   /** Likewise, from the inputs' rows alone: it trusts nothing of its state but the view's rows. */
@@ -71,7 +78,7 @@ public final class Maintainer {
     statements.dropFamily(name);
     create();
     recomputes++;
-    return view.note(statements, Weights.difference(before, view.rows())).rows();
+    return report(Weights.difference(before, view.rows()));
   }
 
   /** How often it has recomputed a stage, by its method or by cost, or has been rebuilt. */
@@ -86,6 +93,18 @@ public final class Maintainer {
 
   /** Drops every table of the view that was given this name. */
   public static void drop(Connection connection, String name) throws SQLException {
-    new Statements(connection).dropFamily(name);
+    try (Statements statements = new Statements(connection)) {
+      statements.dropFamily(name);
+    }
+  }
+
+  /** Frees its prepared statements, and leaves the connection open. */
+  @Override
+  public void close() throws SQLException {
+    statements.close();
+  }
+
+  private long report(RelNode weighted) throws SQLException {
+    return statements.keep(tables().changes(), StoredSql.net(weighted, Tables.WEIGHT));
   }
 }

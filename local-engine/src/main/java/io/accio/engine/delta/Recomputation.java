@@ -1,6 +1,6 @@
 package io.accio.engine.delta;
 
-import java.util.Optional;
+import java.sql.SQLException;
 import org.apache.calcite.rel.RelNode;
 
 /**
@@ -14,7 +14,7 @@ record Recomputation(RelNode query, String describe, boolean isWhole) implements
   }
 
   @Override
-  public Optional<RelNode> changes(Step step, State state) {
-    return Optional.of(Weights.difference(state.rows(), query));
+  public void follow(Step step, State state) throws SQLException {
+    state.change(step.statements(), Weights.difference(state.rows(), query));
   }
 }

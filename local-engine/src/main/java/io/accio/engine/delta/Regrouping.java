@@ -22,15 +22,15 @@ record Regrouping(RelNode query, List<Integer> inputKeys, List<Integer> keys, St
   }
 
   @Override
-  public Optional<RelNode> changes(Step step, State state) throws SQLException {
+  public void follow(Step step, State state) throws SQLException {
     RelNode input = query.getInput(0);
     Optional<Leaf.Local> delta = step.deltas().net(input);
     if (delta.isEmpty()) {
-      return Optional.empty();
+      return;
     }
     Leaf.Local touched = step.scratch().store(Rel.distinct(Rel.pick(delta.get(), inputKeys)));
     RelNode before = Lookup.among(state.near(touched), keys, touched);
     RelNode after = Rel.withInputs(query, List.of(step.lookup().groups(input, inputKeys, touched)));
-    return Optional.of(Weights.difference(before, after));
+    state.change(step.statements(), Weights.difference(before, after));
   }
 }

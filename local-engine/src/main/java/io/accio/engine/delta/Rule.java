@@ -2,7 +2,6 @@ package io.accio.engine.delta;
 
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 
 /** What one stage of a view holds, and how its changes follow from those of its inputs. */
@@ -20,8 +19,8 @@ sealed interface Rule permits Linear, Accumulation, Regrouping, Leaders, Recompu
     return false;
   }
 
-  /** The weighted changes that its state must take; empty if there are plainly none. */
-  Optional<RelNode> changes(Step step, State state) throws SQLException;
+  /** Changes its state, as the last thing that it does. */
+  void follow(Step step, State state) throws SQLException;
 
   /** The method, for EXPLAIN. */
   String describe();

@@ -1,8 +1,6 @@
 package io.accio.engine.delta;
 
 import java.sql.SQLException;
-import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 
 /** A part of a view whose rows are stored. */
 record Stage(Rule rule, State state) {
@@ -22,24 +20,20 @@ record Stage(Rule rule, State state) {
     }
     // A recompute must also compare its old rows with its new ones.
     long cost = FREE_ROWS + inputs.rows() / STREAMED_PER_STORED + 2 * state.holding().size().rows();
-    if (inputs.changes() <= cost
-        && follows(statements, new Step(holdings, new Scratch(statements, scratchPrefix, cost)))) {
+    Step step = new Step(statements, holdings, new Scratch(statements, scratchPrefix, cost));
+    if (inputs.changes() <= cost && follows(step)) {
       return rule instanceof Recomputation recomputation && recomputation.isWhole();
     }
     state.change(statements, Weights.difference(state.rows(), rule.query()));
     return true;
   }
 
-  private boolean follows(Statements statements, Step step) throws SQLException {
-    Optional<RelNode> changes;
+  private boolean follows(Step step) throws SQLException {
     try {
-      changes = rule.changes(step, state);
+      rule.follow(step, state);
+      return true;
     } catch (Scratch.Exhausted e) {
       return false;
     }
-    if (changes.isPresent()) {
-      state.change(statements, changes.get());
-    }
-    return true;
   }
 }

@@ -1,5 +1,6 @@
 package io.accio.engine.delta;
 
+import com.google.common.collect.Iterables;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Measure;
 import io.accio.algebra.Recursion;
@@ -42,6 +43,7 @@ final class Staging {
   private final List<Stage> stages = new ArrayList<>();
   private final Map<String, RelNode> shared = new HashMap<>();
   private final Set<String> joins = new LinkedHashSet<>();
+  private final Holding output;
 
   /** The query's tables must be among the holdings, to which the stages' are added. */
   Staging(BoundQuery query, String name, Holdings holdings) {
@@ -55,8 +57,19 @@ final class Staging {
               shared.put(
                   alias, Holdings.isPlain(rows) ? rows : stage(new Linear(rows, "WITH query")));
             });
-    Rule last = last(cut(query.root()));
-    stages.add(new Stage(last, state(last, name)));
+    RelNode root = cut(query.root());
+    Rule last = last(root);
+    Tables view = tables(name, name + "__changes", root);
+    boolean hidesColumns = last instanceof Accumulation;
+    State state = state(last, hidesColumns ? tables(name, name + "__steps", last.query()) : view);
+    stages.add(new Stage(last, state));
+    this.output =
+        hidesColumns ? new Holding(root.getCluster(), view, Types.of(root), null) : state.holding();
+  }
+
+  /** The view's rows: those of the last stage, or their first columns. */
+  Holding output() {
+    return output;
   }
 
   /** Each after those that it reads. The last has the view's rows. */
@@ -72,21 +85,28 @@ final class Staging {
             .toList());
   }
 
-  /** Rows that are computed anew anyway need not be stored twice. */
+  /** The latest stage can hold the view's rows itself if they are only a projection of its own. */
   private Rule last(RelNode root) {
-    Stage latest = stages.isEmpty() ? null : stages.get(stages.size() - 1);
-    RelNode picked = root instanceof Project project ? project.getInput() : root;
-    if (latest == null
-        || !(latest.rule() instanceof Recomputation rule)
-        || !picked.equals(latest.state().rows())) {
-      return new Linear(root, "rows");
+    List<RexNode> values = Rex.columns(root);
+    RelNode beneath = root;
+    // A select list over an aggregate's results. Merging more could multiply expressions.
+    for (int depth = 0; depth < 2 && beneath instanceof Project project; depth++) {
+      values =
+          values.stream().map(each -> Rex.substitute(each, project.getProjects()::get)).toList();
+      beneath = project.getInput();
     }
-    stages.remove(latest);
-    RelNode rows =
-        root instanceof Project project
-            ? Rel.project(rule.query(), project.getProjects())
-            : rule.query();
-    return new Recomputation(rows, rule.describe(), rule.isWhole());
+    Stage latest = Iterables.getLast(stages, null);
+    if (latest != null && beneath.equals(latest.state().rows())) {
+      if (latest.rule() instanceof Accumulation rule) {
+        stages.remove(latest);
+        return rule.showing(values);
+      } else if (latest.rule() instanceof Recomputation rule) {
+        stages.remove(latest);
+        return new Recomputation(
+            Rel.project(rule.query(), values), rule.describe(), rule.isWhole());
+      }
+    }
+    return new Linear(root, "rows");
   }
 
   /** The same rows, by operators that need no state over the tables of inputs and stages. */
@@ -233,20 +253,21 @@ final class Staging {
   }
 
   private RelNode stage(Rule rule) {
-    State state = state(rule, name + "__" + (stages.size() + 1));
+    String table = name + "__" + (stages.size() + 1);
+    State state = state(rule, tables(table, table + "__changes", rule.query()));
     stages.add(new Stage(rule, state));
     return state.rows();
   }
 
-  private State state(Rule rule, String table) {
+  private State state(Rule rule, Tables tables) {
     RelNode query = rule.query();
-    Holding holding =
-        new Holding(
-            query.getCluster(),
-            new Tables(table, table + "__changes", Leaf.Named.numbered(Rel.width(query))),
-            Types.of(query),
-            rule.groups() ? ImmutableBitSet.of(rule.keys()) : null);
-    return new State(holdings.add(holding), rule.keys());
+    ImmutableBitSet key = rule.groups() ? ImmutableBitSet.of(rule.keys()) : null;
+    return new State(
+        holdings.add(new Holding(query.getCluster(), tables, Types.of(query), key)), rule.keys());
+  }
+
+  private static Tables tables(String rows, String changes, RelNode shape) {
+    return new Tables(rows, changes, Leaf.Named.numbered(Rel.width(shape)));
   }
 
   /** Whether it gives the same rows whenever it runs, so that removing a row undoes adding it. */

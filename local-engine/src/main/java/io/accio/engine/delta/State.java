@@ -7,6 +7,7 @@ import io.accio.algebra.Types;
 import io.accio.dialect.duckdb.DuckDbSyntax;
 import io.accio.types.SqlType;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -70,33 +71,46 @@ final class State {
     return Holding.leaf(wanted.getCluster(), from, holding.tables().columns(), types, 0);
   }
 
-  /** Notes the net of some changes as its own, without making them. */
-  Tally note(Statements statements, RelNode weighted) throws SQLException {
+  void change(Statements statements, RelNode weighted) throws SQLException {
     String changes = holding.tables().changes();
     long rows = statements.keep(changes, StoredSql.net(weighted, Tables.WEIGHT));
     if (rows == 0) {
-      return new Tally(0, 0, 0);
+      return;
     }
     List<Long> sums =
         statements.numbers(
-            "SELECT sum(greatest(%1$s, 0)), sum(greatest(-%1$s, 0)) FROM %2$s"
-                .formatted(Tables.WEIGHT, changes));
-    return new Tally(rows, sums.get(0), sums.get(1));
-  }
-
-  /** How many rows a table of changes has, and how many copies they add and remove. */
-  record Tally(long rows, long added, long removed) {}
-
-  void change(Statements statements, RelNode weighted) throws SQLException {
-    Tally tally = note(statements, weighted);
-    if (tally.removed > 0 && delete(statements) != tally.removed) {
+            "SELECT sum(%1$s), sum(abs(%1$s)) FROM %2$s".formatted(Tables.WEIGHT, changes));
+    long growth = sums.get(0);
+    long removed = (sums.get(1) - growth) / 2;
+    if (removed > 0 && delete(statements) != removed) {
       throw new SQLException("The changes of a view remove rows that " + table + " does not have.");
     }
-    if (tally.added > 0) {
-      insert(statements, StoredSql.copies(holding.tables().changes(), Tables.WEIGHT));
+    if (growth + removed > 0) {
+      insert(statements, StoredSql.copies(changes, Tables.WEIGHT));
     }
-    long rows = Math.max(0, holding.size().rows() + tally.added - tally.removed);
-    holding.resize(new Size(rows, tally.rows));
+    changed(rows, growth);
+  }
+
+  /** The same for all that {@link #near} has found, in fewer and simpler statements. */
+  void replace(Statements statements, Leaf.Local found, RelNode after) throws SQLException {
+    String changes = holding.tables().changes();
+    List<String> names = new ArrayList<>(holding.tables().columns());
+    names.add(Tables.WEIGHT);
+    long rows = statements.keep(changes, StoredSql.of(Weights.difference(found, after), names));
+    long removed = found.table().estimatedRows();
+    if (removed > 0) {
+      statements.run(
+          "DELETE FROM %s WHERE digest IN (SELECT %s FROM %s)"
+              .formatted(table, digest(StoredSql::column), found.table().from()));
+    }
+    if (rows > removed) {
+      insert(statements, "%s WHERE %s > 0".formatted(changes, Tables.WEIGHT));
+    }
+    changed(rows, rows - 2 * removed);
+  }
+
+  private void changed(long changes, long growth) {
+    holding.resize(new Size(Math.max(0, holding.size().rows() + growth), changes));
   }
 
   private long insert(Statements statements, String from) throws SQLException {

@@ -1,21 +1,36 @@
 package io.accio.engine.delta;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
-/**
- * Runs one view's statements, and keeps track of its temporary tables. None is prepared: DuckDB
- * plans a statement that reads a table anew each time, and so from the tables' present sizes.
- */
-final class Statements {
+/** Runs one view's statements, and keeps track of its temporary tables. */
+final class Statements implements AutoCloseable {
+  private static final int MOST_REMEMBERED = 200;
+
   private final Connection connection;
   private final Set<String> temporary = new LinkedHashSet<>();
+
+  /**
+   * A statement is prepared once it has come twice. That saves only its parsing: DuckDB plans it
+   * anew for each run, and so from the tables' present sizes.
+   */
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+  private final Set<String> seen = new HashSet<>();
+
+  private interface Reading<T> {
+    T from(Statement done) throws SQLException;
+  }
 
   Statements(Connection connection) {
     this.connection = connection;
@@ -23,23 +38,23 @@ final class Statements {
 
   /** Tells how many rows it has written. */
   long run(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-      return statement.getLargeUpdateCount();
-    }
+    return execute(sql, Statement::getLargeUpdateCount);
   }
 
   /** The one row of a query, with 0 for NULL. */
   List<Long> numbers(String query) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery(query)) {
-      row.next();
-      List<Long> numbers = new ArrayList<>();
-      for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
-        numbers.add(row.getLong(i));
-      }
-      return numbers;
-    }
+    return execute(
+        query,
+        done -> {
+          try (ResultSet row = done.getResultSet()) {
+            row.next();
+            List<Long> numbers = new ArrayList<>();
+            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+              numbers.add(row.getLong(i));
+            }
+            return numbers;
+          }
+        });
   }
 
   /** Makes or replaces a temporary table, and tells how many rows it has. */
@@ -72,5 +87,34 @@ final class Statements {
     for (String table : tables) {
       run("DROP TABLE " + table);
     }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    for (PreparedStatement statement : prepared.values()) {
+      statement.close();
+    }
+    prepared.clear();
+    seen.clear();
+  }
+
+  private <T> T execute(String sql, Reading<T> reading) throws SQLException {
+    if (seen.size() > MOST_REMEMBERED) {
+      close();
+    }
+    if (seen.add(sql)) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(sql);
+        return reading.from(statement);
+      }
+    }
+    PreparedStatement statement = prepared.get(sql);
+    // The driver closes one that fails.
+    if (statement == null || statement.isClosed()) {
+      statement = connection.prepareStatement(sql);
+      prepared.put(sql, statement);
+    }
+    statement.execute();
+    return reading.from(statement);
   }
 }

@@ -1,7 +1,7 @@
 package io.accio.engine.delta;
 
 /** What a rule works with while it follows one batch of changes. */
-record Step(Holdings holdings, Scratch scratch) {
+record Step(Statements statements, Holdings holdings, Scratch scratch) {
   Deltas deltas() {
     return new Deltas(this);
   }

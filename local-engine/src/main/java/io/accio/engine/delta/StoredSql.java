@@ -30,8 +30,12 @@ final class StoredSql {
   private StoredSql() {}
 
   static String of(RelNode relation) {
+    return of(relation, Leaf.Named.numbered(Rel.width(relation)));
+  }
+
+  static String of(RelNode relation, List<String> names) {
     try {
-      return WRITER.write(relation, Map.of(), Leaf.Named.numbered(Rel.width(relation))).sql();
+      return WRITER.write(relation, Map.of(), names).sql();
     } catch (Unwritable e) {
       throw new AccioException(
           ErrorCode.UNSUPPORTED, "Accio does not support " + e.getMessage() + ".", e);

@@ -227,7 +227,7 @@ class OperatorsTest {
 
   @Test
   void aRebuildGivesOnlyTheDifferences() throws SQLException {
-    Lab.View view = lab.view("SELECT g, count(*) FROM db.many GROUP BY g");
+    Lab.View view = lab.view("SELECT g, count(*) FROM db.many GROUP BY g HAVING count(*) > 1");
     lab.change("DELETE FROM many WHERE id = 1");
     lab.run("DROP TABLE " + view.name + "__1");
 
@@ -249,7 +249,7 @@ class OperatorsTest {
   void dropsItsOwnTablesAndNoOthers() throws SQLException {
     List<Lab.View> views = new ArrayList<>();
     for (int i = 0; i <= 10; i++) {
-      views.add(lab.view("SELECT DISTINCT k FROM db.a"));
+      views.add(lab.view("SELECT k FROM db.a LIMIT 1"));
     }
     lab.drop(views.get(1));
 
