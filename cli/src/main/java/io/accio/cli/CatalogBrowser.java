@@ -6,6 +6,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.parse.Name;
 import io.accio.engine.Accio;
+import io.accio.engine.RelationInfo;
 import io.accio.source.Source;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,15 @@ record CatalogBrowser(Accio accio) {
     return sourceNames().stream().map(accio.rewriter().sources()::get).toList();
   }
 
+  /** The materialized views and local tables. */
+  List<RelationInfo> relations() {
+    return accio.relations();
+  }
+
+  List<String> relationNames() {
+    return relations().stream().map(RelationInfo::name).toList();
+  }
+
   Source source(Name name) {
     return accio.rewriter().sources().get(only("source", name, sourceNames()));
   }
@@ -32,11 +42,16 @@ record CatalogBrowser(Accio accio) {
     return only("schema", name, source.schemas());
   }
 
-  /** The table of a name with two or three parts. */
   Shape table(List<Name> parts) {
-    if (parts.size() < 2 || parts.size() > 3) {
-      throw new AccioException(
-          ErrorCode.UNKNOWN_TABLE, "Name a table as source.table or source.schema.table.");
+    if (parts.size() > 3) {
+      throw new AccioException(ErrorCode.UNKNOWN_TABLE, "A name has at most three parts.");
+    }
+    if (parts.size() == 1) {
+      List<RelationInfo> relations = relations();
+      List<String> names = relations.stream().map(RelationInfo::name).toList();
+      RelationInfo relation =
+          relations.get(names.indexOf(only("source, view or local table", parts.get(0), names)));
+      return new Shape(relation.columns(), relation.primaryKey());
     }
     Source source = source(parts.get(0));
     String schema = parts.size() == 2 ? source.defaultSchema() : schema(source, parts.get(1));

@@ -43,7 +43,12 @@ record Listings(CatalogBrowser catalog) {
     List<Name> parts = DottedName.parts(argument);
     Name last = parts.get(parts.size() - 1);
     if (parts.size() == 1 && isPattern(last)) {
-      return ofEachSource(TABLE_HEADINGS, source -> tablesIn(source, source.defaultSchema(), last));
+      Listing remote =
+          ofEachSource(TABLE_HEADINGS, source -> tablesIn(source, source.defaultSchema(), last));
+      return new Listing(
+          TABLE_HEADINGS,
+          Stream.concat(remote.rows().stream(), relations(last)).toList(),
+          remote.failures());
     }
     if (parts.size() > 3) {
       throw new AccioException(ErrorCode.SYNTAX, "A name has at most three parts.");
@@ -61,8 +66,11 @@ record Listings(CatalogBrowser catalog) {
   Listing describe(String argument) {
     List<Name> parts = DottedName.parts(argument);
     Name last = parts.get(parts.size() - 1);
-    if (isPattern(last)
-        || (parts.size() == 1 && CatalogBrowser.names(last, catalog.sourceNames()))) {
+    boolean onlyASource =
+        parts.size() == 1
+            && CatalogBrowser.names(last, catalog.sourceNames())
+            && !CatalogBrowser.names(last, catalog.relationNames());
+    if (isPattern(last) || onlyASource) {
       return tables(argument);
     }
     try {
@@ -103,6 +111,19 @@ record Listings(CatalogBrowser catalog) {
       }
     }
     return new Listing(headings, rows, failures);
+  }
+
+  private Stream<List<String>> relations(Name pattern) {
+    Predicate<String> wanted = matching(pattern);
+    return catalog.relations().stream()
+        .filter(relation -> wanted.test(relation.name()))
+        .map(
+            relation ->
+                List.of(
+                    "",
+                    "",
+                    relation.name(),
+                    relation.isView() ? "materialized view" : "local table"));
   }
 
   private static List<List<String>> tablesIn(Source source, String schema, Name pattern) {

@@ -84,6 +84,7 @@ final class NameCompleter implements Completer {
     boolean tableExpected = BEFORE_TABLE.matcher(before).matches();
     if (path.isEmpty()) {
       offers.names(catalog.sourceNames(), ".");
+      offers.names(lookUp("relations", path, catalog::relationNames), "");
     } else if (CatalogBrowser.names(path.get(0), catalog.sourceNames())) {
       offerTables(path, offers);
     }

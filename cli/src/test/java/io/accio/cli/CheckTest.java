@@ -93,6 +93,20 @@ class CheckTest {
   }
 
   @Test
+  void saysWhatFollowingALogLacks() throws IOException {
+    Database owner = PostgresServer.shared().createDatabase();
+    owner.execute("CREATE ROLE follower LOGIN PASSWORD 'hunter2'");
+    Files.writeString(
+        folder.resolve("db.json"),
+        "{\"url\": \"%s\", \"changes\": \"log\"}".formatted(owner.as("follower", "hunter2").url()));
+
+    Run run = Run.of("check", "-c", folder.toString());
+
+    assertThat(run.out()).contains("problem", "REPLICATION").doesNotContain("hunter2");
+    assertThat(run.status()).isOne();
+  }
+
+  @Test
   void looksAtFiles() throws IOException {
     Database sqlite = Database.sqlite(folder.resolve("a.db"));
     sqlite.execute("CREATE TABLE t (k text PRIMARY KEY)");
