@@ -126,6 +126,21 @@ class RewriterTest {
   }
 
   @Test
+  void followsANameInAnotherCaseAsTablesComeAndGo() {
+    List<String> steps =
+        List.of(
+            "CREATE TABLE \"Mixed\" (a int)",
+            "CREATE TABLE mixed (b int)",
+            "DROP TABLE mixed, \"Mixed\"; CREATE TABLE \"MIXED\" (c int)");
+    for (int step = 0; step < steps.size(); step++) {
+      Shop.database().execute(steps.get(step));
+      assertThat(REWRITER.describe("SELECT %c FROM crm.mixed".formatted('a' + step)).columns())
+          .hasSize(1);
+    }
+    Shop.database().execute("DROP TABLE \"MIXED\"");
+  }
+
+  @Test
   void givesEachThreadTheSamePlan() {
     String sql =
         "SELECT c.name, sum(o.total) FROM crm.customer c JOIN shop.orders o ON o.customer = c.id WHERE c.country = %d GROUP BY 1";

@@ -197,6 +197,7 @@ public final class Source {
   /** Makes the next look-up of a table that has changed read the catalog again. */
   public void forget(Table table) {
     tables.invalidate(new TableName(table.schema(), table.name()));
+    listings.invalidate(table.schema());
   }
 
   /** Describes a query in the source's own SQL without running it. */

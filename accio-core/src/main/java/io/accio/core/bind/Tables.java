@@ -116,6 +116,12 @@ final class Tables {
   private Table search(Source source, List<Name> parts) {
     Name name = parts.get(parts.size() - 1);
     String schema = parts.size() == 2 ? source.defaultSchema() : schema(source, parts.get(1));
+    List<String> recent = name.among(source.recentTables(schema), Function.identity());
+    Optional<Table> known =
+        recent.size() == 1 ? source.table(schema, recent.get(0)) : Optional.empty();
+    if (known.isPresent()) {
+      return known.get();
+    }
     List<String> tables = source.tables(schema);
     String place = source.name() + (parts.size() == 2 ? "" : "." + schema);
     return only(name, tables)
