@@ -52,12 +52,12 @@ class StatementTest extends ShopTestBase {
   @Test
   void readsAFolderAndPassesOnItsWarnings(@TempDir Path folder) throws IOException, SQLException {
     Files.writeString(folder.resolve("crm.json"), "{\"url\": \"" + sources.crm().url() + "\"}");
-    Files.writeString(folder.resolve("local.json"), "{\"schema\": {\"t\": [\"a\"]}}");
+    Files.writeString(folder.resolve("shop.json.txt"), "{}");
     try (Connection other = DriverManager.getConnection("jdbc:accio:" + folder);
         Statement statement = other.createStatement()) {
       assertThat(lines(statement.executeQuery("SELECT count(*) FROM crm.customer")))
           .containsExactly("3");
-      assertThat(other.getWarnings().getMessage()).contains("cannot be queried");
+      assertThat(other.getWarnings().getMessage()).contains("is not read");
     }
   }
 

@@ -3,7 +3,7 @@ package io.accio.jdbc.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.accio.core.RewriteOptions;
-import io.accio.core.Rewriter;
+import io.accio.engine.Accio;
 import io.accio.transfer.Cancellation;
 import java.lang.reflect.Method;
 import java.sql.Array;
@@ -49,8 +49,8 @@ final class AccioConnection extends JdbcObject<Connection> {
     return url;
   }
 
-  Rewriter rewriter() {
-    return engine.accio().rewriter();
+  Accio accio() {
+    return engine.accio();
   }
 
   GuardedSession session() {

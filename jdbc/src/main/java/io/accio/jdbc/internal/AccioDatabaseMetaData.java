@@ -3,6 +3,7 @@ package io.accio.jdbc.internal;
 import io.accio.catalog.Column;
 import io.accio.catalog.Declarations;
 import io.accio.catalog.TableEntry;
+import io.accio.engine.RelationInfo;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.lang.reflect.Method;
@@ -31,7 +32,7 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
   AccioDatabaseMetaData(AccioConnection connection) {
     super(DatabaseMetaData.class);
     this.connection = connection;
-    this.search = new CatalogSearch(connection.rewriter().sources(), connection::warn);
+    this.search = new CatalogSearch(connection.accio(), connection::warn);
   }
 
   @Override
@@ -63,7 +64,7 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
 
   public ResultSet getCatalogs() {
     Listing listing = Listing.of("TABLE_CAT");
-    connection.rewriter().sources().names().forEach(listing::add);
+    connection.accio().rewriter().sources().names().forEach(listing::add);
     return listing.results();
   }
 
@@ -93,6 +94,14 @@ final class AccioDatabaseMetaData extends JdbcObject<DatabaseMetaData> {
     record Row(TableType type, @Nullable String catalog, @Nullable String schema, String name) {}
     NameFilter names = NameFilter.like(tablePattern);
     List<Row> rows = new ArrayList<>();
+    for (RelationInfo local : search.local(catalog, NameFilter.like(schemaPattern), names)) {
+      rows.add(
+          new Row(
+              local.isView() ? TableType.MATERIALIZED_VIEW : TableType.TABLE,
+              null,
+              null,
+              local.name()));
+    }
     for (CatalogSearch.Schema schema : search.schemas(catalog, NameFilter.like(schemaPattern))) {
       for (TableEntry table : schema.entries(names)) {
         rows.add(

@@ -84,7 +84,7 @@ class AccioStatement extends JdbcObject<Statement> {
       return expected == Expected.ROWS ? opened : (Object) true;
     }
     deadline.close();
-    updateCount = count(outcome);
+    updateCount = Batch.count(outcome);
     return switch (method) {
       case "execute" -> false;
       case "executeUpdate" -> getUpdateCount();
@@ -101,10 +101,6 @@ class AccioStatement extends JdbcObject<Statement> {
       throw closedFailure();
     }
     return current;
-  }
-
-  private static long count(Outcome outcome) {
-    return ((Outcome.Done) outcome).rows().orElse(0);
   }
 
   private ResultSet open(QueryResult result, Cancellation current, Deadline deadline)
@@ -172,13 +168,8 @@ class AccioStatement extends JdbcObject<Statement> {
 
   public long[] executeLargeBatch() throws SQLException {
     Cancellation current = start();
-    GuardedSession session = connection.session();
     try (Deadline deadline = connection.deadline(timeout, current)) {
-      return batch.run(
-          session,
-          entry ->
-              count(
-                  deadline.await(() -> session.execute(entry.sql(), entry.parameters(), current))));
+      return batch.run(connection.session(), deadline, current);
     }
   }
 

@@ -1,17 +1,18 @@
 package io.accio.jdbc.internal;
 
+import com.google.common.primitives.Longs;
 import io.accio.core.parse.Command;
+import io.accio.engine.Outcome;
+import io.accio.transfer.Cancellation;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Statements that give no rows, gathered to run together. */
 final class Batch {
-  record Entry(String sql, List<@Nullable Object> parameters) {}
+  private record Entry(String sql, List<@Nullable Object> parameters) {}
 
   private final List<Entry> entries = new ArrayList<>();
 
@@ -23,47 +24,40 @@ final class Batch {
     entries.clear();
   }
 
-  /**
-   * Runs and forgets the statements, up to the first that fails. Writes that would each commit are
-   * made one transaction, so that views are brought up to date once.
-   */
-  long[] run(GuardedSession session, ToLongFunction<Entry> update) throws BatchUpdateException {
-    long[] counts = new long[entries.size()];
-    boolean together = session.commitsEach() && onlyWrites();
-    int done = 0;
+  /** Runs and forgets the statements, up to the first that fails. */
+  long[] run(GuardedSession session, Deadline deadline, Cancellation cancellation)
+      throws BatchUpdateException {
+    List<Long> counts = new ArrayList<>();
     try {
-      if (together) {
-        session.begin();
+      if (repeatsOneWrite()) {
+        List<List<@Nullable Object>> runs = entries.stream().map(Entry::parameters).toList();
+        counts.addAll(
+            deadline.await(() -> session.executeBatch(entries.get(0).sql(), runs, cancellation)));
+      } else {
+        for (Entry entry : entries) {
+          counts.add(
+              count(
+                  deadline.await(
+                      () -> session.execute(entry.sql(), entry.parameters(), cancellation))));
+        }
       }
-      for (; done < counts.length; done++) {
-        counts[done] = update.applyAsLong(entries.get(done));
-      }
-      if (together) {
-        session.commit();
-      }
-      return counts;
+      return Longs.toArray(counts);
     } catch (RuntimeException e) {
       SQLException cause = Failures.translate(e);
-      String entry = done < counts.length ? " at its statement " + (done + 1) : "";
       throw new BatchUpdateException(
-          "The batch failed%s%s. %s"
-              .formatted(entry, together ? ", and is undone" : "", cause.getMessage()),
-          cause.getSQLState(),
-          0,
-          Arrays.copyOf(counts, together ? 0 : done),
-          cause);
+          cause.getMessage(), cause.getSQLState(), 0, Longs.toArray(counts), cause);
     } finally {
       entries.clear();
-      if (together) {
-        session.rollback();
-      }
     }
   }
 
-  private boolean onlyWrites() {
-    return entries.stream()
-        .map(Entry::sql)
-        .distinct()
-        .allMatch(sql -> Command.parse(sql).orElse(null) instanceof Command.Write);
+  /** The update count of a statement that gives no rows. */
+  static long count(Outcome outcome) {
+    return ((Outcome.Done) outcome).rows().orElse(0);
+  }
+
+  private boolean repeatsOneWrite() {
+    return entries.stream().map(Entry::sql).distinct().count() == 1
+        && Command.parse(entries.get(0).sql()).orElse(null) instanceof Command.Write;
   }
 }

@@ -3,6 +3,8 @@ package io.accio.jdbc.internal;
 import io.accio.catalog.TableEntry;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.engine.Accio;
+import io.accio.engine.RelationInfo;
 import io.accio.source.Source;
 import io.accio.source.Sources;
 import java.util.ArrayList;
@@ -12,7 +14,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds schemas and tables, and asks only the sources and reads only the tables that match. */
-record CatalogSearch(Sources sources, Consumer<String> warnings) {
+record CatalogSearch(Accio accio, Consumer<String> warnings) {
   record Schema(Source source, String name) {
     List<TableEntry> entries(NameFilter filter) {
       return source.entries(name).stream()
@@ -26,6 +28,7 @@ record CatalogSearch(Sources sources, Consumer<String> warnings) {
    * A source that is down fails a search in it alone, and leaves a search of all with a warning.
    */
   List<Schema> schemas(@Nullable String catalog, NameFilter filter) {
+    Sources sources = accio.rewriter().sources();
     List<Schema> found = new ArrayList<>();
     for (String name :
         sources.names().stream().filter(NameFilter.exactly(catalog)::accepts).toList()) {
@@ -45,10 +48,20 @@ record CatalogSearch(Sources sources, Consumer<String> warnings) {
     return found;
   }
 
+  /** Materialized views and local tables, which have neither a catalog nor a schema. */
+  List<RelationInfo> local(
+      @Nullable String catalog, NameFilter schemaFilter, NameFilter tableFilter) {
+    return NameFilter.exactly(catalog).accepts("") && schemaFilter.accepts("")
+        ? accio.relations().stream().filter(each -> tableFilter.accepts(each.name())).toList()
+        : List.of();
+  }
+
   /** Read afresh, as a tool asks again just when it thinks that something has changed. */
   List<FoundTable> tables(
       @Nullable String catalog, NameFilter schemaFilter, NameFilter tableFilter) {
     List<FoundTable> found = new ArrayList<>();
+    local(catalog, schemaFilter, tableFilter)
+        .forEach(each -> found.add(new FoundTable.Local(each)));
     for (Schema schema : schemas(catalog, schemaFilter)) {
       String only = tableFilter.only();
       List<String> names =

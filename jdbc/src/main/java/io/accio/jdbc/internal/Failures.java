@@ -5,6 +5,7 @@ import io.accio.config.ErrorCode;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
@@ -24,6 +25,7 @@ final class Failures {
     }
     return switch (state.substring(0, 2)) {
       case "21", "22" -> new SQLDataException(message, state, known);
+      case "23" -> new SQLIntegrityConstraintViolationException(message, state, known);
       case "40" -> new SQLTransactionRollbackException(message, state, known);
       case "42" -> new SQLSyntaxErrorException(message, state, known);
       default -> new SQLException(message, state, known);

@@ -4,6 +4,7 @@ import io.accio.catalog.Column;
 import io.accio.catalog.Declarations;
 import io.accio.catalog.Declarations.PrimaryKey;
 import io.accio.catalog.Table;
+import io.accio.engine.RelationInfo;
 import io.accio.source.Source;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -64,6 +65,39 @@ sealed interface FoundTable {
     public <T> Optional<T> declared(Question<T> question) {
       Declarations declarations = source.catalog().declarations();
       return Optional.of(source.query(connection -> question.ask(declarations, connection, table)));
+    }
+  }
+
+  /** A materialized view or a local table. */
+  record Local(RelationInfo relation) implements FoundTable {
+    @Override
+    public @Nullable String catalog() {
+      return null;
+    }
+
+    @Override
+    public @Nullable String schema() {
+      return null;
+    }
+
+    @Override
+    public String name() {
+      return relation.name();
+    }
+
+    @Override
+    public List<Column> columns() {
+      return relation.columns();
+    }
+
+    @Override
+    public PrimaryKey primaryKey() {
+      return new PrimaryKey(null, relation.primaryKey());
+    }
+
+    @Override
+    public <T> Optional<T> declared(Question<T> question) {
+      return Optional.empty();
     }
   }
 }

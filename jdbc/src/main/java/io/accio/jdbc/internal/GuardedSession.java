@@ -27,31 +27,17 @@ final class GuardedSession {
   }
 
   Outcome execute(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
-    if (readOnly && Command.parse(sql).filter(GuardedSession::changes).isPresent()) {
-      throw new AccioException(
-          ErrorCode.NOT_ALLOWED, "This connection is read-only. Call setReadOnly(false) first.");
-    }
-    return inTurn(
-        cancellation,
-        () -> {
-          if (!autoCommit) {
-            session.begin();
-          }
-          return session.execute(sql, parameters, cancellation);
-        });
+    return run(sql, cancellation, () -> session.execute(sql, parameters, cancellation));
+  }
+
+  /** Runs one INSERT, UPDATE or DELETE with each list of parameters, in one transaction. */
+  List<Long> executeBatch(
+      String sql, List<List<@Nullable Object>> runs, Cancellation cancellation) {
+    return run(sql, cancellation, () -> session.executeBatch(sql, runs, cancellation));
   }
 
   Description describe(String sql) {
     return inTurn(new Cancellation(), () -> session.describe(sql));
-  }
-
-  /** Whether each statement is now a transaction of its own. */
-  boolean commitsEach() {
-    return autoCommit && inTurn(new Cancellation(), () -> !session.inTransaction());
-  }
-
-  void begin() {
-    inTurn(session::begin);
   }
 
   void commit() {
@@ -89,6 +75,21 @@ final class GuardedSession {
     } finally {
       turn.unlock();
     }
+  }
+
+  private <T> T run(String sql, Cancellation cancellation, Supplier<T> statement) {
+    if (readOnly && Command.parse(sql).filter(GuardedSession::changes).isPresent()) {
+      throw new AccioException(
+          ErrorCode.NOT_ALLOWED, "This connection is read-only. Call setReadOnly(false) first.");
+    }
+    return inTurn(
+        cancellation,
+        () -> {
+          if (!autoCommit) {
+            session.begin();
+          }
+          return statement.get();
+        });
   }
 
   private static boolean changes(Command command) {

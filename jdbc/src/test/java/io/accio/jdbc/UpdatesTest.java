@@ -1,0 +1,188 @@
+package io.accio.jdbc;
+
+import static io.accio.jdbc.ShopTestBase.lines;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Local tables and materialized views through the driver. */
+@Timeout(60)
+class UpdatesTest {
+  private static final String INSERT = "INSERT INTO stock (id, n) VALUES (?, ?)";
+
+  private final AccioDataSource dataSource = new AccioDataSource();
+  private Connection connection;
+  private Statement statement;
+
+  @BeforeEach
+  void open() throws SQLException {
+    dataSource.addSource("unused", "jdbc:h2:mem:");
+    connection = dataSource.getConnection();
+    statement = connection.createStatement();
+    statement.execute("CREATE TABLE stock (id int PRIMARY KEY, n int NOT NULL, at timestamptz)");
+  }
+
+  @AfterEach
+  void close() throws SQLException {
+    connection.close();
+  }
+
+  @Test
+  void countsTheRowsThatAStatementChanges() throws SQLException {
+    assertThat(statement.executeUpdate("INSERT INTO stock (id, n) VALUES (1, 5), (2, 6)"))
+        .isEqualTo(2);
+    assertThat(statement.execute("UPDATE stock SET n = n + 1 WHERE id = 2")).isFalse();
+    assertThat(statement.getUpdateCount()).isOne();
+    assertThat(statement.getMoreResults()).isFalse();
+    assertThat(statement.getUpdateCount()).isEqualTo(-1);
+    try (PreparedStatement update = connection.prepareStatement("UPDATE stock SET at = ?")) {
+      assertThat(update.getMetaData()).isNull();
+      assertThat(update.getParameterMetaData().getParameterType(1))
+          .isEqualTo(Types.TIMESTAMP_WITH_TIMEZONE);
+      update.setTimestamp(1, Timestamp.valueOf("2024-01-01 10:00:00"));
+      assertThat(update.executeLargeUpdate()).isEqualTo(2);
+    }
+    assertThat(lines(statement.executeQuery("SELECT n, at FROM stock WHERE id = 2")))
+        .containsExactly("7|2024-01-01 15:00:00+00");
+  }
+
+  @Test
+  void refusesBeforeItRuns() throws SQLException {
+    String insert = "INSERT INTO stock (id, n) VALUES (1, 5)";
+    assertThatThrownBy(() -> statement.executeQuery(insert)).hasMessageContaining("executeUpdate");
+    assertThatThrownBy(() -> statement.executeUpdate("SELECT 1"))
+        .hasMessageContaining("executeQuery");
+    connection.setReadOnly(true);
+    assertThatThrownBy(() -> statement.execute(insert)).hasMessageContaining("read-only");
+    assertThat(ids(connection)).isEmpty();
+  }
+
+  @Test
+  void othersSeeOnlyWhatIsCommitted() throws SQLException {
+    try (Connection writer = dataSource.getConnection()) {
+      writer.setAutoCommit(false);
+      insert(writer, 1);
+      assertThat(ids(writer)).containsExactly("1");
+      assertThat(ids(connection)).isEmpty();
+      writer.commit();
+      insert(writer, 2);
+      writer.rollback();
+      insert(writer, 3);
+      writer.setAutoCommit(true);
+      writer.setAutoCommit(false);
+      insert(writer, 4);
+    }
+    insert(connection, 5);
+    assertThat(ids(connection)).containsExactly("1", "3", "5");
+  }
+
+  @Test
+  void aBatchOfOneStatementIsWholeOrUndone() throws SQLException {
+    assertThat(insert(connection, 1, 2)).containsExactly(1, 1);
+    BatchUpdateException failure =
+        catchThrowableOfType(BatchUpdateException.class, () -> insert(connection, 3, 1));
+
+    assertThat(failure.getUpdateCounts()).isEmpty();
+    assertThat(failure.getCause()).isInstanceOf(SQLIntegrityConstraintViolationException.class);
+    assertThat(ids(connection)).containsExactly("1", "2");
+  }
+
+  @Test
+  void aMixedBatchRunsUpToItsFailure() throws SQLException {
+    statement.addBatch("INSERT INTO stock (id, n) VALUES (1, 5), (2, 5)");
+    statement.addBatch("UPDATE stock SET n = NULL");
+    statement.addBatch("DELETE FROM stock");
+
+    assertThat(
+            catchThrowableOfType(BatchUpdateException.class, statement::executeBatch)
+                .getUpdateCounts())
+        .containsExactly(2);
+    assertThat(statement.executeBatch()).isEmpty();
+    assertThat(ids(connection)).containsExactly("1", "2");
+  }
+
+  @Test
+  void springRollsBackOnAFailure() throws SQLException {
+    JdbcTemplate jdbc = new JdbcTemplate(dataSource);
+    TransactionTemplate transaction =
+        new TransactionTemplate(new JdbcTransactionManager(dataSource));
+    jdbc.batchUpdate(INSERT, List.of(new Object[] {1, 5}, new Object[] {2, 5}));
+
+    assertThatThrownBy(
+            () ->
+                transaction.executeWithoutResult(
+                    status -> {
+                      jdbc.update("DELETE FROM stock WHERE id = ?", 1);
+                      jdbc.update(INSERT, 3, null);
+                    }))
+        .isInstanceOf(DataIntegrityViolationException.class);
+    assertThat(ids(connection)).containsExactly("1", "2");
+  }
+
+  @Test
+  void aSubscriptionGivesEachChangeAsItComes() throws SQLException {
+    statement.execute("CREATE MATERIALIZED VIEW held AS SELECT id FROM stock");
+    ResultSet changes = statement.executeQuery("SUBSCRIBE held");
+    for (int id : List.of(7, 8)) {
+      insert(connection, id);
+      assertThat(changes.next()).isTrue();
+      assertThat(List.of(changes.getInt("diff"), changes.getInt("id"))).containsExactly(1, id);
+    }
+
+    statement.setQueryTimeout(1);
+    assertThatThrownBy(() -> lines(statement.executeQuery("SUBSCRIBE held")))
+        .isInstanceOf(SQLTimeoutException.class);
+  }
+
+  @Test
+  void theMetaDataListsThemOutsideAnyCatalog() throws SQLException {
+    statement.execute("CREATE MATERIALIZED VIEW held AS SELECT id FROM stock");
+    DatabaseMetaData meta = connection.getMetaData();
+
+    assertThat(lines(meta.getTables("", "%", null, null), "TABLE_CAT", "TABLE_NAME", "TABLE_TYPE"))
+        .containsExactly("null|held|MATERIALIZED VIEW", "null|stock|TABLE");
+    assertThat(lines(meta.getTables("unused", null, "stock", null))).isEmpty();
+    assertThat(lines(meta.getColumns(null, null, "stock", null), "COLUMN_NAME", "IS_NULLABLE"))
+        .containsExactly("id|NO", "n|NO", "at|YES");
+    assertThat(lines(meta.getPrimaryKeys(null, null, "stock"), "COLUMN_NAME"))
+        .containsExactly("id");
+  }
+
+  private static int[] insert(Connection connection, int... ids) throws SQLException {
+    try (PreparedStatement insert = connection.prepareStatement(INSERT)) {
+      for (int id : ids) {
+        insert.setInt(1, id);
+        insert.setInt(2, 5);
+        insert.addBatch();
+      }
+      return insert.executeBatch();
+    }
+  }
+
+  private static List<String> ids(Connection connection) throws SQLException {
+    try (Statement query = connection.createStatement()) {
+      return lines(query.executeQuery("SELECT id FROM stock ORDER BY id"));
+    }
+  }
+}
