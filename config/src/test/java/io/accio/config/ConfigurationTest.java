@@ -210,6 +210,15 @@ class ConfigurationTest {
         .hasMessageNotContaining("secret");
   }
 
+  @Test
+  void storageStartsAtTheConfigurationFolder() throws IOException {
+    write("local.json", "{\"storage\": \"../kept\"}");
+    assertThat(read().local().storage()).isEqualTo(folder.resolveSibling("kept"));
+
+    write("local.json", "{\"storage\": \"~/kept\"}");
+    assertThatThrownBy(this::read).hasMessageContaining("storage must be the path of a folder");
+  }
+
   private SourceConfig source(String text) throws IOException {
     write("shop.json", text);
     return read().sources().get(0);

@@ -232,7 +232,10 @@ public final class QueryParser {
     } else if (OTHER_STATEMENTS.stream().anyMatch(tokens::sees)) {
       String statement = tokens.peek().text().toUpperCase(Locale.ROOT);
       throw tokens.error(
-          ErrorCode.UNSUPPORTED, statement + " is not supported: Accio runs queries only.");
+          ErrorCode.UNSUPPORTED,
+          statement
+              + " is not supported in this form or place. Accio runs queries, and changes only its"
+              + " own materialized views and local tables.");
     }
     tokens.expect("select");
     return Query.of(select(at));

@@ -25,6 +25,12 @@ public final class Replica extends StoredTable {
   /** Fewer rows than this cost too little to scan to be worth sorting. */
   private static final long FEW_ROWS = 250_000;
 
+  /** How many rows DuckDB keeps one pair of bounds for. */
+  private static final int ROW_GROUP = 122_880;
+
+  /** With how many row groups the keys of one may overlap, on average. */
+  private static final int FEW_OVERLAPS = 3;
+
   private static final String RESOLVED = "accio_resolved";
 
   private final SourceReplicas source;
@@ -159,8 +165,25 @@ public final class Replica extends StoredTable {
     return unsorted < FEW_ROWS || committed.key().isEmpty() ? 0 : (double) unsorted / (rows() + 1);
   }
 
+  /**
+   * Sorts it again, unless its rows have come in runs of keys, which prune as well as sorted ones.
+   */
   void sort(Epoch epoch) {
-    rewrite(epoch, "FROM " + table);
+    long overlaps =
+        epoch
+            .sql()
+            .number(
+                """
+                WITH bounds AS (
+                  SELECT min(%1$s) AS low, max(%1$s) AS high FROM %2$s GROUP BY rowid // %3$d)
+                SELECT count(*) // (SELECT count(*) FROM bounds)
+                FROM bounds a JOIN bounds b ON a.low < b.high AND b.low < a.high
+                """,
+                stored(definition.key().get(0)), table, ROW_GROUP);
+    if (overlaps > FEW_OVERLAPS) {
+      rewrite(epoch, "FROM " + table);
+    }
+    epoch.afterCommit(() -> unsorted = 0);
   }
 
   private void define(Epoch epoch, ReplicaDefinition next) {

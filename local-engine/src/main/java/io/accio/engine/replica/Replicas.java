@@ -15,6 +15,7 @@ import io.accio.transfer.Cancellation;
 import io.accio.transfer.feed.TableReader;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -85,6 +86,14 @@ public final class Replicas implements AutoCloseable {
     replicas.stream()
         .collect(groupingBy(replica -> replica.name().source(), toSet()))
         .forEach((name, own) -> source(name, null).refresh(own, tentative, stop));
+  }
+
+  /**
+   * Has later refreshes read these columns of a table again, if they were left out for a value that
+   * could not be read. It throws if there still is one.
+   */
+  public void readmit(TableName table, List<String> columns, Cancellation stop) {
+    source(table.source(), null).readmit(table, columns, stop);
   }
 
   /** Drops those of these sources that are no longer wanted, and what was made there for them. */

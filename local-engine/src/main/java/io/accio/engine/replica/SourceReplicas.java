@@ -11,6 +11,7 @@ import io.accio.engine.store.Store;
 import io.accio.engine.store.Turn;
 import io.accio.source.Source;
 import io.accio.transfer.Cancellation;
+import io.accio.transfer.Fetch;
 import io.accio.transfer.feed.ChangeLog;
 import io.accio.transfer.feed.TableReader;
 import java.time.Duration;
@@ -18,9 +19,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,16 @@ final class SourceReplicas {
   /** Demoted tables are left alone for this many times as long as they take to compare. */
   private static final int DEMOTED_REST = 10;
 
+  private record Discard() implements Fetch.Destination {
+    @Override
+    public void accept(ArrowRecordBatch batch) {
+      batch.close();
+    }
+
+    @Override
+    public void finish() {}
+  }
+
   private final Store store;
   private final TableReader reader;
   private final String name;
@@ -41,7 +52,7 @@ final class SourceReplicas {
   private final Chore upkeep;
   private final Turn turn = new Turn();
   private final Map<TableName, Replica> replicas = new ConcurrentHashMap<>();
-  private volatile Map<TableName, Set<String>> wanted = Map.of();
+  private final Wants wants = new Wants();
 
   /**
    * @param source null if the store knows it but the configuration does not
@@ -87,7 +98,7 @@ final class SourceReplicas {
 
   /** Says which columns of which tables are needed, for the next load to act on. */
   synchronized void want(Map<TableName, Set<String>> columns) {
-    wanted = Map.copyOf(columns);
+    wants.set(columns);
     columns.keySet().forEach(this::get);
   }
 
@@ -102,6 +113,19 @@ final class SourceReplicas {
     }
     if (following != null && asked.stream().anyMatch(Replica::isFollowed)) {
       following.catchUp(stop);
+    }
+  }
+
+  /** Takes back those of these columns that were set aside, or throws why they still must be. */
+  void readmit(TableName table, List<String> columns, Cancellation stop) {
+    List<String> aside = wants.setAside(table, columns);
+    if (source != null && !aside.isEmpty()) {
+      // Tried apart, as a failed copy would hold up the views that do not read them.
+      Fetch trial =
+          stop.interruptibly(
+              () -> reader.fetch(source, Replicas.describe(source, table), aside, new Discard()));
+      store.activity().run(stop, own -> reader.read(List.of(trial), own));
+      wants.readmit(table, aside);
     }
   }
 
@@ -162,7 +186,10 @@ final class SourceReplicas {
       } else if (source == null) {
         throw Survey.notConfigured(name);
       }
-      attempt(source, asked, tentative, failures, stop);
+      do {
+        failures.clear();
+        attempt(source, asked, tentative, failures, stop);
+      } while (wants.setAsideUnreadable(failures));
     } catch (RuntimeException e) {
       if (stop.reason() == null && !tentative) {
         all().stream()
@@ -192,7 +219,7 @@ final class SourceReplicas {
     if (following != null) {
       following.resume(all().stream().filter(Replica::isFollowed).toList(), stop);
     }
-    Survey survey = new Survey(from, following == null ? null : following.log(), wanted, stop);
+    Survey survey = new Survey(from, following == null ? null : following.log(), wants, stop);
     survey.examine(all().stream().filter(replica -> isDue(replica, asked)).toList());
     if (!survey.readings().isEmpty()) {
       survey.examine(all().stream().filter(replica -> !replica.isFollowed()).toList());
@@ -248,8 +275,7 @@ final class SourceReplicas {
   private boolean isKept(Replica replica) {
     return following != null
         && following.keeps(replica)
-        && Field.names(replica.committed().columns())
-            .containsAll(wanted.getOrDefault(replica.name(), Set.of()));
+        && Field.names(replica.committed().columns()).containsAll(wants.columns(replica.name()));
   }
 
   private void dropUnwanted(Cancellation stop) {
@@ -269,7 +295,7 @@ final class SourceReplicas {
   }
 
   private synchronized boolean forgetIfUnwanted(Replica replica) {
-    return !wanted.containsKey(replica.name()) && replicas.remove(replica.name(), replica);
+    return !wants.has(replica.name()) && replicas.remove(replica.name(), replica);
   }
 
   private void release(Cancellation stop) {
@@ -279,10 +305,11 @@ final class SourceReplicas {
   }
 
   private static void throwFirst(Map<Replica, AccioException> failures, Set<Replica> among) {
-    Optional<Replica> failed =
-        List.copyOf(among).stream().filter(failures::containsKey).findFirst();
-    if (failed.isPresent()) {
-      throw failed.map(failures::get).orElseThrow();
+    for (Replica replica : among) {
+      AccioException failure = failures.get(replica);
+      if (failure != null) {
+        throw failure;
+      }
     }
   }
 }

@@ -27,7 +27,7 @@ final class Survey {
 
   private final Source source;
   private final @Nullable ChangeLog log;
-  private final Map<TableName, Set<String>> wanted;
+  private final Wants wants;
   private final Cancellation stop;
   private final Set<Replica> seen = new HashSet<>();
   private final Map<Replica, FollowedTable> forms = new HashMap<>();
@@ -35,14 +35,10 @@ final class Survey {
   private final Map<Replica, AccioException> failures = new HashMap<>();
   private @Nullable AccioException outage;
 
-  Survey(
-      Source source,
-      @Nullable ChangeLog log,
-      Map<TableName, Set<String>> wanted,
-      Cancellation stop) {
+  Survey(Source source, @Nullable ChangeLog log, Wants wants, Cancellation stop) {
     this.source = source;
     this.log = log;
-    this.wanted = wanted;
+    this.wants = wants;
     this.stop = stop;
   }
 
@@ -119,7 +115,7 @@ final class Survey {
 
   /** Those that are wanted and exist: a view that reads one which has gone fails alone. */
   private List<Column> columns(Table table) {
-    Set<String> names = wanted.getOrDefault(TableName.of(table), Set.of());
+    Set<String> names = wants.columns(TableName.of(table));
     List<Column> columns =
         table.columns().stream().filter(column -> names.contains(column.name())).toList();
     if (!columns.isEmpty()) {

@@ -185,6 +185,7 @@ public final class Views {
         view.awaitCurrent(stop);
       }
     }
+    readmit(draft, stop);
     replicas.refresh(ownReplicas(draft), true, stop);
     store.write(
         stop,
@@ -230,9 +231,12 @@ public final class Views {
         return;
       }
       if (!view.fits()) {
+        readmit(view, stop);
         replicas.refresh(ownReplicas(view), false, stop);
       }
       if (!view.fits()) {
+        // This throws the reason if the refresh has had to leave a column out.
+        readmit(view, stop);
         throw changing();
       }
       view.retry(stop);
@@ -255,6 +259,13 @@ public final class Views {
     Compiled compiled = stop.interruptibly(() -> compiler.recompile(view.definition()));
     store.write(stop, epoch -> view.reattach(epoch, compiled, compiler));
     updateWants();
+  }
+
+  private void readmit(View view, Cancellation stop) {
+    view.definition()
+        .shape()
+        .reads()
+        .forEach(read -> replicas.readmit(read.table(), read.columns(), stop));
   }
 
   private static AccioException changing() {

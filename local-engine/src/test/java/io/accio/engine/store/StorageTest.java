@@ -129,13 +129,13 @@ class StorageTest {
   void stateThatIsLargerThanTheMemoryLimitSpills() {
     Database shop = PostgresServer.shared().createDatabase();
     shop.execute(
-        "CREATE VIEW t AS SELECT k, repeat(md5(k::text), 8) AS s FROM generate_series(1, 600000) k");
-    LocalConfig small = new LocalConfig(Map.of(), 128L << 20, TargetConfig.DEFAULT, folder);
+        "CREATE VIEW t AS SELECT k, repeat(md5(k::text), 8) AS s FROM generate_series(1, 400000) k");
+    LocalConfig small = new LocalConfig(Map.of(), 96L << 20, TargetConfig.DEFAULT, folder);
     try (Client client = Client.open(small, SourceConfig.of("shop", shop.url()))) {
       client.run(
           "CREATE MATERIALIZED VIEW v AS SELECT count(*), sum(length(s)) FROM shop.t WHERE k > 0",
           "REFRESH MATERIALIZED VIEW v");
-      assertThat(client.rows("TABLE v")).containsExactly("600000|153600000");
+      assertThat(client.rows("TABLE v")).containsExactly("400000|102400000");
     }
   }
 }

@@ -155,6 +155,22 @@ class ViewTest {
   }
 
   @Test
+  void aValueThatCannotBeReadFailsOnlyTheViewsOfItsColumn() {
+    CLIENT.run(
+        "CREATE MATERIALIZED VIEW total AS SELECT sum(total) FROM shop.orders",
+        "CREATE MATERIALIZED VIEW ids AS SELECT count(id) FROM shop.orders");
+    SHOP.execute("INSERT INTO orders VALUES (4, 1, 'NaN')");
+
+    CLIENT.fails("REFRESH MATERIALIZED VIEW total", ErrorCode.OUT_OF_RANGE);
+    CLIENT.fails("TABLE total", ErrorCode.NOT_CURRENT).hasMessageContaining("holds NaN");
+    assertThat(CLIENT.rows("TABLE ids")).containsExactly("4");
+
+    SHOP.execute("UPDATE orders SET total = 1 WHERE id = 4");
+    CLIENT.run("REFRESH MATERIALIZED VIEW total");
+    assertThat(CLIENT.rows("TABLE total")).containsExactly("36.00");
+  }
+
+  @Test
   void aViewThatCannotBeCreatedLeavesTheOthersAlone() {
     CLIENT.run("CREATE MATERIALIZED VIEW ids AS SELECT count(id) FROM shop.orders");
     SHOP.execute("UPDATE orders SET total = 'NaN' WHERE id = 1");

@@ -1,0 +1,62 @@
+package io.accio.engine.replica;
+
+import com.google.common.collect.Sets;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Which columns of a source's tables are to be copied. One that holds a value which cannot be read
+ * is set aside, so that it fails only the views that read it.
+ */
+final class Wants {
+  private Map<TableName, Set<String>> needed = Map.of();
+  private final Map<TableName, Set<String>> unreadable = new HashMap<>();
+
+  synchronized void set(Map<TableName, Set<String>> columns) {
+    needed = Map.copyOf(columns);
+    unreadable.forEach((table, aside) -> aside.retainAll(needed.getOrDefault(table, Set.of())));
+  }
+
+  synchronized boolean has(TableName table) {
+    return needed.containsKey(table);
+  }
+
+  synchronized Set<String> columns(TableName table) {
+    return Sets.difference(needed.getOrDefault(table, Set.of()), aside(table)).immutableCopy();
+  }
+
+  /** Sets aside the columns that these failures blame, and tells whether there were any. */
+  synchronized boolean setAsideUnreadable(Map<Replica, AccioException> failures) {
+    boolean any = false;
+    for (Map.Entry<Replica, AccioException> failure : failures.entrySet()) {
+      TableName table = failure.getKey().name();
+      for (String column : columns(table)) {
+        any |= blames(failure.getValue(), table, column) && aside(table).add(column);
+      }
+    }
+    return any;
+  }
+
+  /** Those of these columns that have been set aside. */
+  synchronized List<String> setAside(TableName table, List<String> columns) {
+    return columns.stream().filter(aside(table)::contains).toList();
+  }
+
+  synchronized void readmit(TableName table, List<String> columns) {
+    columns.forEach(aside(table)::remove);
+  }
+
+  private Set<String> aside(TableName table) {
+    return unreadable.computeIfAbsent(table, key -> new HashSet<>());
+  }
+
+  private static boolean blames(AccioException failure, TableName table, String column) {
+    return (failure.code() == ErrorCode.INVALID_VALUE || failure.code() == ErrorCode.OUT_OF_RANGE)
+        && failure.getMessage().contains(table.name() + "." + column + " holds ");
+  }
+}
