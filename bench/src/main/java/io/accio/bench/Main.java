@@ -22,7 +22,8 @@ import picocli.CommandLine.ScopeType;
       SoakCommand.class,
       FaultsCommand.class,
       StreamCommand.class,
-      DriverCommand.class
+      DriverCommand.class,
+      ViewsCommand.class
     })
 public final class Main {
   private Main() {}

@@ -13,13 +13,14 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Two PostgreSQL servers, kept in the cache. Each holds every table, so one load serves all
  * layouts: a layout only chooses which server a query reads a table from.
  */
 final class Sources implements AutoCloseable {
-  private static final String LOADED = "bench";
+  static final String LOADED = "bench";
 
   private final Workload workload;
   private final Path folder;
@@ -33,9 +34,14 @@ final class Sources implements AutoCloseable {
   }
 
   static Sources start(Workload workload, Path cache, PrintWriter progress) {
+    return start(workload, cache, ServerOptions.DEFAULT, progress);
+  }
+
+  static Sources start(Workload workload, Path cache, ServerOptions options, PrintWriter progress) {
     Sources sources = new Sources(workload, cache.resolve(workload.name()), progress);
     try {
-      List.of(Layout.FIRST_SOURCE, Layout.SECOND_SOURCE).forEach(sources::startServer);
+      List.of(Layout.FIRST_SOURCE, Layout.SECOND_SOURCE)
+          .forEach(name -> sources.startServer(name, options));
       return sources;
     } catch (RuntimeException e) {
       sources.close();
@@ -46,6 +52,10 @@ final class Sources implements AutoCloseable {
   /** The first server's database, which like the second's holds everything. */
   Database whole() {
     return servers.values().iterator().next().database(LOADED);
+  }
+
+  PostgresServer server(String source) {
+    return Objects.requireNonNull(servers.get(source));
   }
 
   List<Answer> answers(List<Query> queries) throws IOException {
@@ -70,9 +80,8 @@ final class Sources implements AutoCloseable {
     servers.values().forEach(PostgresServer::close);
   }
 
-  private void startServer(String name) {
-    PostgresServer server =
-        PostgresServer.start(ServerOptions.DEFAULT.keptIn(folder.resolve(name)));
+  private void startServer(String name, ServerOptions options) {
+    PostgresServer server = PostgresServer.start(options.keptIn(folder.resolve(name)));
     servers.put(name, server);
     Database admin = server.database("postgres");
     if (admin.query("SELECT 1 FROM pg_database WHERE datname = '" + LOADED + "'").isEmpty()) {

@@ -54,6 +54,13 @@ class HarnessTest {
   }
 
   @Test
+  void viewsTimesTransactionsAndChecksTheViews() throws IOException {
+    JsonNode report = report("views --scale 0.01 --transactions 2 --runs 1 --changes 3000");
+
+    assertThat(report.findValues("median")).hasSize(3).allMatch(time -> time.asDouble() > 0);
+  }
+
+  @Test
   void unknownQueryIsRefusedBeforeAnyServerStarts() {
     assertThat(run("tpch --queries 23")).isEqualTo(1);
     assertThat(printed.toString()).startsWith("There is no query 23 among [q1, ").hasLineCount(1);

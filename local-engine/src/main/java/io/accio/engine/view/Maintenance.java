@@ -91,6 +91,14 @@ final class Maintenance {
                     input -> new Size(relation(input).rows(), epoch.changedRows(relation(input)))));
   }
 
+  void close() {
+    run(
+        () -> {
+          maintainer.close();
+          return 0;
+        });
+  }
+
   private static boolean fits(ViewInput input, Relation relation) {
     return relation.columns().containsAll(Field.of(input.columns()));
   }

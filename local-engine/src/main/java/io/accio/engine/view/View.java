@@ -163,6 +163,7 @@ public final class View implements NamedRelation {
     dropped = true;
     epoch.onRollback(() -> dropped = false);
     epoch.afterCommit(mending::end);
+    epoch.afterCommit(() -> maintenance().ifPresent(Maintenance::close));
   }
 
   ViewDefinition definition() {
@@ -335,6 +336,7 @@ public final class View implements NamedRelation {
     Maintenance next = new Maintenance(epoch, table(), compiled.query(), compiler::relation);
     maintenance = next;
     epoch.onRollback(() -> maintenance = previous);
+    epoch.afterCommit(() -> Optional.ofNullable(previous).ifPresent(Maintenance::close));
     return next;
   }
 
