@@ -66,10 +66,7 @@ final class CheckCommand implements Callable<Integer> {
     Writer out = invocation.out();
     out.append(TerminalText.line(source)).append('\n');
     for (Finding finding : findings) {
-      String label =
-          finding.severity() == Severity.NOTE
-              ? "  ok"
-              : "  " + finding.severity().name().toLowerCase(Locale.ROOT);
+      String label = "  " + finding.severity().name().toLowerCase(Locale.ROOT);
       String text = TerminalText.lines(finding.what() + "\n" + finding.remedy()).strip();
       out.append(label).append(text.indent(LABEL_WIDTH).substring(label.length()));
     }
