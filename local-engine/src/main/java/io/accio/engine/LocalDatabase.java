@@ -88,8 +88,6 @@ public final class LocalDatabase implements AutoCloseable {
     settings.setProperty("disable_database_invalidation", "true");
     // A batch of large values may pass 2 GB.
     settings.setProperty("arrow_large_buffer_size", "true");
-    // Random updates thin all row groups alike, and merging them at once would double the file.
-    settings.setProperty("max_vacuum_tasks", "2");
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
     if (config.memoryLimit() != null) {

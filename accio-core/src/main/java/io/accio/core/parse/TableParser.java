@@ -71,10 +71,19 @@ final class TableParser {
         primaryKey.add(name);
       } else if (tokens.accept("default")) {
         defaultValue = queries.expressions().expression(ExpressionParser.Level.OTHER);
+        requireSelfContained(defaultValue);
       } else if (!tokens.accept("null")) {
         return new ColumnDefinition(name, type, notNull, defaultValue);
       }
     }
+  }
+
+  private void requireSelfContained(Expression value) {
+    if (value instanceof Expression.Subquery || value instanceof Expression.Parameter) {
+      throw text.error(
+          ErrorCode.UNSUPPORTED, value.at(), "A DEFAULT cannot hold a sub-query or a parameter.");
+    }
+    value.children().forEach(this::requireSelfContained);
   }
 
   private boolean acceptPrimaryKey() {

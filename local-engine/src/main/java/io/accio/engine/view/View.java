@@ -282,7 +282,7 @@ public final class View implements NamedRelation {
     boolean whole = stale || inputs.stream().anyMatch(epoch::unsettles);
     try {
       update(epoch, current, whole);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       epoch.checkCancelled();
       // A delta can fail where the query does not, by pairing a new row with a deleted one.
       error = whole ? Activity.explain(e) : null;

@@ -32,8 +32,7 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
 
   /** For a new view, whose first columns may be given other names. */
   Compiled compile(String sql, List<String> names) {
-    CompiledView query =
-        CompiledView.compile(sql, sources, new Scope(List.copyOf(namespace.all()), List.of()));
+    CompiledView query = compile(sql, new Scope(List.copyOf(namespace.all()), List.of()));
     if (names.size() > query.columns().size()) {
       throw new AccioException(
           ErrorCode.SYNTAX,
@@ -49,7 +48,7 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
   Compiled recompile(ViewDefinition view) {
     Shape old = view.shape();
     Scope scope = new Scope(old.relations().stream().map(namespace::get).toList(), old.reads());
-    CompiledView query = CompiledView.compile(view.sql(), sources, scope);
+    CompiledView query = compile(view.sql(), scope);
     if (query.columns().size() != old.columns().size()) {
       throw outgrown("Its query no longer gives the same columns");
     }
@@ -76,6 +75,14 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
     return input instanceof ViewInput.OfSource read
         ? replicas.get(TableName.of(read.table()))
         : namespace.exactly(((ViewInput.OfLocal) input).table().simpleName()).orElseThrow();
+  }
+
+  private CompiledView compile(String sql, Scope scope) {
+    try {
+      return CompiledView.compile(sql, sources, scope);
+    } catch (StackOverflowError e) {
+      throw new AccioException(ErrorCode.TOO_LARGE, "The query is nested too deeply to plan.");
+    }
   }
 
   private Shape shape(CompiledView query, List<String> names) {

@@ -98,6 +98,7 @@ class OwnTableTest {
     CLIENT.fails("CREATE TABLE t (k serial)", ErrorCode.UNSUPPORTED).hasMessageContaining("SERIAL");
     CLIENT.fails("CREATE TABLE t (k int, \"K\" int)", ErrorCode.DUPLICATE_NAME);
     CLIENT.fails("CREATE TABLE t (k int DEFAULT 'x')", ErrorCode.INVALID_VALUE);
+    CLIENT.fails("CREATE TABLE t (k int DEFAULT 1 + ?)", ErrorCode.UNSUPPORTED);
     CLIENT.fails("INSERT INTO t VALUES (1) ON CONFLICT DO NOTHING", ErrorCode.UNSUPPORTED);
     CLIENT.run("CREATE TABLE t (k int)", "CREATE TABLE IF NOT EXISTS t (other text)");
     CLIENT.fails("CREATE TABLE t (k int)", ErrorCode.DUPLICATE_NAME);

@@ -208,6 +208,26 @@ class ViewTest {
   }
 
   @Test
+  void namesAndValuesStayText() {
+    String odd = "\"a'; %s {0} \"\"ü\n--\"";
+    SHOP.execute("ALTER TABLE notes ADD %s text, ADD \"X\" int, ADD rowid int".formatted(odd));
+    CLIENT.run(
+        "CREATE TABLE %1$s (%1$s text PRIMARY KEY, rowid int)".formatted(odd),
+        "INSERT INTO %s VALUES ($$'; %%s {0}$$, 1)".formatted(odd),
+        "CREATE MATERIALIZED VIEW v AS SELECT %1$s, x, \"X\" AS y, n.rowid FROM %1$s JOIN shop.notes n USING (%1$s)"
+            .formatted(odd));
+    SHOP.execute("INSERT INTO notes VALUES (1, NULL, $$'; %s {0}$$, 2, 3)");
+
+    CLIENT.run("REFRESH MATERIALIZED VIEW v");
+
+    assertThat(CLIENT.rows("TABLE v")).containsExactly("'; %s {0}|1|2|3");
+    assertThat(CLIENT.rows("SELECT " + odd + " FROM v")).containsExactly("'; %s {0}");
+    assertThat(CLIENT.status("v", "definition")).contains(odd);
+    assertThat(CLIENT.run("UPDATE %s SET rowid = 5".formatted(odd))).isEqualTo("UPDATE 1");
+    CLIENT.run("DROP TABLE " + odd + " CASCADE");
+  }
+
+  @Test
   void usersAreToldHowEachViewIsKept() {
     CLIENT.run("CREATE MATERIALIZED VIEW v AS SELECT id, 'it''s' AS s FROM shop.orders");
 
