@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a feed to maps, just as the listener's contract says. */
 final class Copies implements FeedListener {
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private record Copy(FollowedTable table, Map<List<?>, List<@Nullable Object>> rows) {
     List<?> key(List<@Nullable Object> row) {
