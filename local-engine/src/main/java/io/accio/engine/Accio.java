@@ -103,9 +103,12 @@ public final class Accio implements AutoCloseable {
     return queries(options, cancellation).explain(sql, parameters);
   }
 
-  /** The materialized views and local tables, in the order of their names. */
+  /**
+   * The materialized views and local tables, in the order of their names. There are none while
+   * another process holds the store, so that tools can still list the sources' tables.
+   */
   public List<RelationInfo> relations() {
-    return storage.ifPresent().stream()
+    return storage.ifAvailable().stream()
         .flatMap(open -> open.namespace().all().stream())
         .map(RelationInfo::of)
         .toList();

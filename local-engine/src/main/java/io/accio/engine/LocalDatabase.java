@@ -25,7 +25,7 @@ public final class LocalDatabase implements AutoCloseable {
   private @Nullable DuckDBConnection root;
   private boolean closed;
 
-  LocalDatabase(LocalConfig config) {
+  public LocalDatabase(LocalConfig config) {
     this.config = config;
   }
 

@@ -66,6 +66,18 @@ final class Storage implements AutoCloseable {
                     : Optional.empty());
   }
 
+  /** Likewise, but passes over one that another process holds. */
+  Optional<Holdings> ifAvailable() {
+    try {
+      return ifPresent();
+    } catch (AccioException e) {
+      if (e.code() != ErrorCode.IN_USE) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
   /** The store, which must exist if it is to hold what a statement names. */
   Holdings holding(Name name) {
     return ifPresent().orElseThrow(() -> Namespace.unknown(name, List.of()));

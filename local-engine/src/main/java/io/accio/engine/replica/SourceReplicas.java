@@ -221,8 +221,12 @@ final class SourceReplicas {
     }
     Survey survey = new Survey(from, following == null ? null : following.log(), wants, stop);
     survey.examine(all().stream().filter(replica -> isDue(replica, asked)).toList());
+    List<Replica> compared = all().stream().filter(replica -> !replica.isFollowed()).toList();
+    if (compared.stream().anyMatch(replica -> replica.problem() == null)) {
+      excludeStillFailing(from, survey, stop);
+    }
     if (!survey.readings().isEmpty()) {
-      survey.examine(all().stream().filter(replica -> !replica.isFollowed()).toList());
+      survey.examine(compared);
     }
     failures.putAll(survey.failures());
     if (following != null) {
@@ -250,6 +254,17 @@ final class SourceReplicas {
                   .filter(replica -> !replica.isFollowed() || following == null)
                   .forEach(replica -> replica.lose(epoch));
             });
+      }
+    }
+  }
+
+  /** Tries alone those that failed last time, or each new attempt would read all the others. */
+  private void excludeStillFailing(Source from, Survey survey, Cancellation stop) {
+    try (Comparison trial = new Comparison(store, reader, from)) {
+      for (Comparison.Reading reading : List.copyOf(survey.readings())) {
+        if (reading.replica().problem() != null) {
+          trial.read(List.of(reading), stop).values().forEach(why -> survey.exclude(reading, why));
+        }
       }
     }
   }

@@ -61,6 +61,11 @@ final class Survey {
     }
   }
 
+  void exclude(Reading reading, AccioException why) {
+    readings.remove(reading);
+    failures.put(reading.replica(), why);
+  }
+
   Map<Replica, FollowedTable> forms() {
     return forms;
   }

@@ -22,7 +22,7 @@ class ViewTest {
   @BeforeEach
   void createTables() {
     SHOP.execute(
-        "DROP TABLE IF EXISTS orders, notes",
+        "DROP TABLE IF EXISTS orders, notes CASCADE",
         "CREATE TABLE orders (id int PRIMARY KEY, customer int, total numeric(8,2))",
         "INSERT INTO orders VALUES (1, 1, 10), (2, 1, 20), (3, 2, 5)",
         "CREATE TABLE notes (x float8, i interval)");
@@ -152,6 +152,24 @@ class ViewTest {
     SHOP.execute("ALTER TABLE orders ALTER total TYPE numeric(8,2) USING 7");
     CLIENT.run("REFRESH MATERIALIZED VIEW totals");
     assertThat(CLIENT.rows("TABLE totals")).containsExactly("7.00", "7.00");
+  }
+
+  @Test
+  void aTableThatKeepsFailingIsTriedAgainWithoutTheOthers() {
+    SHOP.execute("CREATE VIEW inverse AS SELECT 1 / x AS y FROM notes");
+    CLIENT.run(
+        "CREATE MATERIALIZED VIEW failing AS TABLE shop.inverse",
+        "CREATE MATERIALIZED VIEW ids AS SELECT count(id) FROM shop.orders");
+    SHOP.execute("INSERT INTO notes VALUES (0)", "DELETE FROM orders WHERE id = 1");
+    CLIENT.run("REFRESH MATERIALIZED VIEW ids");
+    SHOP.execute("DELETE FROM orders");
+
+    CLIENT.fails("REFRESH MATERIALIZED VIEW failing", ErrorCode.DIVISION_BY_ZERO);
+    assertThat(CLIENT.rows("TABLE ids")).containsExactly("2");
+
+    SHOP.execute("UPDATE notes SET x = 2");
+    CLIENT.run("REFRESH MATERIALIZED VIEW failing");
+    assertThat(CLIENT.rows("SELECT * FROM failing, ids")).containsExactly("0.5|0");
   }
 
   @Test
