@@ -76,7 +76,8 @@ final class Canceller {
   /** Gives requests a moment to arrive, as the process may be about to end. */
   void close() {
     threads.shutdown();
-    Uninterruptibles.awaitTerminationUninterruptibly(
-        threads, WAIT_AT_CLOSE.toMillis(), MILLISECONDS);
+    var unused =
+        Uninterruptibles.awaitTerminationUninterruptibly(
+            threads, WAIT_AT_CLOSE.toMillis(), MILLISECONDS);
   }
 }
