@@ -2,6 +2,7 @@ package io.accio.core;
 
 import io.accio.config.LocalConfig;
 import io.accio.core.bind.BoundQuery;
+import io.accio.core.place.FirstRows;
 import io.accio.core.place.Placements;
 import io.accio.core.place.Placements.Placement;
 import io.accio.core.place.QueryPlacer;
@@ -13,6 +14,7 @@ import io.accio.core.simplify.GrandTotals;
 import io.accio.core.simplify.Probes;
 import io.accio.source.Sources;
 import io.accio.target.LocalTables;
+import java.util.Optional;
 
 /** The steps from a bound query to its plan. */
 final class Planner {
@@ -26,20 +28,43 @@ final class Planner {
 
   RewritePlan plan(BoundQuery query, RewriteOptions options, LocalTables local) {
     Placement placed = placements.of(query, options, each -> place(each, options));
-    return new PlanWriter(options, local)
-        .write(placed.query(), placed.reasons(), query.localTables());
+    RewritePlan plan =
+        new PlanWriter(options, local).write(placed.query(), placed.reasons(), query.localTables());
+    return shortcut(plan, query, options, local).map(plan::with).orElse(plan);
+  }
+
+  private Optional<Shortcut> shortcut(
+      RewritePlan plan, BoundQuery query, RewriteOptions options, LocalTables local) {
+    if (!options.allows(Optimization.EARLY_LIMITS)
+        || !FirstRows.mayPay(query.root(), plan.fetchedRows())) {
+      return Optional.empty();
+    }
+    BoundQuery simplified = simplify(prepare(query), options);
+    return FirstRows.of(simplified, sites)
+        .map(
+            first ->
+                new Shortcut(
+                    plan(first.query(), options.without(Optimization.EARLY_LIMITS), local),
+                    first.limit()))
+        .filter(shortcut -> FirstRows.pays(shortcut.plan().fetchedRows(), plan.fetchedRows()));
   }
 
   private Placement place(BoundQuery query, RewriteOptions options) {
-    BoundQuery written =
-        query.map(Probes::empty).map(GrandTotals::separate).map(ColumnPruner::prune);
+    BoundQuery written = prepare(query);
+    QueryPlacer placer = new QueryPlacer(sites, options);
+    BoundQuery placed = placer.place(simplify(written, options), written);
+    return new Placement(placed, placer.reasons());
+  }
+
+  private static BoundQuery prepare(BoundQuery query) {
+    return query.map(Probes::empty).map(GrandTotals::separate).map(ColumnPruner::prune);
+  }
+
+  private static BoundQuery simplify(BoundQuery written, RewriteOptions options) {
     BoundQuery decorrelated =
         options.allows(Optimization.DECORRELATION)
             ? written.map(Decorrelator::decorrelate)
             : written;
-    BoundQuery simplified = decorrelated.map(FilterPusher::push).map(ColumnPruner::prune);
-    QueryPlacer placer = new QueryPlacer(sites, options);
-    BoundQuery placed = placer.place(simplified, written);
-    return new Placement(placed, placer.reasons());
+    return decorrelated.map(FilterPusher::push).map(ColumnPruner::prune);
   }
 }

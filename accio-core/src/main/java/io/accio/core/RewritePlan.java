@@ -3,6 +3,7 @@ package io.accio.core;
 import io.accio.target.LocalTable;
 import io.accio.target.Target;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A query rewritten as plain SQL for each source and for the engine that finishes it.
@@ -11,17 +12,37 @@ import java.util.List;
  * @param columns the answer's columns, named as PostgreSQL names them; they match the columns of
  *     the local query by position
  * @param localTables the tables of the target's own that the query names, as the planner saw them
+ * @param shortcut can be ignored; only speed is lost
  */
 public record RewritePlan(
     Target target,
     List<Pushdown> pushdowns,
     LocalQuery local,
     List<PlanColumn> columns,
-    List<LocalTable> localTables) {
+    List<LocalTable> localTables,
+    Optional<Shortcut> shortcut) {
   public RewritePlan {
     pushdowns = List.copyOf(pushdowns);
     columns = List.copyOf(columns);
     localTables = List.copyOf(localTables);
+  }
+
+  public RewritePlan(
+      Target target,
+      List<Pushdown> pushdowns,
+      LocalQuery local,
+      List<PlanColumn> columns,
+      List<LocalTable> localTables) {
+    this(target, pushdowns, local, columns, localTables, Optional.empty());
+  }
+
+  RewritePlan with(Shortcut cheaper) {
+    return new RewritePlan(target, pushdowns, local, columns, localTables, Optional.of(cheaper));
+  }
+
+  /** The estimate of the rows that all pushdowns give. */
+  double fetchedRows() {
+    return pushdowns.stream().mapToDouble(Pushdown::estimatedRows).sum();
   }
 
   /** The plan as SQL with comments, for people to read. */

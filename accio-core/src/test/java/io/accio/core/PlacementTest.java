@@ -221,7 +221,9 @@ class PlacementTest {
     assertThat(plan(sql.formatted("avg(total)")).pushdowns())
         .hasSize(2)
         .allMatch(pushdown -> pushdown.sql().contains("GROUP BY"));
-    assertThat(plan("SELECT customer FROM crm.orders UNION SELECT id FROM shop.orders").pushdowns())
+    assertThat(
+            plan("SELECT customer::text FROM crm.orders UNION SELECT id::text FROM shop.orders")
+                .pushdowns())
         .map(pushdown -> pushdown.sql().matches("(?s).*(GROUP BY|DISTINCT).*"))
         .containsExactly(true, false);
     RewriteOptions off = RewriteOptions.DEFAULT.without(Optimization.PARTIAL_AGGREGATES);

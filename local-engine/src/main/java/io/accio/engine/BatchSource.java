@@ -9,6 +9,11 @@ public interface BatchSource extends AutoCloseable {
   /** Waits until it is ready to be read, or throws what keeps it from that. */
   void start();
 
+  /** The rows that it has at hand once it has started, which may be fewer than it will give. */
+  default int rowsReady() {
+    return 0;
+  }
+
   /** Waits for the next batch and hands it over; null at the end. */
   @Nullable ArrowRecordBatch next();
 

@@ -52,6 +52,11 @@ final class Execution implements BatchSource {
   }
 
   @Override
+  public synchronized int rowsReady() {
+    return first == null ? 0 : first.getLength();
+  }
+
+  @Override
   public synchronized @Nullable ArrowRecordBatch next() {
     if (whole) {
       return null;

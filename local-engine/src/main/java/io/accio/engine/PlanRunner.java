@@ -4,6 +4,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.core.RewritePlan;
+import io.accio.core.Shortcut;
 import io.accio.source.Sources;
 import io.accio.transfer.ArrowMemory;
 import io.accio.transfer.Cancellation;
@@ -34,6 +35,18 @@ final class PlanRunner implements AutoCloseable {
 
   /** Returns once the first rows are ready. */
   QueryResult run(RewritePlan plan, Duration planning, Cancellation cancellation) {
+    if (plan.shortcut().isPresent()) {
+      Shortcut shortcut = plan.shortcut().get();
+      StreamedResult trial = execute(shortcut.plan(), planning, cancellation);
+      if (trial.rowsReady() >= shortcut.rows()) {
+        return trial;
+      }
+      trial.close();
+    }
+    return execute(plan, planning, cancellation);
+  }
+
+  private StreamedResult execute(RewritePlan plan, Duration planning, Cancellation cancellation) {
     return stream(
         plan,
         planning,
@@ -42,7 +55,7 @@ final class PlanRunner implements AutoCloseable {
   }
 
   /** Makes a result of a source of batches with the plan's columns, once that has started. */
-  QueryResult stream(
+  StreamedResult stream(
       RewritePlan plan,
       Duration planning,
       Cancellation cancellation,

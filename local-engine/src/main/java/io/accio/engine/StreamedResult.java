@@ -43,6 +43,10 @@ final class StreamedResult implements QueryResult {
     this.batches = new Batches(allocator);
   }
 
+  int rowsReady() {
+    return source.rowsReady();
+  }
+
   @Override
   public List<PlanColumn> columns() {
     return plan.columns();

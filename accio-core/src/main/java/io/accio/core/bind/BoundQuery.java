@@ -32,6 +32,10 @@ public record BoundQuery(
     return new BoundQuery(change.apply(root), changed, columnNames, parameterTypes, readsClock);
   }
 
+  public BoundQuery withRoot(RelNode other) {
+    return new BoundQuery(other, shared, columnNames, parameterTypes, readsClock);
+  }
+
   /** The target's own tables that it reads. */
   public List<LocalTable> localTables() {
     return operators().stream()
