@@ -25,6 +25,11 @@ public interface Catalog {
 
   Optional<Table> table(Connection connection, String schema, String name) throws SQLException;
 
+  /** Whether {@link #table} would still give this description. Every query asks it. */
+  default boolean isUnchanged(Connection connection, Table table) throws SQLException {
+    return table(connection, table.schema(), table.name()).equals(Optional.of(table));
+  }
+
   /** The keys and indexes of its tables. */
   Declarations declarations();
 

@@ -127,10 +127,7 @@ final class SourceReading {
       throws SQLException {
     for (Table table : tables) {
       if (table.form() != Table.Form.NATIVE_QUERY
-          && !source
-              .catalog()
-              .table(connection, table.schema(), table.name())
-              .equals(Optional.of(table))) {
+          && !source.catalog().isUnchanged(connection, table)) {
         throw new TablesChangedException(List.of(table));
       }
     }

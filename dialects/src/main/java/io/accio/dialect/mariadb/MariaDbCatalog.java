@@ -19,7 +19,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads {@code information_schema}. A schema is what MariaDB calls a database. */
-record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
+record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitions)
+    implements Catalog {
   /** The only collations that compare by code point and count trailing spaces. */
   static final String MARIADB_COLLATION = "utf8mb4_nopad_bin";
 
@@ -113,6 +114,12 @@ record MariaDbCatalog(String source, Syntax syntax) implements Catalog {
             schema,
             name,
             name));
+  }
+
+  @Override
+  public boolean isUnchanged(Connection connection, Table table) throws SQLException {
+    return definitions.isUnchanged(
+        connection, table, each -> Catalog.super.isUnchanged(connection, each));
   }
 
   /** Names are kept in three-byte UTF-8, and comparing one with a longer character is an error. */

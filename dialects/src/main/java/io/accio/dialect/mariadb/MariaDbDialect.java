@@ -98,7 +98,7 @@ public class MariaDbDialect implements Dialect {
 
   @Override
   public Catalog catalog(SourceConfig config) {
-    return new MariaDbCatalog(config.name(), SYNTAX);
+    return new MariaDbCatalog(config.name(), SYNTAX, new MariaDbDefinitions());
   }
 
   @Override

@@ -17,6 +17,7 @@ import io.accio.types.SqlType;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.MariaDbServer;
 import java.util.List;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 class MariaDbDialectTest extends DialectSuite {
@@ -191,5 +192,27 @@ class MariaDbDialectTest extends DialectSuite {
         .containsExactly("1", "2", "3");
     assertThat(source.syntax().groups(SqlType.TEXT)).isFalse();
     assertThat(source.syntax().sortItem("s", SqlType.varchar(3000), false, false)).isEmpty();
+  }
+
+  @Test
+  void seesEachChangeOfATableAlsoWithRightsToColumnsOnly() {
+    Database database = MariaDbServer.shared().createDatabase();
+    database.execute(
+        "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, a varchar(5))",
+        "CREATE USER narrow@'127.0.0.1' IDENTIFIED BY 'secret'",
+        "GRANT SELECT (id, a) ON t TO narrow@'127.0.0.1'");
+    for (Database account : List.of(database, database.as("narrow", "secret"))) {
+      Source source = sources.open(account.url());
+      Predicate<Table> unchanged =
+          table -> source.query(connection -> source.catalog().isUnchanged(connection, table));
+      for (String change : List.of("varchar(6)", "varchar(6) COLLATE utf8mb4_bin", "int")) {
+        Table before = source.currentTable(source.defaultSchema(), "t").orElseThrow();
+        assertThat(unchanged.test(before)).isTrue();
+        database.execute("INSERT INTO t (a) VALUES (1)");
+        assertThat(unchanged.test(before)).isTrue();
+        database.execute("ALTER TABLE t MODIFY a " + change);
+        assertThat(unchanged.test(before)).as(change).isFalse();
+      }
+    }
   }
 }
