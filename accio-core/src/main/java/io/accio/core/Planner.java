@@ -1,5 +1,7 @@
 package io.accio.core;
 
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.core.bind.BoundQuery;
 import io.accio.core.place.FirstRows;
@@ -26,7 +28,26 @@ final class Planner {
     this.placements = new Placements(sites);
   }
 
+  /**
+   * Placement takes it that the target can run whatever is left to it. Where it cannot, sources are
+   * given all that they can run, and no work is added that the query did not ask for.
+   */
   RewritePlan plan(BoundQuery query, RewriteOptions options, LocalTables local) {
+    try {
+      return attempt(query, options, local);
+    } catch (AccioException e) {
+      if (e.code() != ErrorCode.UNSUPPORTED) {
+        throw e;
+      }
+      RewriteOptions plainest =
+          options
+              .withStrategy(Strategy.PUSHDOWN)
+              .without(Optimization.KEY_FILTERS, Optimization.PARTIAL_AGGREGATES);
+      return attempt(query, plainest, local);
+    }
+  }
+
+  private RewritePlan attempt(BoundQuery query, RewriteOptions options, LocalTables local) {
     Placement placed = placements.of(query, options, each -> place(each, options));
     RewritePlan plan =
         new PlanWriter(options, local).write(placed.query(), placed.reasons(), query.localTables());

@@ -309,6 +309,12 @@ final class ExpressionWriter {
 
   private Fragment inList(RexNode operand, Operator.InList list) {
     List<RexNode> constants = list.constants();
+    if (syntax instanceof StepwiseSyntax && !isPlainList(Types.of(operand), list)) {
+      return connect(
+          constants.stream().map(constant -> Rex.equal(operand, constant)).toList(),
+          " OR ",
+          Binding.OR);
+    }
     Fragment value = value(operand);
     Fragment key = equalityKey(value, Types.of(operand));
     Supplier<String> plain = () -> membership(Types.of(operand), list);
@@ -329,6 +335,12 @@ final class ExpressionWriter {
                     + " IN ("
                     + list(constants.stream().map(this::value).map(bare::adapt).toList())
                     + ")");
+  }
+
+  /** ClickHouse passes over a NULL in a list, and converts the rest to the operand's type. */
+  private static boolean isPlainList(SqlType type, Operator.InList list) {
+    return (type.kind().isInteger() || type.kind() == Kind.TEXT)
+        && list.textsOf(type.kind()).isPresent();
   }
 
   private String membership(SqlType type, Operator.InList list) {
@@ -362,10 +374,18 @@ final class ExpressionWriter {
     StringBuilder text = new StringBuilder("CASE");
     for (int i = 0; i + 1 < operands.size(); i += 2) {
       text.append(" WHEN ").append(condition(operands.get(i)).text());
-      text.append(" THEN ").append(value(operands.get(i + 1)).text());
+      text.append(" THEN ").append(branch(operands.get(i + 1)));
     }
-    text.append(" ELSE ").append(value(operands.get(operands.size() - 1)).text());
+    text.append(" ELSE ").append(branch(operands.get(operands.size() - 1)));
     return Fragment.computed(text + " END", Binding.ATOM);
+  }
+
+  private String branch(RexNode value) {
+    String sql = value(value).text();
+    if (syntax instanceof StepwiseSyntax stepwise && !stepwise.allowsBranch(sql)) {
+      throw new Unwritable("a division or a sub-query in a branch of CASE");
+    }
+    return sql;
   }
 
   private Fragment connect(List<RexNode> operands, String connective, Binding binding) {

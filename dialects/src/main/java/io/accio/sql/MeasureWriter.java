@@ -39,6 +39,9 @@ final class MeasureWriter {
 
   Fragment window(Window.Over over) {
     expressions.require(Feature.WINDOW);
+    if (syntax instanceof StepwiseSyntax stepwise && !stepwise.allows(over)) {
+      throw new Unwritable(over.measure().name() + " over a window with this order or frame");
+    }
     List<String> clauses = new ArrayList<>();
     List<Integer> partition = over.partition().stream().filter(this::varies).toList();
     if (!partition.isEmpty()) {

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -55,7 +56,9 @@ final class RelationWriter implements ExpressionWriter.Context {
     } else if (relation instanceof Project project) {
       return project(project);
     } else if (relation instanceof Join join) {
-      return new JoinWriter(this).join(join);
+      return syntax instanceof StepwiseSyntax stepwise
+          ? new KeyedJoinWriter(this, stepwise, join).write()
+          : new JoinWriter(this).join(join);
     } else if (relation instanceof Correlate correlate) {
       return new JoinWriter(this).correlate(correlate);
     } else if (relation instanceof Aggregate aggregate) {
@@ -65,11 +68,21 @@ final class RelationWriter implements ExpressionWriter.Context {
     } else if (relation instanceof Sort sort) {
       return sort(sort);
     } else if (relation instanceof Union union) {
-      return union(union);
+      return union(union.getInputs());
     } else if (relation instanceof Recursion recursion) {
       return recursion(recursion);
     }
     return leaf((Leaf) relation);
+  }
+
+  /** An operator's input, in a SELECT that the operator may join. */
+  Select input(RelNode relation) {
+    Select select = select(relation);
+    boolean isStep =
+        select.isJoinable()
+            && select.columns.stream().allMatch(Fragment::isColumn)
+            && !(relation instanceof Leaf);
+    return syntax instanceof StepwiseSyntax && !isStep ? subquery(select) : select;
   }
 
   /** The right side of a lateral join, which sees these columns of the left. */
@@ -89,12 +102,22 @@ final class RelationWriter implements ExpressionWriter.Context {
       boolean alreadyNamed = column.binding() == Binding.ATOM && column.text().endsWith("." + name);
       items.add(alreadyNamed ? column.text() : column.text() + " AS " + name);
     }
+    // Polars loses count of a single row if none of its columns is used, which DISTINCT prevents.
+    select.distinct = syntax instanceof StepwiseSyntax && (select.oneGroup || select.tables == 0);
     return select.text(items);
   }
 
-  static List<String> names(Select select) {
-    Names names = new Names();
-    return select.columns.stream().map(column -> names.fresh(column.name())).toList();
+  List<String> names(Select select) {
+    List<String> hints = select.columns.stream().map(Fragment::name).toList();
+    if (syntax instanceof StepwiseSyntax) {
+      return reserve(hints.stream().map(hint -> hint.replaceFirst("_?\\d+$", "")).toList());
+    }
+    return hints.stream().map(new Names()::fresh).toList();
+  }
+
+  /** Names like these that nothing else in the statement will have. */
+  List<String> reserve(List<String> hints) {
+    return hints.stream().map(aliases::fresh).toList();
   }
 
   @Override
@@ -133,6 +156,11 @@ final class RelationWriter implements ExpressionWriter.Context {
     }
     if (Rel.width(leaf) == 0) {
       return new Select();
+    }
+    if (syntax instanceof StepwiseSyntax) {
+      RelNode nothing = Leaf.Rows.single(leaf.getCluster());
+      return union(
+          ((Leaf.Rows) leaf).rows().stream().map(row -> Rel.project(nothing, row)).toList());
     }
     constants.require(Feature.VALUES);
     String rows =
@@ -186,7 +214,7 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private Select filter(Filter filter) {
-    Select select = select(filter.getInput());
+    Select select = input(filter.getInput());
     List<RexNode> condition = List.of(filter.getCondition());
     if (Repeats.wouldRepeat(filter.getInput(), select, condition, 1)) {
       select = computedOnce(select);
@@ -213,8 +241,16 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private Select project(Project project) {
-    Select select = select(project.getInput());
+    if (syntax instanceof StepwiseSyntax && syntax.let("value").isEmpty()) {
+      Optional<RelNode> inSteps = Quotients.asColumns(project);
+      if (inSteps.isPresent()) {
+        return select(inSteps.get());
+      }
+    }
     boolean computes = !project.getProjects().stream().allMatch(RexInputRef.class::isInstance);
+    // Rows keep their order only in the SELECT that sorts them.
+    boolean picksSorted = !computes && project.getInput() instanceof Sort;
+    Select select = picksSorted ? select(project.getInput()) : input(project.getInput());
     if (Repeats.wouldRepeat(project.getInput(), select, project.getProjects(), 0)) {
       select = computedOnce(select);
     } else if (computes && !select.limit.isEmpty()) {
@@ -246,7 +282,7 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private Select aggregate(Aggregate aggregate) {
-    Select input = select(aggregate.getInput());
+    Select input = input(aggregate.getInput());
     boolean correlated = !outerRows.isEmpty() && Correlations.isCorrelated(aggregate.getInput());
     List<Fragment> keys =
         aggregate.getGroupSet().asList().stream().map(input.columns::get).toList();
@@ -278,7 +314,7 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private Select window(Window window) {
-    Select input = select(window.getInput());
+    Select input = input(window.getInput());
     // A frame needs its ORDER BY even of a constant, and DuckDB takes no key that can raise an
     // error of ours.
     boolean plain =
@@ -302,7 +338,7 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private Select sort(Sort sort) {
-    Select select = select(sort.getInput());
+    Select select = input(sort.getInput());
     if (select.stage == Stage.ORDERED || Repeats.isVolatile(sort.getInput())) {
       select = subquery(select);
     }
@@ -334,8 +370,8 @@ final class RelationWriter implements ExpressionWriter.Context {
     return relation instanceof Leaf.Scan scan && !scan.table().columns().get(column).nullable();
   }
 
-  private Select union(Union union) {
-    List<Select> branches = union.getInputs().stream().map(this::branch).toList();
+  private Select union(List<RelNode> inputs) {
+    List<Select> branches = inputs.stream().map(this::branch).toList();
     over(branches.get(0)).require(Feature.UNION);
     List<String> names = names(branches.get(0));
     String text =
@@ -346,6 +382,9 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private Select recursion(Recursion recursion) {
+    if (syntax instanceof StepwiseSyntax) {
+      throw new Unwritable("WITH RECURSIVE");
+    }
     List<String> names = Leaf.Named.numbered(Rel.width(recursion));
     Select seed = branch(recursion.getLeft());
     over(seed).require(Feature.RECURSION);

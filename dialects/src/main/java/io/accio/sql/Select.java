@@ -34,6 +34,8 @@ final class Select {
   /** Whether it aggregates with no GROUP BY, which only an aggregate in its select list can say. */
   boolean oneGroup;
 
+  boolean distinct;
+
   static Select from(String item, List<Fragment> columns) {
     Select select = new Select();
     select.from = item;
@@ -63,7 +65,7 @@ final class Select {
     String list =
         items.isEmpty() ? (oneGroup ? "count(*)" : "1") + " AS present" : String.join(", ", items);
     boolean wide = list.length() > 90 && items.size() > 1;
-    return "SELECT"
+    return (distinct ? "SELECT DISTINCT" : "SELECT")
         + (wide ? BREAK + "  " + String.join("," + BREAK + "  ", items) : " " + list)
         + clause("FROM ", from)
         + clause("WHERE ", where.isEmpty() ? "" : listed(where))

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -33,12 +34,30 @@ public final class SqlWriter {
    * @throws Unwritable if any part is not on the dialect's allow-list
    */
   public Statement write(RelNode relation, Map<String, RelNode> shared) {
-    return write(relation, shared, RelationWriter::names);
+    return write(new RelationWriter(syntax), relation, shared, RelationWriter::names);
   }
 
-  /** Likewise, with given names for the columns. */
+  /**
+   * Likewise, with given names for the columns; in a {@link StepwiseSyntax}, with names like them.
+   */
   public Statement write(RelNode relation, Map<String, RelNode> shared, List<String> names) {
-    return write(relation, shared, select -> names);
+    RelationWriter writer = new RelationWriter(syntax);
+    if (!(syntax instanceof StepwiseSyntax)) {
+      return write(writer, relation, shared, (same, select) -> names);
+    }
+    List<String> unique = writer.reserve(names);
+    // In Polars an alias hides a table of its name from the rest of the statement.
+    writer.reserve(tableNames(relation, shared));
+    return write(writer, relation, shared, (same, select) -> unique);
+  }
+
+  private static List<String> tableNames(RelNode relation, Map<String, RelNode> shared) {
+    Stream<String> stored =
+        Stream.concat(Stream.of(relation), shared.values().stream())
+            .flatMap(query -> Rel.descendants(query).stream())
+            .filter(Leaf.Local.class::isInstance)
+            .map(leaf -> ((Leaf.Local) leaf).table().simpleName());
+    return Stream.concat(stored, shared.keySet().stream()).distinct().sorted().toList();
   }
 
   /** What in this one operator, leaving its inputs aside, the dialect cannot do. */
@@ -75,11 +94,13 @@ public final class SqlWriter {
   }
 
   private Statement write(
-      RelNode relation, Map<String, RelNode> shared, Function<Select, List<String>> naming) {
-    RelationWriter writer = new RelationWriter(syntax);
+      RelationWriter writer,
+      RelNode relation,
+      Map<String, RelNode> shared,
+      BiFunction<RelationWriter, Select, List<String>> naming) {
     String with = with(writer, shared);
     Select select = writer.select(relation);
-    List<String> names = naming.apply(select);
+    List<String> names = naming.apply(writer, select);
     List<Fragment> exported = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
       exported.add(Template.fill(syntax.export(Types.of(relation, i)), select.columns.get(i)));

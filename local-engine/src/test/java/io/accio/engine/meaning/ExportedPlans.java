@@ -7,7 +7,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import io.accio.catalog.SqlFunction;
 import io.accio.config.AccioException;
+import io.accio.config.Configuration;
+import io.accio.config.SourceConfig;
 import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
@@ -17,23 +20,27 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Holds a plan's JSON to its schema, and runs it as the documentation tells another program to. */
 public final class ExportedPlans implements AutoCloseable {
   /** The state of an answer that the target or a source failed to give. */
-  public static final String FAILED_WHILE_RUNNING = "38000";
+  private static final String FAILED_WHILE_RUNNING = "38000";
 
   private static final Schema SCHEMA =
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12).getSchema(schema());
 
   private final String target;
   private final TargetEngine engine;
+  private final Set<String> setupDone = new HashSet<>();
 
   public ExportedPlans(String target) throws SQLException {
     this.target = target;
@@ -44,20 +51,41 @@ public final class ExportedPlans implements AutoCloseable {
     return engine;
   }
 
-  public Answer answer(
-      Rewriter rewriter, String sql, RewriteOptions options, Map<String, String> urls) {
+  /** Plans a query, and then reads the sources through connections of its own. */
+  Answer answer(Configuration sources, String sql, RewriteOptions options) {
+    RewritePlan plan;
+    try (Rewriter rewriter = Rewriter.open(sources)) {
+      plan = rewriter.rewrite(sql, List.of(), options.withTarget(target));
+    } catch (AccioException e) {
+      return Answer.failure(e.getMessage(), e.code().sqlState());
+    }
+    return answer(plan, sources);
+  }
+
+  /** Likewise through the rewriter's connections, which also reach files. */
+  public Answer answer(Rewriter rewriter, String sql, RewriteOptions options) {
     try {
-      return answer(rewriter.rewrite(sql, List.of(), options.withTarget(target)), urls);
+      return answer(
+          rewriter.rewrite(sql, List.of(), options.withTarget(target)),
+          name -> rewriter.sources().get(name).connection(),
+          false);
     } catch (AccioException e) {
       return Answer.failure(e.getMessage(), e.code().sqlState());
     }
   }
 
-  Answer answer(RewritePlan plan, Map<String, String> urls) {
+  Answer answer(RewritePlan plan, Configuration sources) {
+    Map<String, String> urls =
+        sources.sources().stream().collect(Collectors.toMap(SourceConfig::name, SourceConfig::url));
+    return answer(plan, name -> DriverManager.getConnection(urls.get(name)), true);
+  }
+
+  private Answer answer(RewritePlan plan, SqlFunction<String, Connection> sources, boolean fresh) {
     JsonNode json = validJson(plan);
     JsonNode columns = json.get("columns");
     try {
-      List<List<String>> rows = run(json, urls).stream().map(row -> shown(columns, row)).toList();
+      List<List<String>> rows =
+          run(json, sources, fresh).stream().map(row -> shown(columns, row)).toList();
       return new Answer(columns.findValuesAsText("name"), rows, null, null, plan);
     } catch (SQLException e) {
       return new Answer(List.of(), List.of(), e.getMessage(), FAILED_WHILE_RUNNING, plan);
@@ -86,12 +114,18 @@ public final class ExportedPlans implements AutoCloseable {
     engine.close();
   }
 
-  private List<List<String>> run(JsonNode plan, Map<String, String> urls) throws SQLException {
-    setUp(engine, plan.get("local"));
+  private List<List<String>> run(
+      JsonNode plan, SqlFunction<String, Connection> sources, boolean fresh) throws SQLException {
+    for (JsonNode setup : plan.get("local").get("setup")) {
+      if (setupDone.add(setup.asText())) {
+        engine.run(setup.asText());
+      }
+    }
     for (JsonNode pushdown : plan.get("pushdowns")) {
-      String url = Objects.requireNonNull(urls.get(pushdown.get("source").asText()));
-      try (JdbcEngine source = new JdbcEngine(DriverManager.getConnection(url))) {
-        setUp(source, pushdown);
+      try (JdbcEngine source = new JdbcEngine(sources.apply(pushdown.get("source").asText()))) {
+        if (fresh) {
+          setUp(source, pushdown);
+        }
         engine.store(
             pushdown.get("name").asText(),
             pushdown.get("columns"),

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +31,10 @@ final class NodeEngine implements TargetEngine {
     String node = Objects.requireNonNullElse(System.getenv("NODE"), "node");
     List<String> command = new ArrayList<>(List.of(node.split(" ", -1)));
     command.addAll(List.of("src/test/node/engine.js", target));
+    File log = Path.of(System.getProperty("java.io.tmpdir"), "accio-" + target + ".log").toFile();
     try {
-      process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      process =
+          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(log)).start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -57,7 +61,8 @@ final class NodeEngine implements TargetEngine {
     try {
       requests.append(JSON.writeValueAsString(request)).append('\n').flush();
       JsonNode reply =
-          JSON.readTree(Objects.requireNonNull(replies.readLine(), "the engine ended"));
+          JSON.readTree(
+              Objects.requireNonNull(replies.readLine(), "the engine ended; see its log"));
       if (reply.has("error")) {
         throw new SQLException(reply.get("error").asText());
       }

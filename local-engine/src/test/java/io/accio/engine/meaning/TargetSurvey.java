@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.accio.config.ErrorCode;
 import io.accio.core.Rewriter;
 import io.accio.workload.AnswerCase;
+import io.accio.core.RewriteOptions;
 import io.accio.workload.Layout;
 import io.accio.workload.Loader;
 import io.accio.workload.Query;
@@ -28,8 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Counts the queries that one target gets right, and fails if it gets any wrong. Each is planned as
- * by default, and with sources that only scan. {@code scripts/targets} runs it.
+ * Counts the queries that one target gets right, and fails if it gets any wrong. The small ones are
+ * also tried with sources that only scan. {@code scripts/targets} runs it.
  */
 class TargetSurvey {
   private static final String TARGET = System.getProperty("accio.target");
@@ -80,9 +81,7 @@ class TargetSurvey {
           };
       for (String layout : List.of("a", "b", "c")) {
         String sql = tpch.layout(layout).qualify(query.sql());
-        for (Mode mode : layout.equals("a") ? MODES : List.of(Mode.DEFAULT)) {
-          count("TPC-H in layout " + layout, query.name(), mode, sql, urls, check);
-        }
+        count("TPC-H in layout " + layout, query.name(), Mode.DEFAULT, sql, urls, check);
       }
     }
   }
@@ -120,10 +119,7 @@ class TargetSurvey {
       String sql,
       Map<String, String> urls,
       Consumer<Answer> check) {
-    Answer answer;
-    try (Rewriter rewriter = Rewriter.open(mode.configuration(urls))) {
-      answer = plans.answer(rewriter, sql, mode.options, urls);
-    }
+    Answer answer = plans.answer(mode.configuration(urls), sql, RewriteOptions.DEFAULT);
     Result result = Result.RIGHT;
     String detail = answer.error();
     if (ErrorCode.UNSUPPORTED.sqlState().equals(answer.sqlState())) {

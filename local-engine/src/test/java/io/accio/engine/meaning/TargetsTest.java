@@ -11,6 +11,7 @@ import io.accio.core.DeclaredTables;
 import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
+import io.accio.core.Strategy;
 import io.accio.engine.Accio;
 import io.accio.transfer.Cancellation;
 import io.accio.workload.server.Database;
@@ -51,10 +52,9 @@ class TargetsTest {
         "SELECT t.budget, count(*), avg(p.pay / t.budget) FROM a.people p JOIN b.teams t ON t.id = p.team GROUP BY 1"
       })
   void postgresComputesOnEachTypeAsItself(String sql) throws SQLException {
-    try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(urls));
-        ExportedPlans plans = new ExportedPlans("postgres");
+    try (ExportedPlans plans = new ExportedPlans("postgres");
         Connection judge = databases.reference().connect()) {
-      Answer answer = plans.answer(rewriter, sql, RewriteOptions.DEFAULT, urls);
+      Answer answer = plans.answer(Configuration.ofUrls(urls), sql, RewriteOptions.DEFAULT);
       SqlFilesTest.check(sql, Answer.of(judge, sql), answer, "postgres");
     }
   }
@@ -79,7 +79,7 @@ class TargetsTest {
               List.of(),
               options,
               held);
-      assertThat(plans.answer(plan, urls).rows())
+      assertThat(plans.answer(plan, Configuration.ofUrls(urls)).rows())
           .containsExactly(List.of("Ada", "aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa", "t"));
     }
   }
@@ -110,6 +110,19 @@ class TargetsTest {
     try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(urls))) {
       assertThatThrownBy(() -> rewriter.rewrite(sql, List.of(), FOR_POSTGRES))
           .hasMessage("Accio does not support the order of jsonb on postgres.");
+    }
+  }
+
+  @Test
+  void whatTheTargetCannotRunIsLeftToASourceThatCan() {
+    String sql =
+        "SELECT initcap(p.name || t.title) FROM a.people p JOIN a.teams t ON t.id = p.team";
+    RewriteOptions options =
+        RewriteOptions.DEFAULT.withTarget("polars").withStrategy(Strategy.NOPUSH);
+    try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(urls))) {
+      assertThat(rewriter.rewrite(sql, List.of(), options).pushdowns())
+          .singleElement()
+          .satisfies(pushdown -> assertThat(pushdown.sql()).contains("initcap"));
     }
   }
 

@@ -133,11 +133,14 @@ class TpchTest {
   @ValueSource(strings = {"duckdb", "postgres"})
   void anExportedPlanRunsWithNothingButJdbc(String target) throws SQLException {
     Layout layout = TPCH.layout("b");
-    try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(twoServers));
+    Configuration sources = Configuration.ofUrls(twoServers);
+    RewriteOptions options = RewriteOptions.DEFAULT.withTarget(target);
+    try (Rewriter rewriter = Rewriter.open(sources);
         ExportedPlans plans = new ExportedPlans(target)) {
       for (Query query : TPCH.queries()) {
         Answer answer =
-            plans.answer(rewriter, layout.qualify(query.sql()), RewriteOptions.DEFAULT, twoServers);
+            plans.answer(
+                rewriter.rewrite(layout.qualify(query.sql()), List.of(), options), sources);
         assertThat(answer.error()).as(query.name()).isNull();
         assertThat(query.comparison().difference(EXPECTED.get(query), answer.rows()))
             .as(query.name())

@@ -8,6 +8,7 @@ import io.accio.config.SourceConfig;
 import io.accio.core.RewriteOptions;
 import io.accio.engine.Accio;
 import io.accio.engine.meaning.Answer;
+import io.accio.engine.meaning.ExportedPlans;
 import io.accio.workload.server.Database;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,6 +45,9 @@ final class World implements AutoCloseable {
   private final Connection judge;
   private final Accio accio;
 
+  /** With {@code accio.target} set, that engine finishes each query in place of Accio's own. */
+  private final ExportedPlans exported;
+
   World(long seed, Servers servers) throws IOException, SQLException {
     Dice dice = new Dice(~seed);
     Map<String, String> urls = new HashMap<>();
@@ -59,6 +63,8 @@ final class World implements AutoCloseable {
       execute(judge, replacing(table, Store.POSTGRES, table.qualifiedName()));
     }
     accio = Accio.open(Configuration.ofUrls(urls).withEachSource(source -> tuned(source, dice)));
+    String target = System.getProperty("accio.target");
+    exported = target == null ? null : new ExportedPlans(target);
   }
 
   List<RandomTable> tables(Store store) {
@@ -70,7 +76,9 @@ final class World implements AutoCloseable {
   }
 
   Answer actual(String sql, RewriteOptions options) {
-    return Answer.evenIfBroken(accio, sql, options);
+    return exported == null
+        ? Answer.evenIfBroken(accio, sql, options)
+        : exported.answer(accio.rewriter(), sql, options);
   }
 
   /** The tables that a query reads, as their sources have them, and those sources' settings. */
@@ -96,7 +104,8 @@ final class World implements AutoCloseable {
 
   @Override
   public void close() throws IOException, SQLException {
-    try (judge) {
+    try (judge;
+        exported) {
       accio.close();
     }
     MoreFiles.deleteRecursively(folder);

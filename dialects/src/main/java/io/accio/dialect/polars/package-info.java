@@ -1,0 +1,5 @@
+/** Polars' SQL context as the engine that finishes a plan. */
+@NullMarked
+package io.accio.dialect.polars;
+
+import org.jspecify.annotations.NullMarked;
