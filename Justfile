@@ -28,6 +28,10 @@ test-install:
 fuzz *arguments:
     scripts/fuzz "$@"
 
+# Count what exported plans get right on other engines: just targets polars
+targets *names:
+    scripts/targets "$@"
+
 # Run the linters alone
 lint:
     scripts/test -DskipTests

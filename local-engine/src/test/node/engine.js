@@ -49,7 +49,7 @@ function polars() {
       const texts = columns.map((column, i) => pl.Series(column.name, rows.map((row) => row[i]), pl.String));
       const values = columns.map(({ name, type }) => {
         const value =
-          type === "BOOLEAN" ? `${quoted(name)} IN ('t', 'true', '1')`
+          type === "BOOLEAN" ? `lower(${quoted(name)}) IN ('t', 'true', '1')`
           : type === "DATE" ? `STRPTIME(${quoted(name)}, '%Y-%m-%d')`
           : type === "TIMESTAMP" ? `STRPTIME(${quoted(name)}, '%Y-%m-%d %H:%M:%S%.f')`
           : quoted(name);

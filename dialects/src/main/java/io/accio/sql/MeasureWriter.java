@@ -133,7 +133,8 @@ final class MeasureWriter {
 
   private Fragment argument(Measure measure, int index) {
     Argument argument = measure.call().arguments().get(index);
-    return argument.constant() == null
+    // Polars takes a constant for one row, however many it aggregates.
+    return argument.constant() == null || syntax instanceof StepwiseSyntax
         ? columns.get(measure.columns().get(index))
         : expressions.constant(argument.type(), argument.constant());
   }

@@ -18,6 +18,8 @@ import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Integers, fixed numerics and doubles, failing wherever PostgreSQL does. */
 final class CheckedArithmetic {
@@ -92,8 +94,13 @@ final class CheckedArithmetic {
 
   private String decimal(Call call) {
     SqlType result = call.result();
-    int scale = call.name().equals("*") && sql.addsScales() ? call.type(0).scale() : result.scale();
-    String exact = sql.widen("{0}", scale, result) + " " + call.name() + " {1}";
+    boolean ownScales = call.name().equals("*") && sql.addsScales();
+    // Left to align the scales itself, Polars makes NULL of an operand that does not fit.
+    String exact =
+        IntStream.of(0, 1)
+            .mapToObj(
+                i -> sql.widen("{" + i + "}", (ownScales ? call.type(i) : result).scale(), result))
+            .collect(Collectors.joining(" " + call.name() + " "));
     // A type of fewer digits was made wide enough for every result.
     return result.precision() < SqlType.MAX_FIXED_DIGITS
         ? sql.cast(exact, result)

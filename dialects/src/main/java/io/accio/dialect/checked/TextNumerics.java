@@ -98,13 +98,11 @@ final class TextNumerics {
     if (total.isFreeNumeric()) {
       total = SqlType.numeric(SqlType.MAX_FIXED_DIGITS, call.type(0).scale());
     }
-    String count = sql.cast("count({distinct}{0}){over}", SqlType.BIGINT);
+    String sum = sql.sum(call.type(0), total);
+    String distinct = sum.contains("{distinct}") ? "{distinct}" : "";
+    String count = sql.cast("count(" + distinct + "{0}){over}", SqlType.BIGINT);
     return sql.let(
-        Map.of(
-            "_a",
-            sql.text(sql.sum(call.type(0), total), total),
-            "_b",
-            sql.text(count, SqlType.BIGINT)),
+        Map.of("_a", sql.text(sum, total), "_b", sql.text(count, SqlType.BIGINT)),
         quotient(operand("_a", total), operand("_b", SqlType.BIGINT)));
   }
 
@@ -157,15 +155,18 @@ final class TextNumerics {
 
   private String units(Operand number, String moreZeros, String lastDigit) {
     String last = lastDigit.isEmpty() ? "" : " || '" + lastDigit + "'";
-    return sql.whole(number.digits() + " || left(" + zeros + ", " + moreZeros + ")" + last, false);
+    return sql.whole(
+        number.digits() + " || substr(" + zeros + ", 1, " + moreZeros + ")" + last, false);
   }
 
   /** The text of so many units of this scale, which they may call {@code _s}. */
   private String number(String scale, String units) {
     String digits = "ltrim(_u, '-')";
+    // Polars' left() mistakes a computed length that is not positive.
+    String before = "greatest(" + sql.length(digits) + " - _s, 0)";
     String text =
         "CASE WHEN _s = 0 THEN _u ELSE CASE WHEN left(_u, 1) = '-' THEN '-' ELSE '' END"
-            + (" || coalesce(nullif(left(" + digits + ", -_s), ''), '0')")
+            + (" || coalesce(nullif(substr(" + digits + ", 1, " + before + "), ''), '0')")
             + (" || '.' || right(" + zeros + " || " + digits + ", _s) END");
     String bounded =
         sql.unless("_s > " + (zeros.length() - 2), "numeric has too many decimals", text);

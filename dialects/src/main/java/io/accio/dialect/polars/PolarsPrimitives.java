@@ -91,11 +91,11 @@ final class PolarsPrimitives implements Primitives {
 
   @Override
   public String sum(SqlType argument, SqlType result) {
-    String sum = cast("sum({distinct}" + cast("{0}", result) + "){over}", result);
+    String sum = cast("sum(" + cast("{0}", result) + "){over}", result);
     if (result.precision() < WIDEST) {
       return sum;
     }
-    String rough = "abs(sum({distinct}" + cast("{0}", SqlType.DOUBLE) + "){over})";
+    String rough = "abs(sum(" + cast("{0}", SqlType.DOUBLE) + "){over})";
     return unless(
         rough + " > " + cast("'1e" + (WIDEST - result.scale()) + "'", SqlType.DOUBLE),
         "numeric out of range",
@@ -112,9 +112,10 @@ final class PolarsPrimitives implements Primitives {
     return cast("length(" + text + ")", SqlType.INTEGER);
   }
 
+  /** Never NULL, which substr() would take for no limit. */
   @Override
   public String decimals(String number) {
-    return length("split_part(" + number + ", '.', 2)");
+    return length("coalesce(split_part(" + number + ", '.', 2), '')");
   }
 
   @Override

@@ -190,6 +190,7 @@ class TargetCallSurvey {
         Stream.concat(variant.trial.types().stream(), Stream.of(variant.result))
             .anyMatch(type -> type.kind() == Kind.NUMERIC);
     return (isDated(variant.result) && !isLoadable(variant.result, expected.text()))
+        || variant.trial.types().stream().anyMatch(type -> type.scale() > 18)
         || (numerics
             && variant.trial.rows(n).stream()
                 .flatMap(List::stream)

@@ -14,7 +14,7 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A database that is spoken to through nothing but {@code java.sql}. */
+/** A database that is spoken to through JDBC. */
 record JdbcEngine(Connection connection) implements TargetEngine {
   @Override
   public List<List<String>> run(String sql) throws SQLException {

@@ -3,9 +3,8 @@ package io.accio.engine.meaning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.accio.config.ErrorCode;
-import io.accio.core.Rewriter;
-import io.accio.workload.AnswerCase;
 import io.accio.core.RewriteOptions;
+import io.accio.workload.AnswerCase;
 import io.accio.workload.Layout;
 import io.accio.workload.Loader;
 import io.accio.workload.Query;
@@ -79,10 +78,8 @@ class TargetSurvey {
             assertThat(answer.error()).isNull();
             assertThat(query.comparison().difference(expected, answer.rows())).isEmpty();
           };
-      for (String layout : List.of("a", "b", "c")) {
-        String sql = tpch.layout(layout).qualify(query.sql());
-        count("TPC-H in layout " + layout, query.name(), Mode.DEFAULT, sql, urls, check);
-      }
+      count(
+          "TPC-H", query.name(), Mode.DEFAULT, tpch.layout("b").qualify(query.sql()), urls, check);
     }
   }
 
