@@ -91,7 +91,7 @@ record Question(String sql, ImmutableLongArray hashes, @Nullable ErrorCode error
     return sql.contains("ORDER BY");
   }
 
-  private static long hash(List<@Nullable String> row) {
+  private static long hash(List<?> row) {
     return Hashing.farmHashFingerprint64().hashUnencodedChars(row.toString()).asLong();
   }
 }
