@@ -45,6 +45,16 @@ class CheckTest {
   }
 
   @Test
+  void saysWhatASourceLacksForFollowingItsLog() throws IOException {
+    String url = PostgresServer.shared().createDatabase().url();
+    Files.writeString(
+        folder.resolve("db.json"), "{\"url\": \"" + url + "\", \"changes\": \"log\"}");
+    Run run = Run.of("check", "-c", folder.toString());
+    assertThat(run.status()).isOne();
+    assertThat(run.out()).contains("ALTER SYSTEM SET wal_level = logical;");
+  }
+
+  @Test
   void looksAtAMariaDbAccountAndItsTables() {
     Database owner = MariaDbServer.shared().createDatabase();
     owner.execute(

@@ -19,8 +19,8 @@ public final class RowBatch {
   /**
    * Makes one batch of 1 to {@link #MAX_ROWS} rows.
    *
-   * @param rows each value as its canonical text or its Java value, and binary data as a buffer
-   *     that wraps a whole array
+   * @param rows each value as its canonical text or its Java value, and binary data also as a
+   *     buffer over an array
    */
   public static ArrowRecordBatch of(
       List<ReadColumn> columns, List<@Nullable Object[]> rows, BufferAllocator allocator) {
@@ -56,8 +56,10 @@ public final class RowBatch {
       add(column, ((String) value).getBytes(UTF_8));
     } else if (value instanceof String text) {
       add(column, JdbcDecoder.parse(column.column(), text));
-    } else if (column.kind() == Kind.BYTEA) {
-      add(column, value instanceof ByteBuffer buffer ? buffer.array() : (byte[]) value);
+    } else if (value instanceof ByteBuffer data) {
+      column.addBytes(data.array(), data.arrayOffset(), data.capacity());
+    } else if (value instanceof byte[] data) {
+      add(column, data);
     } else if (column.kind().isInteger()) {
       column.addInteger(((Number) value).longValue());
     } else {

@@ -19,7 +19,7 @@ final class Bytes {
   static long littleEndian(ByteBuffer buffer, int length) {
     long number = 0;
     for (int index = 0; index < length; index++) {
-      number |= (buffer.get() & 0xffL) << Byte.SIZE * index;
+      number |= (buffer.get() & 0xffL) << (Byte.SIZE * index);
     }
     return number;
   }

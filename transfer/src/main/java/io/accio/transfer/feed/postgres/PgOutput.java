@@ -139,10 +139,7 @@ final class PgOutput {
       byte form = message.get();
       int length = form == 't' ? message.getInt() : 0;
       if (places[column] >= 0 && form != 'n') {
-        row[places[column]] =
-            form == 't'
-                ? new String(message.array(), message.position(), length, UTF_8)
-                : Track.Value.KEPT;
+        row[places[column]] = form == 't' ? peek(message, length) : Track.Value.KEPT;
       }
       message.position(message.position() + length);
     }
@@ -174,12 +171,16 @@ final class PgOutput {
   }
 
   private static String text(ByteBuffer message) {
-    int start = message.position();
-    int end = start;
+    int end = message.position();
     while (message.get(end) != 0) {
       end++;
     }
+    String text = peek(message, end - message.position());
     message.position(end + 1);
-    return new String(message.array(), start, end - start, UTF_8);
+    return text;
+  }
+
+  private static String peek(ByteBuffer message, int length) {
+    return new String(message.array(), message.arrayOffset() + message.position(), length, UTF_8);
   }
 }

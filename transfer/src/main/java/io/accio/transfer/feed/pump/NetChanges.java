@@ -15,12 +15,19 @@ final class NetChanges {
   private static final int MAX_BYTES = 8 << 20;
   private static final int BYTES_PER_VALUE = 32;
 
-  /**
-   * A key's state.
-   *
-   * @param origin the key, before this run, of the row that has the values which were kept
-   */
-  private record Entry(@Nullable Object[] row, boolean deleted, List<?> origin) {}
+  private static final class Entry {
+    final @Nullable Object[] row;
+    final boolean deleted;
+
+    /** The key, before this run, of the row that has the values which were kept. */
+    final List<?> origin;
+
+    Entry(@Nullable Object[] row, boolean deleted, List<?> origin) {
+      this.row = row;
+      this.deleted = deleted;
+      this.origin = origin;
+    }
+  }
 
   private final int width;
   private final int[] key;
@@ -42,7 +49,7 @@ final class NetChanges {
     Entry earlier = entries.get(old);
     for (int column = 0; column < after.length; column++) {
       if (after[column] == Track.Value.KEPT && earlier != null) {
-        after[column] = earlier.row()[column];
+        after[column] = earlier.row[column];
       }
     }
     for (int column : key) {
@@ -54,7 +61,7 @@ final class NetChanges {
     if (!own.equals(old)) {
       delete(before);
     }
-    put(own, new Entry(after, false, earlier == null ? old : earlier.origin()));
+    put(own, new Entry(after, false, earlier == null ? old : earlier.origin));
   }
 
   void delete(@Nullable Object[] before) {
@@ -82,7 +89,10 @@ final class NetChanges {
 
   /** The rows that are not deleted, as they were given. */
   List<@Nullable Object[]> newRows() {
-    return entries.values().stream().filter(entry -> !entry.deleted()).map(Entry::row).toList();
+    return entries.values().stream()
+        .filter(entry -> !entry.deleted)
+        .map(entry -> entry.row)
+        .toList();
   }
 
   /** The rows of a {@linkplain io.accio.transfer.feed.FeedListener#change batch of changes}. */
@@ -96,24 +106,24 @@ final class NetChanges {
     @Nullable Object[] row = new Object[width + 2 + key.length];
     char[] kept = null;
     for (int column = 0; column < width; column++) {
-      if (entry.row()[column] != Track.Value.KEPT) {
-        row[column] = entry.row()[column];
+      if (entry.row[column] != Track.Value.KEPT) {
+        row[column] = entry.row[column];
       } else {
         kept = kept == null ? "0".repeat(width).toCharArray() : kept;
         kept[column] = '1';
       }
     }
-    row[width] = entry.deleted();
+    row[width] = entry.deleted;
     if (kept != null) {
       row[width + 1] = new String(kept);
-      System.arraycopy(entry.origin().toArray(), 0, row, width + 2, key.length);
+      System.arraycopy(entry.origin.toArray(), 0, row, width + 2, key.length);
     }
     return row;
   }
 
   private void put(List<?> own, Entry entry) {
     entries.put(own, entry);
-    for (Object value : entry.row()) {
+    for (Object value : entry.row) {
       bytes += BYTES_PER_VALUE;
       if (value instanceof String text) {
         bytes += text.length();
