@@ -189,12 +189,7 @@ public final class Session implements AutoCloseable {
       options = Settings.apply(set, options, initial);
       return "SET";
     } else if (command instanceof Command.Transaction step) {
-      switch (step) {
-        case BEGIN -> begin();
-        case COMMIT -> commit(cancellation);
-        case ROLLBACK -> rollback();
-      }
-      return step.name();
+      return step(step, cancellation);
     } else if (command instanceof Command.CreateView create) {
       storage.open().create(create, cancellation);
       return "CREATE MATERIALIZED VIEW";
@@ -215,6 +210,17 @@ public final class Session implements AutoCloseable {
       return "REFRESH MATERIALIZED VIEW";
     }
     return drop((Command.Drop) command, cancellation);
+  }
+
+  private String step(Command.Transaction step, Cancellation cancellation) {
+    if (step == Command.Transaction.BEGIN) {
+      begin();
+    } else if (step == Command.Transaction.COMMIT) {
+      commit(cancellation);
+    } else {
+      rollback();
+    }
+    return step.name();
   }
 
   private String drop(Command.Drop drop, Cancellation cancellation) {

@@ -50,6 +50,6 @@ final class Settings {
       throw new AccioException(
           ErrorCode.INVALID_VALUE, "The strategy must be one of " + String.join(", ", names) + ".");
     }
-    return Strategy.values()[names.indexOf(value)];
+    return Strategy.valueOf(value.toUpperCase(Locale.ROOT));
   }
 }

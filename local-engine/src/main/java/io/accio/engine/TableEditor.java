@@ -48,7 +48,8 @@ public final class TableEditor {
           ErrorCode.INVALID_VALUE,
           "A row of %s has %s values, not %s.".formatted(table, columns.size(), row.length));
     }
-    List<@Nullable Object> values = new ArrayList<>(Arrays.asList(row));
+    List<@Nullable Object> values = new ArrayList<>();
+    Collections.addAll(values, row);
     key.forEach(column -> values.add(row[columns.indexOf(column)]));
     String update =
         "UPDATE %s SET %s WHERE %s".formatted(table, equalities(columns, ", "), byKey());

@@ -13,6 +13,7 @@ import io.accio.transfer.feed.FollowedTable;
 import io.accio.types.Kind;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class Replica extends StoredTable {
 
   private volatile ReplicaDefinition committed;
   private volatile @Nullable AccioException problem;
-  private volatile long unsorted;
+  private final AtomicLong unsorted = new AtomicLong();
 
   Replica(long id, ReplicaDefinition definition, SourceReplicas source) {
     super("replica", id);
@@ -162,7 +163,8 @@ public final class Replica extends StoredTable {
 
   /** How many times its size has been appended since it was sorted; 0 if that does not matter. */
   double disorder() {
-    return unsorted < FEW_ROWS || committed.key().isEmpty() ? 0 : (double) unsorted / (rows() + 1);
+    long appended = unsorted.get();
+    return appended < FEW_ROWS || committed.key().isEmpty() ? 0 : (double) appended / (rows() + 1);
   }
 
   /**
@@ -183,7 +185,7 @@ public final class Replica extends StoredTable {
     if (overlaps > FEW_OVERLAPS) {
       rewrite(epoch, "FROM " + table);
     }
-    epoch.afterCommit(() -> unsorted = 0);
+    epoch.afterCommit(() -> unsorted.set(0));
   }
 
   private void define(Epoch epoch, ReplicaDefinition next) {
@@ -198,7 +200,7 @@ public final class Replica extends StoredTable {
     List<String> key = stored(definition.key());
     String order = key.isEmpty() ? "" : " ORDER BY " + String.join(", ", key);
     epoch.sql().run("CREATE OR REPLACE TABLE %s AS %s%s", table, query, order);
-    epoch.afterCommit(() -> unsorted = 0);
+    epoch.afterCommit(() -> unsorted.set(0));
   }
 
   /** Rows may repeat, so every copy of a row that differs goes, and the new copies come. */
@@ -229,8 +231,13 @@ public final class Replica extends StoredTable {
         String same =
             each(i -> exactly("t", i) + " IS NOT DISTINCT FROM " + exactly("s", i), " AND ");
         epoch.sql().run("DELETE FROM %s AS t USING accio_differences AS s WHERE %s", table, same);
-        String insert = "INSERT INTO %s FROM (%s) AS t SEMI JOIN accio_differences AS s ON %s";
-        appended(epoch, epoch.sql().run(insert, table, query, same));
+        long copies =
+            epoch
+                .sql()
+                .run(
+                    "INSERT INTO %s FROM (%s) AS t SEMI JOIN accio_differences AS s ON %s",
+                    table, query, same);
+        appended(epoch, copies);
       }
     }
     epoch.sql().run("DROP TABLE accio_differences");
@@ -257,7 +264,7 @@ public final class Replica extends StoredTable {
   }
 
   private void appended(Epoch epoch, long count) {
-    epoch.afterCommit(() -> unsorted = unsorted + count);
+    epoch.afterCommit(() -> unsorted.addAndGet(count));
   }
 
   private String sameKey(IntFunction<String> other) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.accio.engine.delta.Tables;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A relation whose rows come from outside the store. Beside its table, the writer has a temporary
@@ -14,7 +15,7 @@ public abstract class StoredTable implements Relation {
   private final long id;
   protected final String table;
   protected final String changes;
-  private volatile long rows;
+  private final AtomicLong rows = new AtomicLong();
 
   protected StoredTable(String kind, long id) {
     this.id = id;
@@ -45,7 +46,7 @@ public abstract class StoredTable implements Relation {
 
   @Override
   public final long rows() {
-    return rows;
+    return rows.get();
   }
 
   /** Drops its tables and its definition. */
@@ -63,7 +64,7 @@ public abstract class StoredTable implements Relation {
             "CREATE OR REPLACE TEMPORARY TABLE %s AS SELECT *, 0::BIGINT AS %s FROM %s LIMIT 0",
             changes, Tables.WEIGHT, table);
     long count = epoch.sql().number("SELECT count(*) FROM %s", table);
-    epoch.afterCommit(() -> rows = count);
+    epoch.afterCommit(() -> rows.set(count));
   }
 
   /** Deletes the rows {@code t} that meet a condition with some row {@code s} of another table. */
@@ -96,6 +97,6 @@ public abstract class StoredTable implements Relation {
       epoch.beforeCommit(() -> epoch.sql().run("DELETE FROM %s", changes));
     }
     epoch.touch(this, changedRows);
-    epoch.afterCommit(() -> rows = rows + growth);
+    epoch.afterCommit(() -> rows.addAndGet(growth));
   }
 }

@@ -58,7 +58,7 @@ final class PendingChanges {
       check(sql, rows, number);
     }
     sql.run("BEGIN");
-    if (go) {
+    if (number != null) {
       sql.run("DELETE FROM %s WHERE %s IN (SELECT %s FROM %s)", added, ROW, number, rows.table());
       sql.run("INSERT INTO %s SELECT %s FROM %s", removed, number, rows.table());
     }

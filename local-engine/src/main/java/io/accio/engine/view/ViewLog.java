@@ -4,6 +4,7 @@ import io.accio.engine.delta.Tables;
 import io.accio.engine.store.Epoch;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A view's latest changes, by epoch. It holds whole epochs only. */
 final class ViewLog {
@@ -20,7 +21,7 @@ final class ViewLog {
   private final Map<Subscription, Long> readers = new ConcurrentHashMap<>();
   private volatile long start;
   private volatile long end;
-  private volatile long rows;
+  private final AtomicLong rows = new AtomicLong();
 
   /**
    * @param start the epoch after which it is whole
@@ -62,7 +63,7 @@ final class ViewLog {
   }
 
   void reopen(Epoch epoch) {
-    rows = epoch.sql().number("SELECT count(*) FROM %s", table);
+    rows.set(epoch.sql().number("SELECT count(*) FROM %s", table));
   }
 
   void append(Epoch epoch, Tables view) {
@@ -78,13 +79,13 @@ final class ViewLog {
                 view.changes());
     epoch.afterCommit(
         () -> {
-          rows = rows + count;
+          rows.addAndGet(count);
           end = epoch.number();
         });
   }
 
   boolean isLong() {
-    return rows > RETAINED + SLACK;
+    return rows.get() > RETAINED + SLACK;
   }
 
   /** Deletes the epochs that it need not keep, and gives its new start. */
@@ -95,7 +96,7 @@ final class ViewLog {
       // Before the commit, so that a reader who finds the start unmoved has missed nothing.
       start = cut;
       long count = epoch.sql().run("DELETE FROM %s WHERE epoch <= %d", table, cut);
-      epoch.afterCommit(() -> rows = rows - count);
+      epoch.afterCommit(() -> rows.addAndGet(-count));
     }
     return start;
   }
@@ -106,7 +107,7 @@ final class ViewLog {
 
   /** The last epoch that has none of the latest so many rows. */
   private long before(Epoch epoch, long latest) {
-    return rows <= latest
+    return rows.get() <= latest
         ? start
         : epoch
             .sql()
