@@ -11,6 +11,7 @@ import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -124,6 +125,51 @@ class FollowedViewTest {
 
       Client.eventually(() -> client.rows("SELECT * FROM total, v").equals(List.of("50|1")));
     }
+  }
+
+  @Test
+  void viewsAgreeWhileRowsChangeAndOtherViewsComeAndGo() {
+    shop.execute(
+        "CREATE TABLE u (k int PRIMARY KEY, n int, m int)", "INSERT INTO u VALUES (1, 30)");
+    try (Client client = Client.open(source)) {
+      client.run(
+          TOTAL,
+          "CREATE TABLE own (k int)",
+          "CREATE MATERIALIZED VIEW mirror AS SELECT n, (SELECT count(*) FROM own) AS c FROM shop.u",
+          "CREATE MATERIALIZED VIEW gap AS SELECT sum - n AS d FROM total, mirror");
+      CompletableFuture<?> definitions =
+          inBackground(
+              () -> {
+                Client other = client.other();
+                for (String query : List.of("SELECT s FROM shop.t", "TABLE shop.u", "TABLE gap")) {
+                  other.run("CREATE MATERIALIZED VIEW v AS " + query, "DROP MATERIALIZED VIEW v");
+                }
+              });
+      CompletableFuture<?> changes =
+          inBackground(
+              () -> {
+                Client other = client.other();
+                do {
+                  shop.execute("BEGIN; UPDATE t SET n = n + 1; UPDATE u SET n = n + 2; COMMIT");
+                  other.run("INSERT INTO own VALUES (1)");
+                } while (!definitions.isDone());
+              });
+
+      do {
+        assertThat(
+                client.rows(
+                    "SELECT sum - n, d, c - (SELECT count(*) FROM own) FROM total, mirror, gap"))
+            .containsExactly("0|0|0");
+      } while (!changes.isDone());
+
+      CompletableFuture.allOf(definitions, changes).join();
+      client.run("REFRESH MATERIALIZED VIEW gap");
+      assertThat(client.rows("TABLE total")).isEqualTo(client.rows("SELECT n FROM shop.u"));
+    }
+  }
+
+  private static CompletableFuture<?> inBackground(Runnable work) {
+    return CompletableFuture.runAsync(work, task -> new Thread(task).start());
   }
 
   /** How many slots and publications the database has. */

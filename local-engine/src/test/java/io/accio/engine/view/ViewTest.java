@@ -13,8 +13,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Views over tables that are refreshed by comparison, over local tables, and over each other. */
+@Timeout(180)
 class ViewTest {
   private static final Database SHOP = PostgresServer.shared().createDatabase();
   private static final Client CLIENT = Client.open(SourceConfig.of("shop", SHOP.url()));
