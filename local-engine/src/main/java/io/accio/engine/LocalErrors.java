@@ -23,11 +23,11 @@ public final class LocalErrors {
               ErrorCode.MORE_THAN_ONE_ROW,
               "more than one row returned by a subquery used as an expression"),
           new Meaning(
-              "^(Out of Memory|IO) Error: .*(max_temp_directory_size|No space left|write file)",
+              "^(Out of Memory|IO|TransactionContext) Error: .*(max_temp_directory_size|No space left|write file)",
               ErrorCode.OUT_OF_RESOURCES,
               "The disk for spill files is full. Free some space, or point java.io.tmpdir at a larger disk."),
           new Meaning(
-              "^Out of Memory Error",
+              "(?i)^(Out of Memory Error|TransactionContext Error: Failed to commit: .*(allocate|pin block))",
               ErrorCode.OUT_OF_RESOURCES,
               "The query needs more memory than it may use. Raise memoryLimit in local.json."),
           new Meaning(
