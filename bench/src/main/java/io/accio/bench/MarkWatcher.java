@@ -2,6 +2,7 @@ package io.accio.bench;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.accio.bench.OrderTraffic.Commit;
 import io.accio.engine.Accio;
 import io.accio.engine.QueryResult;
@@ -46,9 +47,9 @@ final class MarkWatcher implements AutoCloseable {
   }
 
   @Override
-  public void close() throws InterruptedException {
+  public void close() {
     stop.cancel();
-    thread.join();
+    Uninterruptibles.joinUninterruptibly(thread);
   }
 
   private void follow(Accio accio, String view) {

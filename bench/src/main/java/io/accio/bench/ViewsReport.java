@@ -47,7 +47,8 @@ record ViewsReport(Machine machine, List<AtScale> scales) {
   String table() {
     MarkdownTable table =
         new MarkdownTable(
-            Stream.concat(Stream.of("Scale"), scales.stream().map(each -> "" + each.scale))
+            Stream.concat(
+                    Stream.of("Scale"), scales.stream().map(each -> String.valueOf(each.scale)))
                 .toList());
     double first = scales.get(0).replacing.median();
     add(table, "PostgreSQL's REFRESH of all three", each -> Figures.seconds(each.refreshSeconds));

@@ -57,7 +57,7 @@ final class Holdings {
 
   /** Whether it does no more than filter and project one table. */
   static boolean isPlain(RelNode relation) {
-    return relation instanceof Filter || relation instanceof Project
+    return (relation instanceof Filter || relation instanceof Project)
         ? isPlain(relation.getInput(0))
         : relation instanceof Leaf;
   }
