@@ -41,12 +41,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FollowedViewsTest {
   private static final int CANDIDATES = 40;
   private static final int VIEWS = 12;
-  private static final int BURSTS = 6;
+  private static final int ROUNDS = 3;
   private static final List<String> OVER_DOCUMENTS =
       List.of(
           "SELECT id, n, body FROM postgres.document",
           "SELECT c0, max(md5(body)), sum(n) FROM postgres.document"
-              + " LEFT JOIN mariadb.t2 ON c0 = id GROUP BY c0");
+              + " LEFT JOIN mariadb.t3 ON c0 = id GROUP BY c0");
 
   static LongStream seeds() {
     long first = Long.getLong("views.seed", 0);
@@ -67,7 +67,7 @@ class FollowedViewsTest {
     List<String> queries = new ArrayList<>(OVER_DOCUMENTS);
     LongStream.range(0, CANDIDATES).forEach(i -> queries.add(world.query(seed * CANDIDATES + i)));
     History history =
-        new History(seed, world, PostgresServer.shared().createDatabase(), queries, BURSTS);
+        new History(seed, world, PostgresServer.shared().createDatabase(), queries, ROUNDS);
     assertThat(history.livelyQueries()).containsAll(OVER_DOCUMENTS);
 
     try (Client client = open(sources)) {
@@ -92,7 +92,8 @@ class FollowedViewsTest {
       assertThat(views).hasSizeGreaterThan(VIEWS / 2);
       assertThat(views)
           .map(view -> client.value("EXPLAIN MATERIALIZED VIEW " + view.name))
-          .noneMatch(lines -> lines.matches("(?s).*which is (?!followed).*"));
+          .as("only the tables with no key are compared")
+          .noneMatch(lines -> lines.matches("(?s).*(?<!t2|t5), which is (?!followed).*"));
       client.run("DROP MATERIALIZED VIEW " + String.join(", ", names));
     }
   }

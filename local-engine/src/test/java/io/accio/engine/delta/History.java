@@ -46,7 +46,7 @@ final class History {
   private final RandomViews world;
   private final Connection judge;
 
-  History(long seed, RandomViews world, Database database, List<String> queries, int burstCount)
+  History(long seed, RandomViews world, Database database, List<String> queries, int rounds)
       throws SQLException {
     this.random = new SplittableRandom(seed);
     this.world = world;
@@ -57,9 +57,14 @@ final class History {
       this.judge = connection;
       run("SET jit = off; SET statement_timeout = '1s'");
       ask();
-      while (bursts.size() < burstCount) {
-        // Each source has a table truncated half-way.
-        bursts.add(burst(bursts.size() % 2 == 0 ? POSTGRES : MARIADB, bursts.size() % 6 / 2 == 1));
+      for (int round = 0; round < rounds; round++) {
+        for (String source : List.of(POSTGRES, MARIADB)) {
+          bursts.add(followed(source, round == 1));
+          if (round < rounds - 1) {
+            // A table with no key is compared on REFRESH, and so must change alone to have a place.
+            bursts.add(new Burst(source, List.of(transaction(changes(source, false)))));
+          }
+        }
       }
     }
   }
@@ -78,29 +83,40 @@ final class History {
     return answers.get(query);
   }
 
-  private Burst burst(String source, boolean truncates) throws SQLException {
+  private Burst followed(String source, boolean truncates) throws SQLException {
     List<List<String>> transactions = new ArrayList<>();
+    if (truncates) {
+      // In MariaDB it is a transaction of its own.
+      transactions.add(transaction(List.of(world.truncation(source))));
+    }
     while (transactions.size() < TRANSACTIONS_IN_A_BURST) {
-      List<Change> changes = new ArrayList<>();
-      if (truncates && transactions.isEmpty()) {
-        // In MariaDB it is a transaction of its own.
-        changes.add(world.truncation(source));
-      } else {
-        random.ints(random.nextInt(1, 7)).forEach(unused -> changes.add(world.change(source)));
-        if (source.equals(POSTGRES)) {
-          changes.add(documentChange(transactions.size()));
-        }
+      List<Change> changes = changes(source, true);
+      if (source.equals(POSTGRES)) {
+        changes.add(documentChange(transactions.size()));
       }
-      List<String> accepted = new ArrayList<>();
-      for (Change change : changes) {
-        if (run(change.judgeSql())) {
-          accepted.add(change.sql());
-        }
-      }
-      transactions.add(accepted);
-      ask();
+      transactions.add(transaction(changes));
     }
     return new Burst(source, transactions);
+  }
+
+  private List<Change> changes(String source, boolean keyed) {
+    List<Change> changes = new ArrayList<>();
+    for (int count = random.nextInt(2, 7); changes.size() < count; ) {
+      changes.add(world.change(source, keyed));
+    }
+    return changes;
+  }
+
+  /** Runs changes in the judge, and gives the source's statements for those that it accepts. */
+  private List<String> transaction(List<Change> changes) throws SQLException {
+    List<String> accepted = new ArrayList<>();
+    for (Change change : changes) {
+      if (run(change.judgeSql())) {
+        accepted.add(change.sql());
+      }
+    }
+    ask();
+    return accepted;
   }
 
   private Change documentChange(int kind) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Random tables, and random queries and changes for them, for tests of views. */
 public final class RandomViews {
@@ -23,22 +24,25 @@ public final class RandomViews {
   /** A statement for a source, and the same for the judge. */
   public record Change(String sql, String judgeSql) {}
 
-  private RandomViews(long seed, Store... stores) {
+  private RandomViews(long seed) {
     this.dice = new Dice(~seed);
-    for (Store store : stores) {
-      tables.add(withRows(store, "t" + tables.size()));
-    }
   }
 
   public static RandomViews inPostgres(long seed) {
-    return new RandomViews(seed, Store.POSTGRES, Store.POSTGRES, Store.POSTGRES);
+    RandomViews world = new RandomViews(seed);
+    List.of(true, false, false).forEach(keyed -> world.add(Store.POSTGRES, keyed));
+    return world;
   }
 
+  /** In each source, two tables with a key and then one without, which may hold duplicates. */
   public static RandomViews inBoth(long seed) {
-    return new RandomViews(seed, Store.POSTGRES, Store.POSTGRES, Store.MARIADB, Store.MARIADB);
+    RandomViews world = new RandomViews(seed);
+    for (Store store : List.of(Store.POSTGRES, Store.MARIADB)) {
+      List.of(true, true, false).forEach(keyed -> world.add(store, keyed));
+    }
+    return world;
   }
 
-  /** PostgreSQL logs whole rows for a table with no key, so that it too can be followed. */
   public void load(String source, Database database) {
     List<String> statements = new ArrayList<>(session(source));
     if (source.equals(POSTGRES)) {
@@ -46,9 +50,6 @@ public final class RandomViews {
     }
     for (RandomTable table : tablesOf(source)) {
       statements.addAll(table.statements(table.store(), table.name()));
-      if (table.store().isPostgres() && !table.keyed()) {
-        statements.add("ALTER TABLE " + table.name() + " REPLICA IDENTITY FULL");
-      }
     }
     database.execute(statements);
   }
@@ -87,8 +88,8 @@ public final class RandomViews {
   }
 
   /** An INSERT, UPDATE or DELETE, which a primary key may refuse. */
-  public Change change(String source) {
-    RandomTable table = dice.pick(tablesOf(source));
+  public Change change(String source, boolean keyed) {
+    RandomTable table = pick(source, keyed);
     List<String> row = new ArrayList<>(List.of(Integer.toString(dice.between(0, 14))));
     table.types().stream()
         .skip(1)
@@ -115,7 +116,7 @@ public final class RandomViews {
   }
 
   public Change truncation(String source) {
-    return both(dice.pick(tablesOf(source)), "TRUNCATE ", where -> "");
+    return both(pick(source, true), "TRUNCATE ", where -> "");
   }
 
   private static Change both(RandomTable table, String start, Function<Store, String> rest) {
@@ -138,8 +139,16 @@ public final class RandomViews {
     return tables.stream().filter(table -> table.store().source().equals(source)).toList();
   }
 
-  private RandomTable withRows(Store store, String name) {
-    RandomTable table = RandomTable.of(dice, store, name);
-    return table.rows().size() < FEWEST_ROWS ? withRows(store, name) : table;
+  private RandomTable pick(String source, boolean keyed) {
+    return dice.pick(tablesOf(source).stream().filter(table -> table.keyed() == keyed).toList());
+  }
+
+  private void add(Store store, boolean keyed) {
+    String name = "t" + tables.size();
+    tables.add(
+        Stream.generate(() -> RandomTable.of(dice, store, name))
+            .filter(table -> table.keyed() == keyed && table.rows().size() >= FEWEST_ROWS)
+            .findFirst()
+            .orElseThrow());
   }
 }
