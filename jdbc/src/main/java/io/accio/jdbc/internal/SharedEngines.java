@@ -1,29 +1,35 @@
 package io.accio.jdbc.internal;
 
+import com.google.common.util.concurrent.Striped;
 import io.accio.config.Configuration;
 import io.accio.engine.Accio;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.locks.Lock;
 
 /**
  * One engine for each configuration that has open connections, so that they share pools and caches
  * and {@code maxConnections} caps them all together.
  */
 final class SharedEngines {
-  private final Map<Configuration, Engine> open = new HashMap<>();
+  private final Map<Configuration, Engine> open = new ConcurrentHashMap<>();
+
+  /** Held while an engine closes, as the next would find its store and its connections in use. */
+  private final Striped<Lock> locks = Striped.lock(64);
 
   /** The caller must {@linkplain Engine#release release} it, once. */
-  synchronized Engine lease(Configuration configuration) {
-    Engine engine = open.computeIfAbsent(configuration, Engine::new);
-    engine.leases++;
-    return engine;
-  }
-
-  private synchronized boolean wasLastLease(Engine engine) {
-    engine.leases--;
-    return engine.leases == 0 && open.remove(engine.configuration, engine);
+  Engine lease(Configuration configuration) {
+    Lock lock = locks.get(configuration);
+    lock.lock();
+    try {
+      Engine engine = open.computeIfAbsent(configuration, Engine::new);
+      engine.leases++;
+      return engine;
+    } finally {
+      lock.unlock();
+    }
   }
 
   final class Engine {
@@ -55,9 +61,16 @@ final class SharedEngines {
     }
 
     void release() {
-      if (wasLastLease(this)) {
-        timer.shutdownNow();
-        accio.close();
+      Lock lock = locks.get(configuration);
+      lock.lock();
+      try {
+        if (--leases == 0) {
+          open.remove(configuration);
+          timer.shutdownNow();
+          accio.close();
+        }
+      } finally {
+        lock.unlock();
       }
     }
   }
