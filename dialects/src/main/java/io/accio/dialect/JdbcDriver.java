@@ -9,12 +9,19 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /**
  * A JDBC driver, known by its class name so that one which no source uses need not be present. It
  * is called directly because {@code DriverManager} hides drivers of other class loaders.
  */
 public record JdbcDriver(String className) {
+  /** A password may hold {@code /} or {@code ?}. It then shows as a port that is no number. */
+  private static final Pattern LOGIN_BEFORE_HOST =
+      Pattern.compile("[\\w:]+//(?:[^/?]*|[^/?:\\[(]*:(?!\\d+[/?,]).*)@");
+
+  private static final Pattern PASSWORD_BEFORE_OPTIONS = Pattern.compile("(?i)[^?]*[&;]password=");
+
   /** Throws a configuration error unless the driver is present and takes this URL. */
   public void check(SourceConfig config, String url) {
     try {
@@ -26,12 +33,18 @@ public record JdbcDriver(String className) {
     }
   }
 
-  /** For drivers that would take {@code user:password@host} for the name of a host. */
-  public static void refuseLoginBeforeHost(SourceConfig config) {
-    if (config.url().matches("[\\w:]+//[^/?]*@.*")) {
+  /** For drivers that would take such a login for a host, port or database, and quote or log it. */
+  public static void refuseMisplacedLogin(SourceConfig config) {
+    if (LOGIN_BEFORE_HOST.matcher(config.url()).lookingAt()) {
       throw new AccioException(
           ErrorCode.CONFIGURATION,
           "The url of source %s has a login before its host, which JDBC does not take. Put it in the source's \"username\" and \"password\", or end the url with ?user=NAME&password=PASSWORD."
+              .formatted(config.name()));
+    }
+    if (PASSWORD_BEFORE_OPTIONS.matcher(config.url()).lookingAt()) {
+      throw new AccioException(
+          ErrorCode.CONFIGURATION,
+          "The url of source %s has no ? before its password. End it with ?user=NAME&password=PASSWORD."
               .formatted(config.name()));
     }
   }

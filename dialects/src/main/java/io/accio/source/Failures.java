@@ -24,6 +24,9 @@ final class Failures {
           Pattern.compile("//[^/:@]*:([^@]+)@"),
           Pattern.compile(":[^/:@]+/([^/@]+)@"));
 
+  /** A server quotes a mistyped URL's settings as a name, which it may cut off in mid-password. */
+  private static final Pattern AFTER_KEYWORD = Pattern.compile("(?i)(?<=password=)[^\\s\"'&]+");
+
   private final SourceConfig config;
   private final Dialect dialect;
   private final List<Pattern> passwords = new ArrayList<>();
@@ -42,6 +45,7 @@ final class Failures {
     if (config.password() != null) {
       hide(config.password());
     }
+    passwords.add(AFTER_KEYWORD);
   }
 
   AccioException translate(SQLException failure) {

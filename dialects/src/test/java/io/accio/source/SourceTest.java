@@ -11,6 +11,7 @@ import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.config.SourceConfig;
+import io.accio.dialect.JdbcDriver;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
 import java.io.PrintWriter;
@@ -110,6 +111,37 @@ class SourceTest {
     source.failure((SQLException) quoting.getCause()).printStackTrace(new PrintWriter(trace));
 
     assertThat(trace.toString()).contains("password=***").doesNotContain("sesame");
+  }
+
+  @Test
+  void keepsOutAPasswordThatTheServerCutsShort() {
+    String url =
+        DATABASE.url().replaceFirst("\\?.*", "?user=clerk;password=" + "sesame".repeat(20));
+
+    assertThat(failure(() -> sources.open(url).schemas()))
+        .hasMessageContaining("source shop")
+        .hasMessageNotContaining("sesame");
+  }
+
+  @Test
+  void refusesALoginBeforeTheHostWhateverItsPasswordHolds() {
+    for (String password : List.of("open/sesame", "open?sesame", "1open/ses@me")) {
+      SourceConfig config = SourceConfig.of("crm", "jdbc:mariadb://app:" + password + "@db/crm");
+      assertThatThrownBy(() -> JdbcDriver.refuseMisplacedLogin(config))
+          .hasMessageContaining("login before its host");
+    }
+    for (String host : List.of("db", "db:3306", "[::1]:3306", "a:1,b:2")) {
+      JdbcDriver.refuseMisplacedLogin(
+          SourceConfig.of("crm", "jdbc:mariadb://" + host + "/crm?password=a:b@c"));
+    }
+  }
+
+  @Test
+  void refusesAPasswordThatIsNoOption() {
+    String url = DATABASE.url().replaceFirst("\\?.*", "&user=clerk&password=sesame");
+
+    assertThat(failure(() -> sources.open(url).schemas()))
+        .hasMessageContaining("no ? before its password");
   }
 
   @Test

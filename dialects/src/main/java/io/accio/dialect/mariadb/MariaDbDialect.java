@@ -60,7 +60,7 @@ public class MariaDbDialect implements Dialect {
 
   @Override
   public void check(SourceConfig config) {
-    JdbcDriver.refuseLoginBeforeHost(config);
+    JdbcDriver.refuseMisplacedLogin(config);
     DRIVER.check(config, url(config));
   }
 

@@ -93,7 +93,7 @@ public final class PostgresDialect implements Dialect {
 
   @Override
   public void check(SourceConfig config) {
-    JdbcDriver.refuseLoginBeforeHost(config);
+    JdbcDriver.refuseMisplacedLogin(config);
     // The driver logs a URL that it cannot parse, password and all, so it sees none of the options.
     DRIVER.check(config, config.url().replaceFirst("\\?.*", ""));
   }
