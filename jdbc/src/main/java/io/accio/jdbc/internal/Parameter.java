@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -61,7 +62,36 @@ record Parameter(@Nullable Object value) {
         && target.kind() != Kind.UNKNOWN) {
       return new Parameter(TextForm.parse(target, text));
     }
+    if (value instanceof Number || value instanceof Boolean) {
+      return new Parameter(numberAs(target, value));
+    }
+    Object time = value instanceof Moment moment ? moment.wallClock() : value;
+    if (time instanceof LocalDate day && target.kind() == Kind.TIMESTAMP) {
+      return new Parameter(day.atStartOfDay());
+    }
+    if (time instanceof LocalDateTime clock) {
+      return switch (target.kind()) {
+        case DATE -> new Parameter(clock.toLocalDate());
+        case TIME -> new Parameter(clock.toLocalTime());
+        default -> this;
+      };
+    }
     return this;
+  }
+
+  /** Like the getters, it drops a fraction on the way to a whole number. */
+  private static Object numberAs(SqlType target, Object number) {
+    String text = number instanceof Boolean truth ? (truth ? "1" : "0") : number.toString();
+    return switch (target.kind()) {
+      case SMALLINT, INTEGER, BIGINT ->
+          TextForm.parse(
+              target,
+              TextForm.parse(SqlType.NUMERIC, text) instanceof BigDecimal finite
+                  ? finite.toBigInteger().toString()
+                  : text);
+      case BOOLEAN, NUMERIC, REAL, DOUBLE -> TextForm.parse(target, text);
+      default -> number;
+    };
   }
 
   /** The start of what a stream held. */
