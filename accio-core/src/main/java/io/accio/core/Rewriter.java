@@ -74,7 +74,12 @@ public final class Rewriter implements AutoCloseable {
   /** Likewise, for a query that may also read tables which the target engine holds. */
   public RewritePlan rewrite(
       String sql, List<@Nullable Object> parameters, RewriteOptions options, LocalTables local) {
-    return withinStack(() -> rewrite(QueryParser.parse(sql), parameters, options, local));
+    return rewrite(parse(sql), parameters, options, local);
+  }
+
+  /** Checks a query's syntax alone. */
+  public static Parsed parse(String sql) {
+    return withinStack(() -> QueryParser.parse(sql));
   }
 
   /** Likewise, for a query that has been parsed or put together. */
@@ -95,7 +100,7 @@ public final class Rewriter implements AutoCloseable {
       return new Description(
           describe(explain.get().query(), local).parameters(), describe(EXPLAIN_COLUMNS).columns());
     }
-    return withinStack(() -> describe(QueryParser.parse(sql), local));
+    return describe(parse(sql), local);
   }
 
   public Description describe(Parsed parsed, LocalTables local) {

@@ -152,6 +152,106 @@ class StatementTest extends ShopTestBase {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT id FROM shop.orders ORDER BY total DESC                     | 1 3
+          SELECT id FROM shop.orders ORDER BY id LIMIT 1                     | 1
+          SELECT id FROM shop.orders ORDER BY id DESC LIMIT 9                | 3 2
+          SELECT id FROM shop.orders ORDER BY id OFFSET 1                    | 2 3
+          (SELECT id FROM shop.orders ORDER BY id LIMIT 3) ORDER BY id DESC  | 3 2
+          SELECT customer_id FROM shop.orders ORDER BY 1 FETCH FIRST ROW WITH TIES | 1 1
+          SELECT count(*) OVER () FROM (SELECT * FROM shop.orders LIMIT 9) t | 3 3
+          SELECT count(*) FROM crm.customer, shop.orders                     | 9
+          """)
+  void keepsTheFirstRowsUnderMaxRows(String sql, String expected) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setMaxRows(2);
+      assertThat(String.join(" ", lines(statement.executeQuery(sql)))).isEqualTo(expected);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"''", "LIMIT 1000"})
+  void asksASourceForNoMoreThanMaxRows(String limit) throws SQLException {
+    sources
+        .shop()
+        .execute(
+            "CREATE OR REPLACE VIEW fails_at_three AS"
+                + " SELECT 2 / (3 - n) AS n FROM generate_series(1, 5) n");
+    String sql = "SELECT n FROM shop.fails_at_three " + limit;
+    try (Statement statement = connection.createStatement()) {
+      statement.setMaxRows(2);
+      assertThat(lines(statement.executeQuery(sql))).containsExactly("1", "2");
+      statement.setMaxRows(0);
+      assertThatThrownBy(() -> lines(statement.executeQuery(sql)))
+          .hasMessageContaining("division by zero");
+    }
+  }
+
+  @Test
+  void opensAStoreWhileItsLastConnectionCloses(@TempDir Path folder) throws Exception {
+    Files.writeString(folder.resolve("local.json"), "{\"storage\": \"store\"}");
+    Files.writeString(folder.resolve("crm.json"), "{\"url\": \"" + sources.crm().url() + "\"}");
+    Connection first = DriverManager.getConnection("jdbc:accio:" + folder);
+    first.createStatement().execute("CREATE TABLE kept (id int)");
+    FutureTask<Boolean> closing =
+        new FutureTask<>(
+            () -> {
+              first.close();
+              return true;
+            });
+    new Thread(closing).start();
+    while (!first.isClosed()) {
+      Thread.onSpinWait();
+    }
+    try (Connection next = DriverManager.getConnection("jdbc:accio:" + folder);
+        Statement statement = next.createStatement()) {
+      assertThat(statement.executeUpdate("INSERT INTO kept VALUES (1)")).isOne();
+    }
+    assertThat(closing.get()).isTrue();
+  }
+
+  @Test
+  void leavesWritesOutOfMaxRows() throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setMaxRows(1);
+      statement.execute("CREATE TABLE copied (id int)");
+      assertThat(statement.executeUpdate("INSERT INTO copied SELECT id FROM shop.orders"))
+          .isEqualTo(3);
+      statement.execute("DROP TABLE copied");
+    }
+  }
+
+  @Test
+  void convertsAParameterToItsTargetType() throws SQLException {
+    Timestamp morning = Timestamp.valueOf("2024-01-01 10:30:00");
+    assertThat(converted(morning, Types.DATE)).containsExactly("2024-01-01");
+    assertThat(converted(morning.toLocalDateTime(), Types.DATE)).containsExactly("2024-01-01");
+    assertThat(converted(morning, Types.TIME)).containsExactly("10:30:00");
+    assertThat(converted(LocalDate.of(2024, 1, 1), Types.TIMESTAMP))
+        .containsExactly("2024-01-01 00:00:00");
+    assertThat(converted(1.9, Types.INTEGER)).containsExactly("1");
+    assertThat(converted(1, Types.BOOLEAN)).containsExactly("t");
+    assertThat(converted(true, Types.BIGINT)).containsExactly("1");
+    assertThatThrownBy(() -> converted(70_000, Types.SMALLINT))
+        .isInstanceOfSatisfying(
+            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("22003"));
+    try (PreparedStatement half = connection.prepareStatement("SELECT ? / 2")) {
+      half.setObject(1, 7, Types.DOUBLE);
+      assertThat(lines(half.executeQuery())).containsExactly("3.5");
+    }
+  }
+
+  private List<String> converted(Object value, int type) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement("SELECT ?")) {
+      statement.setObject(1, value, type);
+      return lines(statement.executeQuery());
+    }
+  }
+
   @Test
   void timesOutAndStaysUsable() throws SQLException {
     try (Statement statement = connection.createStatement()) {

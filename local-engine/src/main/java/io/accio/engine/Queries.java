@@ -40,9 +40,14 @@ record Queries(
 
   /** Runs a query, or the EXPLAIN of one. */
   QueryResult query(String sql, List<@Nullable Object> parameters) {
+    return query(sql, parameters, 0);
+  }
+
+  /** Likewise, with a limit on a query's rows; zero is none. */
+  QueryResult query(String sql, List<@Nullable Object> parameters, long maxRows) {
     return Explain.parse(sql).isPresent()
         ? lines(explain(sql, parameters).toText().lines().toList())
-        : run(planner(sql, parameters));
+        : query(Rewriter.parse(sql).withMaxRows(maxRows), parameters);
   }
 
   QueryResult query(Parsed query, List<@Nullable Object> parameters) {

@@ -63,9 +63,18 @@ public final class Session implements AutoCloseable {
 
   /** Returns once the statement is done, or its first rows are ready. */
   public Outcome execute(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
+    return execute(sql, parameters, 0, cancellation);
+  }
+
+  /**
+   * Likewise, with a LIMIT of {@code maxRows} on a query, unless that is zero. Other statements,
+   * among them EXPLAIN and SUBSCRIBE, are not limited.
+   */
+  public Outcome execute(
+      String sql, List<@Nullable Object> parameters, long maxRows, Cancellation cancellation) {
     Command command = Command.parse(sql).orElse(null);
     if (command == null) {
-      return new Outcome.Result(queries(null, cancellation).query(sql, parameters), false);
+      return new Outcome.Result(queries(null, cancellation).query(sql, parameters, maxRows), false);
     } else if (command instanceof Command.Write write) {
       long rows = atomically(cancellation, () -> write(write, parameters, cancellation));
       return new Outcome.Done(write.keyword(), OptionalLong.of(rows));

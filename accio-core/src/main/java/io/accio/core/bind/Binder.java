@@ -3,7 +3,6 @@ package io.accio.core.bind;
 import io.accio.algebra.Rel;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.core.parse.Query;
 import io.accio.core.parse.QueryParser.Parsed;
 import io.accio.core.parse.QueryText;
 import io.accio.source.Sources;
@@ -50,7 +49,7 @@ public final class Binder {
     }
     Tables tables = new Tables(sources, local, parsed.text());
     try {
-      return new Binder(parsed, tables, new Parameters(values)).bind(parsed.query());
+      return new Binder(parsed, tables, new Parameters(values)).bind(parsed);
     } catch (AccioException e) {
       if (e.code() != ErrorCode.UNKNOWN_COLUMN
           && e.code() != ErrorCode.TYPE_MISMATCH
@@ -59,14 +58,13 @@ public final class Binder {
       }
       // The query may be right about a table that has changed since we cached it.
       tables.forgetAll();
-      return new Binder(parsed, tables, new Parameters(values)).bind(parsed.query());
+      return new Binder(parsed, tables, new Parameters(values)).bind(parsed);
     }
   }
 
-  private BoundQuery bind(Query query) {
-    Relation result = new QueryBinder(this).query(query, Environment.EMPTY);
-    RelNode sorted =
-        result.isSorted() ? result.rel() : Rel.sort(result.rel(), result.order(), 0, null);
+  private BoundQuery bind(Parsed parsed) {
+    Relation result = new QueryBinder(this).query(parsed.query(), Environment.EMPTY);
+    RelNode sorted = parsed.maxRows() == 0 ? result.sorted() : result.first(parsed.maxRows());
     return shared.finish(
         Rel.prefix(sorted, result.names().size()), result.names(), parameters.types(), now != null);
   }

@@ -25,8 +25,24 @@ record Relation(
     return Rel.prefix(rel, names.size());
   }
 
-  boolean isSorted() {
+  private boolean isSorted() {
     return rel instanceof Sort sort && SortKey.of(sort.getCollation()).equals(order);
+  }
+
+  /** All its columns, in order. */
+  RelNode sorted() {
+    return isSorted() ? rel : Rel.sort(rel, order, 0, null);
+  }
+
+  /** Likewise, up to so many rows. Of two limits one is made, so that a source gets the lower. */
+  RelNode first(long rows) {
+    long most = Math.min(rows, Rel.MOST_ROWS);
+    if (isSorted() && rel instanceof Sort sort) {
+      Long own = Rel.limit(sort);
+      return Rel.sort(
+          sort.getInput(), order, Rel.offset(sort), own == null ? most : Math.min(own, most));
+    }
+    return Rel.sort(rel, order, 0, most);
   }
 
   Relation with(RelNode other) {

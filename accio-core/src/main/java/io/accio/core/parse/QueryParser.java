@@ -59,8 +59,20 @@ public final class QueryParser {
   private final Tokens tokens;
   private @Nullable ExpressionParser expressions;
 
-  /** A whole statement. */
-  public record Parsed(QueryText text, Query query, int parameterCount) {}
+  /**
+   * A whole statement.
+   *
+   * @param maxRows the caller's limit on the answer, beside any of the query's own; zero for none
+   */
+  public record Parsed(QueryText text, Query query, int parameterCount, long maxRows) {
+    public Parsed(QueryText text, Query query, int parameterCount) {
+      this(text, query, parameterCount, 0);
+    }
+
+    public Parsed withMaxRows(long rows) {
+      return new Parsed(text, query, parameterCount, rows);
+    }
+  }
 
   QueryParser(Tokens tokens) {
     this.tokens = tokens;

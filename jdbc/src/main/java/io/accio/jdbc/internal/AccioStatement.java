@@ -74,7 +74,8 @@ class AccioStatement extends JdbcObject<Statement> {
     Deadline deadline = connection.deadline(timeout, current);
     Outcome outcome;
     try {
-      outcome = deadline.await(() -> connection.session().execute(sql, parameters, current));
+      outcome =
+          deadline.await(() -> connection.session().execute(sql, parameters, maxRows, current));
     } catch (RuntimeException e) {
       deadline.close();
       throw e;

@@ -38,7 +38,7 @@ final class Batch {
           counts.add(
               count(
                   deadline.await(
-                      () -> session.execute(entry.sql(), entry.parameters(), cancellation))));
+                      () -> session.execute(entry.sql(), entry.parameters(), 0, cancellation))));
         }
       }
       return Longs.toArray(counts);

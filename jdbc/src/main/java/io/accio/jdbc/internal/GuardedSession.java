@@ -26,8 +26,9 @@ final class GuardedSession {
     this.session = session;
   }
 
-  Outcome execute(String sql, List<@Nullable Object> parameters, Cancellation cancellation) {
-    return run(sql, cancellation, () -> session.execute(sql, parameters, cancellation));
+  Outcome execute(
+      String sql, List<@Nullable Object> parameters, long maxRows, Cancellation cancellation) {
+    return run(sql, cancellation, () -> session.execute(sql, parameters, maxRows, cancellation));
   }
 
   /** Runs one INSERT, UPDATE or DELETE with each list of parameters, in one transaction. */
