@@ -132,9 +132,10 @@ final class Connector implements DataSource {
   @Override
   public void setLogWriter(PrintWriter writer) {}
 
+  /** The seconds that a closing pool waits for its own thread. With none, it logs a warning. */
   @Override
   public int getLoginTimeout() {
-    return 0;
+    return 1;
   }
 
   @Override

@@ -43,14 +43,15 @@ public final class AccioSpark implements AutoCloseable {
   private final Map<Dataset<Row>, StagedQuery> queries = new MapMaker().weakKeys().makeMap();
 
   private AccioSpark(org.apache.spark.sql.classic.SparkSession spark, Configuration configuration) {
-    Configuration forDriver =
-        configuration.withEachSource(source -> Ration.of(source, spark.sparkContext()).forDriver());
     List<Ration> rations =
         configuration.sources().stream()
             .map(source -> Ration.of(source, spark.sparkContext()))
             .toList();
     this.spark = spark;
-    this.rewriter = Rewriter.open(forDriver);
+    this.rewriter =
+        Rewriter.open(
+            new Configuration(
+                rations.stream().map(Ration::forDriver).toList(), configuration.local()));
     this.snapshots = new Snapshots(rewriter.sources());
     this.gate = Gate.open(spark.sparkContext(), rations, snapshots, this::close);
   }

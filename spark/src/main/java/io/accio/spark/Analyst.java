@@ -45,7 +45,10 @@ final class Analyst {
         own.conf().unset(key);
       }
     }
-    SparkTarget.SETTINGS.forEach(own.conf()::set);
+    // Spark warns of a deprecated setting even when it is given its default.
+    SparkTarget.SETTINGS.entrySet().stream()
+        .filter(setting -> !own.conf().get(setting.getKey()).equals(setting.getValue()))
+        .forEach(setting -> own.conf().set(setting.getKey(), setting.getValue()));
     own.conf().set("spark.sql.caseSensitive", true);
     own.udf().register(SparkTarget.BUILTIN, new BuiltinFunction(), DataTypes.StringType);
   }

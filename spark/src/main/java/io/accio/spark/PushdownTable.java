@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
@@ -41,7 +42,7 @@ final class PushdownTable implements SupportsRead, SupportsReportStatistics, Bat
     this.onUse = onUse;
   }
 
-  static StructType schemaOf(Pushdown pushdown) {
+  private static StructType schemaOf(Pushdown pushdown) {
     StructType schema = new StructType();
     for (PlanColumn column : pushdown.columns()) {
       schema = schema.add(column.name(), DataType.fromDDL(column.targetType()));
@@ -56,7 +57,7 @@ final class PushdownTable implements SupportsRead, SupportsReportStatistics, Bat
 
   @Override
   public Column[] columns() {
-    return List.of(schema.fields()).stream()
+    return Stream.of(schema.fields())
         .map(field -> Column.create(field.name(), field.dataType()))
         .toArray(Column[]::new);
   }

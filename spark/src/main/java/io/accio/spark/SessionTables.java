@@ -33,6 +33,9 @@ final class SessionTables implements LocalTables {
   /** A larger table is not worth copying for the sake of its keys. */
   private static final long MOST_BYTES_COPIED = 256 << 20;
 
+  /** Spark gives a size that it does not know as 8 EB, and scales that like any other. */
+  private static final double BYTES_IF_UNKNOWN = 1e16;
+
   private static final long ROWS_IF_UNKNOWN = 1_000_000;
 
   private static final Map<String, SqlType> SAME =
@@ -85,19 +88,16 @@ final class SessionTables implements LocalTables {
    * @return false if one is too large, so that its keys cannot be used
    */
   boolean pinFor(String sql) {
-    List<String> loose =
-        found.keySet().stream()
-            .filter(alias -> sql.contains(alias) && !copies.containsKey(alias))
-            .filter(alias -> !isConstant(found.get(alias)))
-            .toList();
-    if (loose.stream().anyMatch(alias -> bytesOf(found.get(alias)) > MOST_BYTES_COPIED)) {
+    Map<String, Dataset<Row>> loose = new HashMap<>(found);
+    loose.keySet().removeIf(alias -> !sql.contains(alias) || copies.containsKey(alias));
+    loose.values().removeIf(SessionTables::isConstant);
+    if (loose.values().stream().anyMatch(table -> bytesOf(table) > MOST_BYTES_COPIED)) {
       return false;
     }
     boolean reliable = spark.sparkContext().getCheckpointDir().isDefined();
-    for (String alias : loose) {
-      Dataset<Row> table = found.get(alias);
-      copies.put(alias, reliable ? table.checkpoint() : table.localCheckpoint());
-    }
+    loose.forEach(
+        (alias, table) ->
+            copies.put(alias, reliable ? table.checkpoint() : table.localCheckpoint()));
     return true;
   }
 
@@ -162,7 +162,7 @@ final class SessionTables implements LocalTables {
       return (long) statistics.rowCount().get().doubleValue();
     }
     double bytes = bytesOf(table);
-    return bytes >= Long.MAX_VALUE / 1024
+    return bytes >= BYTES_IF_UNKNOWN
         ? ROWS_IF_UNKNOWN
         : (long) Math.ceil(bytes / Math.max(1, table.schema().defaultSize()));
   }

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,7 +74,8 @@ final class Snapshots implements AutoCloseable {
   }
 
   /** A Dataset that has not been read yet is never given up for another. */
-  private boolean makeRoom(String source, Semaphore place) {
+  private boolean makeRoom(String source) {
+    Semaphore place = placesOf(source);
     if (place.tryAcquire()) {
       return true;
     }
@@ -109,8 +111,7 @@ final class Snapshots implements AutoCloseable {
 
     /** The id of a new snapshot; empty if the source cannot share one, or has no room for it. */
     Optional<String> take(String source, List<Table> tables) {
-      Semaphore place = places.get(source);
-      if (place == null || !makeRoom(source, place)) {
+      if (!makeRoom(source)) {
         return Optional.empty();
       }
       Optional<String> snapshot = Optional.empty();
@@ -161,11 +162,10 @@ final class Snapshots implements AutoCloseable {
     }
 
     private void end(String source, @Nullable SourceTransaction transaction) {
-      try (transaction) {
-        // The place is free only once the connection is.
-      } finally {
-        places.get(source).release();
+      if (transaction != null) {
+        transaction.close();
       }
+      placesOf(source).release();
     }
 
     private synchronized boolean isSpare(String source) {
@@ -173,8 +173,8 @@ final class Snapshots implements AutoCloseable {
     }
 
     private synchronized boolean isIdle() {
-      if (!actions.isEmpty()) {
-        lastUse = Math.max(lastUse, actions.removeIf(Snapshots::hasEnded) ? System.nanoTime() : 0);
+      if (actions.removeIf(Snapshots::hasEnded)) {
+        lastUse = System.nanoTime();
       }
       return !staging && tasks == 0 && actions.isEmpty();
     }
@@ -194,6 +194,10 @@ final class Snapshots implements AutoCloseable {
         }
       }
     }
+  }
+
+  private Semaphore placesOf(String source) {
+    return Objects.requireNonNull(places.get(source));
   }
 
   private static boolean hasEnded(long action) {

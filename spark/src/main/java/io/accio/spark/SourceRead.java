@@ -34,11 +34,13 @@ final class SourceRead implements Batches {
   private final TaskContext task = TaskContext.get();
   private final Cancellation stop = new Cancellation();
 
-  /** An empty one marks the end. */
-  private final BlockingQueue<Optional<Batch>> ready = new ArrayBlockingQueue<>(AHEAD);
+  private final BlockingQueue<Delivered> ready = new ArrayBlockingQueue<>(AHEAD);
 
   private @Nullable Thread reader;
   private boolean ended;
+
+  /** One with no batch marks the end. */
+  private record Delivered(Optional<Batch> batch) {}
 
   SourceRead(ReadOrder order, BufferAllocator allocator) {
     this.order = order;
@@ -57,16 +59,14 @@ final class SourceRead implements Batches {
     if (reader == null) {
       reader = start(this::run);
     }
-    while (!ended) {
+    while (true) {
       task.killTaskIfInterrupted();
       stop.check();
       Optional<Batch> next = poll();
-      if (next != null && next.isPresent()) {
-        return next.get();
+      if (next.isPresent() || ended) {
+        return next.orElse(null);
       }
-      ended = next != null;
     }
-    return null;
   }
 
   @Override
@@ -75,13 +75,15 @@ final class SourceRead implements Batches {
     if (reader != null) {
       Uninterruptibles.joinUninterruptibly(reader);
     }
-    ready.forEach(left -> left.ifPresent(batch -> batch.rows().close()));
+    ready.forEach(left -> left.batch().ifPresent(batch -> batch.rows().close()));
     ready.clear();
   }
 
-  private @Nullable Optional<Batch> poll() {
+  private Optional<Batch> poll() {
     try {
-      return ready.poll(GLANCE_MILLIS, MILLISECONDS);
+      Delivered next = ended ? null : ready.poll(GLANCE_MILLIS, MILLISECONDS);
+      ended |= next != null && next.batch().isEmpty();
+      return next == null ? Optional.empty() : next.batch();
     } catch (InterruptedException e) {
       throw stop.fail(e);
     }
@@ -124,7 +126,7 @@ final class SourceRead implements Batches {
 
   private void offer(Optional<Batch> batch) {
     try {
-      while (!ready.offer(batch, GLANCE_MILLIS, MILLISECONDS)) {
+      while (!ready.offer(new Delivered(batch), GLANCE_MILLIS, MILLISECONDS)) {
         stop.check();
       }
     } catch (InterruptedException | RuntimeException e) {

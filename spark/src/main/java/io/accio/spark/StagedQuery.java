@@ -174,19 +174,16 @@ final class StagedQuery {
         supply.partitions() == 0
             ? OptionalLong.of(0)
             : asPlanned ? OptionalLong.of(pushdown.estimatedRows()) : OptionalLong.empty();
-    Snapshots.Hold used = hold;
-    var context = spark.sparkContext();
-    PushdownTable table =
-        new PushdownTable(
-            pushdown,
-            supply,
-            rows,
-            () -> used.usedBy(context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY())));
+    PushdownTable table = new PushdownTable(pushdown, supply, rows, this::markUsed);
     LogicalPlan scan = DataSourceV2Relation.create(table, Option.empty(), Option.empty());
     // Told that there is one partition, Spark groups and sorts it with no shuffle.
     boolean small = supply.partitions() <= 1 && rows.orElse(Long.MAX_VALUE) <= ROWS_FOR_ONE_TASK;
     analyst.define(pushdown.name(), small ? new Repartition(1, false, scan) : scan);
     staged.add(pushdown.name());
+  }
+
+  private void markUsed() {
+    hold.usedBy(spark.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()));
   }
 
   private boolean isReadTwice(Pushdown pushdown) {

@@ -118,8 +118,8 @@ class AccioSparkTest {
       Dataset<Row> unread = rationed.sql(ITEMS);
       assertThat(texts(crowd.union(crowd).union(crowd))).hasSize(3).containsOnly(List.of("1"));
 
-      // The first has been read and gives way; the second found no room, and was checkpointed.
-      assertThat(rationed.sql(ITEMS).rdd().getNumPartitions()).isGreaterThan(0);
+      // There is room for one snapshot: the second query was checkpointed, and the first gives way.
+      assertThat(rationed.sql(ITEMS).collectAsList()).hasSize(3000);
       assertThatThrownBy(crowd::collectAsList).hasStackTraceContaining(RELEASED);
       shop.execute("DELETE FROM item");
       assertThat(unread.collectAsList()).hasSize(3000);
