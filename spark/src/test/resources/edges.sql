@@ -22,7 +22,7 @@ SELECT sum(u), avg(n), sum(x), count(*), string_agg(t, ','), array_agg(i), perce
 SELECT string_agg(t, '|' ORDER BY id DESC), array_agg(t ORDER BY id), json_object_agg(id, n ORDER BY id), percentile_cont(0.3) WITHIN GROUP (ORDER BY s), percentile_disc(0.5) WITHIN GROUP (ORDER BY t), sum(x), avg(f) FROM a.edges;
 SELECT id, rank() OVER (ORDER BY u), rank() OVER (ORDER BY iv DESC), rank() OVER (ORDER BY tm), rank() OVER (ORDER BY x), rank() OVER (ORDER BY t), rank() OVER (ORDER BY y), rank() OVER (ORDER BY c), avg(n) OVER (ORDER BY id), lag(t, 2, 'none') OVER (ORDER BY id) FROM a.edges;
 SELECT id, x + f, x - 1, f * 2::real, x / 2, f / 3::real, -x, abs(f), round(x)::text, floor(x)::text, ceil(x)::text, trunc(x)::text, sign(x), x = 0, x > 1e308 FROM a.edges;
-SELECT id, x::int, x::bigint, x::numeric, x::real, sqrt(abs(x)), exp(x), ln(abs(x) + 1), log(abs(x) + 1), power(x, 2), sin(x), atan(x), degrees(x), cbrt(x) FROM a.edges WHERE id IN (2, 3, 4, 6) /* approximate */;
+SELECT id, x::int, x::bigint, x::numeric, x::real, sqrt(abs(x)), exp(x), ln(abs(x) + 1), log(abs(x) + 1), power(x, 2), sin(x), atan(x), degrees(x), cbrt(x) FROM a.edges WHERE id IN (2, 3, 4, 6);
 SELECT f * f FROM a.edges WHERE id = 3 /* fails */;
 SELECT x * 1e308 FROM a.edges WHERE id = 3 /* fails */;
 SELECT sqrt(x) FROM a.edges WHERE id = 3 /* fails */;
@@ -34,5 +34,7 @@ SELECT id, t = E'a\\b''c ${x} %_\n', t LIKE '%\%\__', t LIKE 'a%_', t LIKE '____
 SELECT s, count(*) FROM a.edges WHERE id > 9 GROUP BY ROLLUP (s);
 SELECT id, g FROM a.edges, generate_series(s, 6, 5) g WHERE id > 2;
 SELECT g, place FROM unnest(ARRAY[9, NULL, 3]) WITH ORDINALITY AS r (g, place);
+SELECT id, sum(s) OVER (ORDER BY id ROWS 1 PRECEDING), count(*) OVER (ORDER BY n RANGE 1 PRECEDING) FROM a.edges;
+SELECT id, (SELECT max(r) FROM (SELECT rank() OVER (ORDER BY qty) AS r FROM b.sales s WHERE s.person = p.id) x) FROM a.people p;
 SELECT g FROM generate_series(9, 1, -3) g;
 SELECT c, grouping(c), sum(n) FROM a.edges GROUP BY ROLLUP (c);

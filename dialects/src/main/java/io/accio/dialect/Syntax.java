@@ -94,6 +94,16 @@ public interface Syntax {
         key + (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST"));
   }
 
+  /** Whether a sub-query's LIMIT can be trusted to apply to each outer row apart. */
+  default boolean limitsCorrelatedRows() {
+    return true;
+  }
+
+  /** The SQL of an offset as it must stand in a window's frame. */
+  default String frameOffset(String sql) {
+    return sql;
+  }
+
   /** The clause that follows ORDER BY. */
   default String limit(@Nullable Long rows, long offset) {
     return ((rows == null ? "" : "LIMIT " + rows) + (offset == 0 ? "" : " OFFSET " + offset))

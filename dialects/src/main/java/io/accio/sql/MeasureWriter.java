@@ -148,7 +148,7 @@ final class MeasureWriter {
   private String bound(Window.Bound bound) {
     return bound.offset() == null
         ? bound.keywords()
-        : expressions.value(bound.offset()).atom() + " " + bound.keywords();
+        : syntax.frameOffset(expressions.value(bound.offset()).atom()) + " " + bound.keywords();
   }
 
   private boolean varies(int column) {

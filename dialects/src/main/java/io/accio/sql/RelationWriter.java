@@ -349,6 +349,9 @@ final class RelationWriter implements ExpressionWriter.Context {
     select.orderBy = measures(select, sort.getInput()).orderBy(keys);
     if (sort.fetch != null || sort.offset != null) {
       over(select).require(Feature.LIMIT);
+      if (!syntax.limitsCorrelatedRows() && Correlations.isCorrelated(sort.getInput())) {
+        throw new Unwritable("LIMIT or OFFSET in a correlated sub-query");
+      }
       select.limit = syntax.limit(Rel.limit(sort), Rel.offset(sort));
     }
     select.stage = Stage.ORDERED;

@@ -210,6 +210,11 @@ class AccioSparkTest {
             () -> accio.sql("SELECT mode() WITHIN GROUP (ORDER BY n) FROM (VALUES (1)) t (n)"))
         .isInstanceOf(AccioException.class)
         .hasMessageContaining("does not support mode(integer) on spark");
+    assertThatThrownBy(
+            () ->
+                accio.sql(
+                    "SELECT (SELECT m FROM (VALUES (1::bigint)) u (m) WHERE m = n LIMIT 1) FROM (VALUES (1), (2)) t (n)"))
+        .hasMessageContaining("LIMIT or OFFSET in a correlated sub-query");
   }
 
   private AccioSpark open(Database database, UnaryOperator<SourceConfig> change) {

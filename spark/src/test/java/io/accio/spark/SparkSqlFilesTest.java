@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -95,9 +96,13 @@ class SparkSqlFilesTest {
     }
     boolean ordered = sql.matches("(?s).*ORDER BY [^()]*") || sql.endsWith("/* ordered */");
     Dataset<Row> answer = accio.sql(sql);
+    // Java's mathematical functions and C's differ in the last digit.
+    boolean hasFloats =
+        Stream.of(answer.schema().fields())
+            .anyMatch(field -> field.dataType().equals(DataTypes.DoubleType));
     assertThat(
             (ordered ? Comparison.ordered() : Comparison.unordered())
-                .withTolerance(sql.endsWith("/* approximate */") ? 1e-14 : 0)
+                .withTolerance(hasFloats ? 1e-15 : 0)
                 .difference(judge.query(sql), TestSpark.texts(answer)))
         .as(sql)
         .isEmpty();

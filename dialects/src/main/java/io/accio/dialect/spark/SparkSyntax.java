@@ -83,6 +83,18 @@ record SparkSyntax(boolean hasBuiltins) implements Syntax {
     return type.isFixedNumeric() ? SparkValues.cast("{0}", type) : "{0}";
   }
 
+  /** Where the outer column is cast or computed on, Spark applies one limit to all outer rows. */
+  @Override
+  public boolean limitsCorrelatedRows() {
+    return false;
+  }
+
+  /** Spark counts a frame's rows in an int. */
+  @Override
+  public String frameOffset(String sql) {
+    return sql.replaceFirst("^(\\d{1,9})L$", "$1");
+  }
+
   /** Spark counts a limit in an int, and has no need of the one that only fences a sub-query. */
   @Override
   public String limit(@Nullable Long rows, long offset) {
