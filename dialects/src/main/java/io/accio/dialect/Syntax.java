@@ -99,6 +99,13 @@ public interface Syntax {
     return true;
   }
 
+  /**
+   * Whether an aggregate with ORDER BY can stand beside several with DISTINCT, or a filtered one.
+   */
+  default boolean ordersBesideDistinct() {
+    return true;
+  }
+
   /** The SQL of an offset as it must stand in a window's frame. */
   default String frameOffset(String sql) {
     return sql;

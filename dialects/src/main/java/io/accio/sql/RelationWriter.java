@@ -302,6 +302,9 @@ final class RelationWriter implements ExpressionWriter.Context {
       select.having.add(Fragment.computed("count(*) >= 0", Binding.TERM));
     }
     over(select).require(Feature.GROUP_BY);
+    if (!syntax.ordersBesideDistinct() && ordersBesideDistinct(Measure.of(aggregate))) {
+      throw new Unwritable("an aggregate with ORDER BY beside others with DISTINCT");
+    }
     MeasureWriter measures = measures(select, aggregate.getInput());
     List<Fragment> columns = new ArrayList<>();
     aggregate.getGroupSet().forEach(key -> columns.add(measures.groupValue(aggregate, key)));
@@ -311,6 +314,12 @@ final class RelationWriter implements ExpressionWriter.Context {
     select.columns = columns;
     select.oneGroup = aggregate.getGroupCount() == 0;
     return select;
+  }
+
+  private static boolean ordersBesideDistinct(List<Measure> measures) {
+    List<Measure> distinct = measures.stream().filter(Measure::distinct).toList();
+    return measures.stream().anyMatch(measure -> !measure.order().isEmpty())
+        && (distinct.size() > 1 || distinct.stream().anyMatch(each -> each.filter() != null));
   }
 
   private Select window(Window window) {

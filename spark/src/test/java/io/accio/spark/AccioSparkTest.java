@@ -215,6 +215,11 @@ class AccioSparkTest {
                 accio.sql(
                     "SELECT (SELECT m FROM (VALUES (1::bigint)) u (m) WHERE m = n LIMIT 1) FROM (VALUES (1), (2)) t (n)"))
         .hasMessageContaining("LIMIT or OFFSET in a correlated sub-query");
+    assertThatThrownBy(
+            () ->
+                accio.sql(
+                    "SELECT count(DISTINCT n), count(DISTINCT s), string_agg(s, ',' ORDER BY n) FROM (VALUES (1, 'a')) t (n, s)"))
+        .hasMessageContaining("ORDER BY beside others with DISTINCT");
   }
 
   private AccioSpark open(Database database, UnaryOperator<SourceConfig> change) {

@@ -89,6 +89,12 @@ record SparkSyntax(boolean hasBuiltins) implements Syntax {
     return false;
   }
 
+  /** Spark's optimizer fails on them. */
+  @Override
+  public boolean ordersBesideDistinct() {
+    return false;
+  }
+
   /** Spark counts a frame's rows in an int. */
   @Override
   public String frameOffset(String sql) {
