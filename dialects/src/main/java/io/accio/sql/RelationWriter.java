@@ -188,7 +188,8 @@ final class RelationWriter implements ExpressionWriter.Context {
   }
 
   private String alias(String hint) {
-    return syntax.identifier(aliases.fresh(hint));
+    // Polars takes an alias for any table of that name which its caller happens to have.
+    return syntax.identifier((syntax instanceof StepwiseSyntax ? "@" : "") + aliases.fresh(hint));
   }
 
   private Select table(String from, String alias, List<Column> columns) {

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -42,22 +41,8 @@ public final class SqlWriter {
    */
   public Statement write(RelNode relation, Map<String, RelNode> shared, List<String> names) {
     RelationWriter writer = new RelationWriter(syntax);
-    if (!(syntax instanceof StepwiseSyntax)) {
-      return write(writer, relation, shared, (same, select) -> names);
-    }
-    List<String> unique = writer.reserve(names);
-    // In Polars an alias hides a table of its name from the rest of the statement.
-    writer.reserve(tableNames(relation, shared));
-    return write(writer, relation, shared, (same, select) -> unique);
-  }
-
-  private static List<String> tableNames(RelNode relation, Map<String, RelNode> shared) {
-    Stream<String> stored =
-        Stream.concat(Stream.of(relation), shared.values().stream())
-            .flatMap(query -> Rel.descendants(query).stream())
-            .filter(Leaf.Local.class::isInstance)
-            .map(leaf -> ((Leaf.Local) leaf).table().simpleName());
-    return Stream.concat(stored, shared.keySet().stream()).distinct().sorted().toList();
+    List<String> given = syntax instanceof StepwiseSyntax ? writer.reserve(names) : names;
+    return write(writer, relation, shared, (same, select) -> given);
   }
 
   /** What in this one operator, leaving its inputs aside, the dialect cannot do. */

@@ -81,12 +81,14 @@ public final class ExportedPlans implements AutoCloseable {
   }
 
   private Answer answer(RewritePlan plan, SqlFunction<String, Connection> sources, boolean fresh) {
-    JsonNode json = validJson(plan);
-    JsonNode columns = json.get("columns");
     try {
+      JsonNode json = validJson(plan);
+      JsonNode columns = json.get("columns");
       List<List<String>> rows =
           run(json, sources, fresh).stream().map(row -> shown(columns, row)).toList();
       return new Answer(columns.findValuesAsText("name"), rows, null, null, plan);
+    } catch (AccioException e) {
+      return Answer.failure(e.getMessage(), e.code().sqlState());
     } catch (SQLException e) {
       return new Answer(List.of(), List.of(), e.getMessage(), FAILED_WHILE_RUNNING, plan);
     }

@@ -13,6 +13,7 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** A database that is spoken to through JDBC. */
 record JdbcEngine(Connection connection) implements TargetEngine {
@@ -22,7 +23,7 @@ record JdbcEngine(Connection connection) implements TargetEngine {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
       if (statement.execute(sql)) {
-        ResultSet results = statement.getResultSet();
+        ResultSet results = withExactTimestamps(statement, sql);
         while (results.next()) {
           List<String> row = new ArrayList<>();
           for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
@@ -64,6 +65,21 @@ record JdbcEngine(Connection connection) implements TargetEngine {
   @Override
   public void close() throws SQLException {
     connection.close();
+  }
+
+  /** DuckDB's driver moves the timestamps that the JVM's calendar or zone skips. */
+  private ResultSet withExactTimestamps(Statement done, String sql) throws SQLException {
+    ResultSet results = done.getResultSet();
+    StringJoiner columns = new StringJoiner(", ", "SELECT ", " FROM (" + sql + ")");
+    boolean any = false;
+    for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
+      boolean timestamp = results.getMetaData().getColumnType(i) == Types.TIMESTAMP;
+      columns.add(timestamp ? "CAST(#" + i + " AS VARCHAR)" : "#" + i);
+      any |= timestamp;
+    }
+    return any && connection.getMetaData().getDatabaseProductName().equals("DuckDB")
+        ? done.executeQuery(columns.toString())
+        : results;
   }
 
   private static String value(JsonNode column) {

@@ -28,12 +28,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Counts the queries that one target gets right, and fails if it gets any wrong. The small ones are
- * also tried with sources that only scan. {@code scripts/targets} runs it.
+ * Counts the queries that one target gets right, and fails if it gets any wrong. With {@code
+ * -Daccio.thorough=true} the small ones are also tried with sources that only scan. {@code
+ * scripts/targets} runs it.
  */
 class TargetSurvey {
   private static final String TARGET = System.getProperty("accio.target");
-  private static final List<Mode> MODES = List.of(Mode.DEFAULT, Mode.LOCAL);
+  private static final List<Mode> MODES =
+      Boolean.getBoolean("accio.thorough")
+          ? List.of(Mode.DEFAULT, Mode.LOCAL)
+          : List.of(Mode.DEFAULT);
   private static ExportedPlans plans;
 
   private final Map<String, Map<Result, Integer>> counts = new TreeMap<>();
