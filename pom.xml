@@ -271,6 +271,8 @@
             <!-- Away from UTC, so that an answer that depends on the JVM's zone fails a test. -->
             <argLine>-Duser.timezone=America/New_York -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- Most tests wait for a server half of the time. Each JVM starts its own. -->
+            <forkCount>2</forkCount>
           </configuration>
         </plugin>
         <plugin>

@@ -29,10 +29,10 @@ public final class Observations {
   }
 
   /** Notes that a relation had so many rows; at least so many if the count is not {@code whole}. */
-  public void observe(long signature, double estimate, long count, boolean whole) {
+  public void observe(long signature, double estimate, double count, boolean whole) {
     double believed = rows(signature, estimate);
     if (isFarAbove(count, believed) || (whole && isFarAbove(believed, count))) {
-      counts.put(signature, (double) Math.max(1, count));
+      counts.put(signature, Math.max(1, count));
       corrections.incrementAndGet();
     }
   }

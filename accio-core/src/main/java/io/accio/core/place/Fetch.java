@@ -156,9 +156,9 @@ public final class Fetch extends AbstractRelNode {
       estimates.observeRead(source, bytes, time);
       if (known != null) {
         Observations seen = estimates.observations();
-        seen.observe(alone, estimate, count, !keyed && !limited);
+        seen.observe(alone, estimate, (double) count, !keyed && !limited);
         if (!known.keys().isEmpty()) {
-          seen.observe(known.signature(), estimate * known.share(), count, !limited);
+          seen.observe(known.signature(), estimate * known.share(), (double) count, !limited);
         }
       }
     };

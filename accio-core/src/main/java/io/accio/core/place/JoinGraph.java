@@ -90,7 +90,7 @@ final class JoinGraph {
       }
       for (int vertex : Sets.members(set)) {
         signature +=
-            vertices.get(vertex).type().ordinal() + 31L * vertices.get(vertex).on().hashCode();
+            vertices.get(vertex).type().hashCode() + 31L * vertices.get(vertex).on().hashCode();
       }
     }
     return signature;

@@ -98,7 +98,7 @@ final class Placer {
           scan, site, Size.of(scan.table(), site.estimates().statistics(scan.table())), 0);
     }
     if (leaf instanceof Leaf.Local local) {
-      return new Placed(leaf, null, Size.unknown(leaf, local.table().estimatedRows()), 0);
+      return new Placed(leaf, null, Size.unknown(leaf, (double) local.table().estimatedRows()), 0);
     }
     Definition definition = leaf instanceof Leaf.Named named ? definitions.get(named.name()) : null;
     if (definition != null) {
