@@ -1,6 +1,5 @@
 package io.accio.jdbc.internal;
 
-
 import com.google.common.base.Suppliers;
 import io.accio.config.AccioException;
 import io.accio.types.SqlType;
