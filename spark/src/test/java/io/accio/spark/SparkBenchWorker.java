@@ -66,7 +66,7 @@ final class SparkBenchWorker {
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.driver.bindAddress", "127.0.0.1")
             .config("spark.sql.warehouse.dir", folder.toString())
-            .config("spark.sql.shuffle.partitions", 2 * CORES)
+            .config("spark.sql.shuffle.partitions", 2L * CORES)
             .config("spark.sql.datetime.java8API.enabled", true)
             .getOrCreate();
     this.accio =
