@@ -2,6 +2,8 @@ package io.accio.engine;
 
 import com.google.common.collect.Streams;
 import io.accio.core.RewritePlan;
+import io.accio.engine.local.BatchSource;
+import io.accio.engine.local.LocalDatabase;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.Fetch;
 import io.accio.transfer.Readers;

@@ -5,6 +5,8 @@ import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.core.RewritePlan;
 import io.accio.core.Shortcut;
+import io.accio.engine.local.BatchSource;
+import io.accio.engine.local.LocalDatabase;
 import io.accio.source.Sources;
 import io.accio.transfer.ArrowMemory;
 import io.accio.transfer.Cancellation;

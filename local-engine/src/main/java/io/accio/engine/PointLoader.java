@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.accio.core.PlanColumn;
 import io.accio.core.Pushdown;
 import io.accio.dialect.duckdb.DuckDbSyntax;
+import io.accio.engine.local.ArrowSchemas;
+import io.accio.engine.local.TableLoader;
 import io.accio.grammar.Names;
 import io.accio.transfer.Fetch;
 import java.util.ArrayList;

@@ -4,6 +4,9 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.PlanColumn;
 import io.accio.core.RewritePlan;
+import io.accio.engine.local.ArrowSchemas;
+import io.accio.engine.local.BatchReader;
+import io.accio.engine.local.BatchSource;
 import io.accio.types.SqlType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -110,7 +113,7 @@ final class StreamedResult implements QueryResult {
     }
 
     @Override
-    @Nullable ArrowRecordBatch nextBatch() {
+    protected @Nullable ArrowRecordBatch nextBatch() {
       return source.next();
     }
 

@@ -2,8 +2,8 @@ package io.accio.engine.store;
 
 import io.accio.algebra.Leaf;
 import io.accio.core.PlanColumn;
-import io.accio.engine.ArrowImport;
-import io.accio.engine.TableLoader;
+import io.accio.engine.local.ArrowImport;
+import io.accio.engine.local.TableLoader;
 import io.accio.transfer.Fetch;
 import io.accio.types.SqlType;
 import java.util.List;

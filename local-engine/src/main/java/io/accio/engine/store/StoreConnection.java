@@ -1,7 +1,7 @@
 package io.accio.engine.store;
 
 import com.google.errorprone.annotations.FormatMethod;
-import io.accio.engine.LocalErrors;
+import io.accio.engine.local.LocalErrors;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

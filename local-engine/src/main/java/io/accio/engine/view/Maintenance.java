@@ -2,13 +2,13 @@ package io.accio.engine.view;
 
 import static java.util.Objects.requireNonNull;
 
-import io.accio.engine.LocalErrors;
 import io.accio.engine.delta.CompiledView;
 import io.accio.engine.delta.Maintainer;
 import io.accio.engine.delta.Method;
 import io.accio.engine.delta.Size;
 import io.accio.engine.delta.Tables;
 import io.accio.engine.delta.ViewInput;
+import io.accio.engine.local.LocalErrors;
 import io.accio.engine.store.Epoch;
 import io.accio.engine.store.Field;
 import io.accio.engine.store.Relation;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.accio.config.AccioException;
-import io.accio.engine.BuiltinFunctions;
+import io.accio.engine.local.BuiltinFunctions;
 import io.accio.engine.meaning.random.RandomViews;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;

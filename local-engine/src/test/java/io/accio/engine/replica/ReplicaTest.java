@@ -3,7 +3,7 @@ package io.accio.engine.replica;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.accio.config.LocalConfig;
-import io.accio.engine.LocalDatabase;
+import io.accio.engine.local.LocalDatabase;
 import io.accio.engine.store.Activity;
 import io.accio.engine.store.Epoch;
 import io.accio.engine.store.StagedRows;

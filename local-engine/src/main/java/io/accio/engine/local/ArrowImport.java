@@ -1,4 +1,4 @@
-package io.accio.engine;
+package io.accio.engine.local;
 
 import io.accio.core.PlanColumn;
 import java.io.IOException;
@@ -59,7 +59,7 @@ public final class ArrowImport {
       List<PlanColumn> columns, Queue<ArrowRecordBatch> batches, BufferAllocator allocator) {
     return new BatchReader(ArrowSchemas.stored(columns), allocator) {
       @Override
-      @Nullable ArrowRecordBatch nextBatch() {
+      protected @Nullable ArrowRecordBatch nextBatch() {
         return batches.poll();
       }
 

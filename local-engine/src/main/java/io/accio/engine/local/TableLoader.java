@@ -1,4 +1,4 @@
-package io.accio.engine;
+package io.accio.engine.local;
 
 import io.accio.transfer.Fetch;
 import java.util.Queue;

@@ -1,4 +1,4 @@
-package io.accio.engine;
+package io.accio.engine.local;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;

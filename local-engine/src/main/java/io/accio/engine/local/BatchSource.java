@@ -1,5 +1,7 @@
-package io.accio.engine;
+package io.accio.engine.local;
 
+import io.accio.engine.QueryResult;
+import io.accio.engine.QueryStatistics;
 import java.util.List;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package io.accio.engine;
+package io.accio.engine.local;
 
 import java.io.IOException;
 import org.apache.arrow.memory.BufferAllocator;
@@ -8,17 +8,17 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Shows batches under a schema, through Arrow's own interface for streams. */
-abstract class BatchReader extends ArrowReader {
+public abstract class BatchReader extends ArrowReader {
   private final Schema schema;
   private long bytes;
 
-  BatchReader(Schema schema, BufferAllocator allocator) {
+  protected BatchReader(Schema schema, BufferAllocator allocator) {
     super(allocator);
     this.schema = schema;
   }
 
   /** Hands over the next batch; null at the end. */
-  abstract @Nullable ArrowRecordBatch nextBatch();
+  protected abstract @Nullable ArrowRecordBatch nextBatch();
 
   @Override
   public boolean loadNextBatch() throws IOException {

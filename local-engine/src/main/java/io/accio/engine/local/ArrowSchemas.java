@@ -1,6 +1,7 @@
-package io.accio.engine;
+package io.accio.engine.local;
 
 import io.accio.core.PlanColumn;
+import io.accio.engine.QueryResult;
 import io.accio.transfer.ArrowTypes;
 import io.accio.types.Kind;
 import java.util.List;
@@ -12,11 +13,11 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** The Arrow schemas of a plan's columns. */
-final class ArrowSchemas {
+public final class ArrowSchemas {
   private ArrowSchemas() {}
 
   /** As DuckDB is to store them. */
-  static Schema stored(List<PlanColumn> columns) {
+  public static Schema stored(List<PlanColumn> columns) {
     return new Schema(
         columns.stream()
             .map(column -> Field.nullable(column.name(), ArrowTypes.of(column.type())))
@@ -24,7 +25,7 @@ final class ArrowSchemas {
   }
 
   /** As a caller sees them: the same buffers, and what is known of their meaning. */
-  static Schema answer(List<PlanColumn> columns) {
+  public static Schema answer(List<PlanColumn> columns) {
     return new Schema(columns.stream().map(ArrowSchemas::answer).toList());
   }
 

@@ -1,4 +1,4 @@
-package io.accio.engine;
+package io.accio.engine.local;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -41,7 +41,7 @@ public final class LocalDatabase implements AutoCloseable {
   }
 
   /** A place for a file that it may open, and that goes when it is closed. */
-  synchronized Path temporaryFile(String name) {
+  public synchronized Path temporaryFile(String name) {
     return spillFolder().resolve(name);
   }
 
