@@ -41,7 +41,7 @@ public record RewritePlan(
   }
 
   /** The estimate of the rows that all pushdowns give. */
-  double fetchedRows() {
+  public double fetchedRows() {
     return pushdowns.stream().mapToDouble(Pushdown::estimatedRows).sum();
   }
 

@@ -11,6 +11,7 @@ import io.accio.core.KeyFilters.KeySet;
 import io.accio.core.LocalQuery;
 import io.accio.core.Pushdown;
 import io.accio.core.RewritePlan;
+import io.accio.core.Shortcut;
 import io.accio.engine.Explanation.Analysis;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -160,6 +161,7 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
       String how = local.passThrough() ? ", whose rows are the answer as they come" : "";
       facts.add(new Fact("Reads", String.join(", ", local.dependsOn()) + how));
     }
+    plan.shortcut().ifPresent(first -> facts.add(shortcut(first, analysis != null)));
     local.reasons().forEach(reason -> facts.add(new Fact("Stays local", reason)));
     if (analysis == null) {
       return new Step(
@@ -194,6 +196,16 @@ record Outline(List<Step> pushdowns, Step local, List<Fact> totals, @Nullable An
         facts,
         local.sql(),
         span);
+  }
+
+  /** A run that ends with the shortcut is shown with that plan, which has none of its own. */
+  private static Fact shortcut(Shortcut shortcut, boolean failed) {
+    String plan =
+        "a plan that fetches about " + count(Math.round(shortcut.plan().fetchedRows()), "row");
+    String enough = count(shortcut.rows(), "row");
+    return new Fact(
+        "Tried first",
+        plan + (failed ? ", which did not give " : ", which is the answer if it gives ") + enough);
   }
 
   private static List<Fact> totals(@Nullable Analysis analysis) {

@@ -30,7 +30,16 @@ final class DerivedFilters {
     graph.conditions.forEach(filters::fromAlternatives);
     graph.conditions.forEach(filters::acrossEqualities);
     graph.conditions.forEach(filters.derived::remove);
-    return List.copyOf(filters.derived);
+    return filters.derived.stream().filter(filters::isHarmless).toList();
+  }
+
+  private boolean isHarmless(RexNode filter) {
+    return Rex.columnsUsed(filter).asList().stream()
+        .noneMatch(
+            column -> {
+              Flattener.Input input = graph.inputs.get(graph.owners.get(column));
+              return Origins.canFail(input.rel(), column - input.offset());
+            });
   }
 
   /** {@code (a1 AND b1) OR (a2 AND b2)} implies {@code a1 OR a2}. */

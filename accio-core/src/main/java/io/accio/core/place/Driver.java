@@ -45,6 +45,18 @@ record Driver(RelNode operator, List<Integer> path, @Nullable Set<Integer> toget
     return Rel.descendants(query).size() == path.size() + Rel.descendants(operator).size();
   }
 
+  /** Whether every part of a source's query will find the same rows to join its share with. */
+  boolean hasSteadyPartnersIn(RelNode query) {
+    RelNode above = query;
+    for (int input : path) {
+      if (above instanceof Join && !Hazards.isRepeatableInSource(above.getInput(1 - input))) {
+        return false;
+      }
+      above = above.getInput(input);
+    }
+    return true;
+  }
+
   /** The query with a part in place of the operator. */
   RelNode replace(RelNode query, RelNode part) {
     return replace(query, 0, part);
@@ -68,13 +80,10 @@ record Driver(RelNode operator, List<Integer> path, @Nullable Set<Integer> toget
       Set<Integer> keys = ImmutableBitSet.range(aggregate.getGroupCount()).asSet();
       into(0, together == null ? keys : together).collect(drivers);
     } else if (operator instanceof Join join && !join.getJoinType().generatesNullsOnLeft()) {
-      // Every part must find the same rows on the other side.
-      if (join.getJoinType() == JoinRelType.INNER && Hazards.isRepeatable(join.getLeft())) {
+      if (join.getJoinType() == JoinRelType.INNER) {
         into(1, together).collect(drivers);
       }
-      if (Hazards.isRepeatable(join.getRight())) {
-        into(0, together).collect(drivers);
-      }
+      into(0, together).collect(drivers);
     }
   }
 

@@ -76,6 +76,12 @@ final class JoinSizes {
             .orElseThrow();
   }
 
+  /** Whether it is a column of a table whose source does not know its distinct values. */
+  boolean isGuessed(RexInputRef column) {
+    return graph.vertexOf(column.getIndex()).placed().isPlainScan()
+        && Double.isNaN(columns.values(column).domain());
+  }
+
   /** The columns of a set that the joins outside it read. */
   ImmutableBitSet joinColumns(long set) {
     return joinColumns.computeIfAbsent(

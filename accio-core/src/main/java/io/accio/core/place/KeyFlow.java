@@ -1,6 +1,7 @@
 package io.accio.core.place;
 
 import io.accio.core.place.KeyLinks.Link;
+import io.accio.core.simplify.Hazards;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -26,6 +27,9 @@ final class KeyFlow {
 
   /** How many single keys a source reads and looks up in the time of one column of a row. */
   private static final double ROW_TO_KEY = 2;
+
+  /** So few keys cost next to nothing, even if they turn out to keep every row. */
+  private static final double MOST_ON_A_GUESS = 1000;
 
   /**
    * Keys to send: how many are expected, and from how many on they no longer pay.
@@ -63,7 +67,7 @@ final class KeyFlow {
     }
 
     double share() {
-      return expected / domain;
+      return Math.min(1, expected / domain);
     }
   }
 
@@ -107,7 +111,7 @@ final class KeyFlow {
       return Optional.empty();
     }
     return links.within(group, vertex).stream()
-        .filter(link -> graph.vertexOf(link.from().getIndex()).placed().isPlainScan())
+        .filter(link -> canBeReadTwice(graph.vertexOf(link.from().getIndex()).placed()))
         .map(
             link ->
                 keys(
@@ -117,6 +121,10 @@ final class KeyFlow {
                     target.work()))
         .filter(Keys::likelyPay)
         .min(Comparator.comparingDouble(Keys::share));
+  }
+
+  private static boolean canBeReadTwice(Placed provider) {
+    return provider.isPlainScan() && Hazards.isRepeatableInSource(provider.rel());
   }
 
   private Stage stage(long group, List<Stage> done, double fullCost) {
@@ -219,9 +227,24 @@ final class KeyFlow {
       most /= ROW_TO_KEY * parts.size();
     }
     double waitCost = site == null ? Site.FETCH_OVERHEAD : site.fetchOverhead();
-    double breakEven = (fullCost - waitCost) / (keyCost + fullCost / domain);
-    long worthUpTo = (long) Math.min(Math.min(breakEven, most), LARGEST_SHARE * domain);
+    double worthUpTo = Math.min(most, worthUpTo(domain, fullCost, waitCost, keyCost));
+    if (parts.size() == 1 && sizes.isGuessed(parts.get(0).to())) {
+      // A short list is taken for a table that every row refers to, but may as well pick a few.
+      double atBest = worthUpTo(target.size().unfiltered(), fullCost, waitCost, keyCost);
+      worthUpTo = Math.max(worthUpTo, Math.min(MOST_ON_A_GUESS, atBest));
+    }
     return new Keys(
-        parts, provider, expected, domain, worthUpTo, waitCost + expected * keyCost, List.of());
+        parts,
+        provider,
+        expected,
+        domain,
+        (long) worthUpTo,
+        waitCost + expected * keyCost,
+        List.of());
+  }
+
+  private static double worthUpTo(double domain, double fullCost, double waitCost, double keyCost) {
+    double breakEven = (fullCost - waitCost) / (keyCost + fullCost / domain);
+    return Math.min(breakEven, LARGEST_SHARE * domain);
   }
 }

@@ -78,6 +78,7 @@ final class KeyRouter {
     List<RexNode> values = columns.stream().map(column -> Rex.column(relation, column)).toList();
     boolean allowed =
         site != null
+            && columns.stream().noneMatch(column -> Origins.canFail(relation, column))
             && values.stream().allMatch(value -> site.allowsCondition(Rex.equal(value, value)));
     return allowed ? Rel.filter(relation, List.of(Rex.keyFilter(values, keys))) : relation;
   }

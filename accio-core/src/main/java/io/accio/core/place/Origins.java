@@ -3,7 +3,9 @@ package io.accio.core.place;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Recursion;
 import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
 import io.accio.algebra.Window;
+import io.accio.core.simplify.Hazards;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -11,6 +13,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 
 /** Follows a column down to where its values come from. */
 public final class Origins {
@@ -38,6 +41,24 @@ public final class Origins {
         && step(relation, column)
             .filter(step -> leadsPrimaryKey(relation.getInput(0), step.column))
             .isPresent();
+  }
+
+  /**
+   * Whether computing the column can raise an error. A source may test a filter on it before the
+   * conditions that guard it, so the planner adds none.
+   */
+  static boolean canFail(RelNode relation, int column) {
+    if (relation instanceof Project project) {
+      RexNode value = project.getProjects().get(column);
+      return Hazards.canFail(value)
+          || Rex.columnsUsed(value).asList().stream()
+              .anyMatch(used -> canFail(project.getInput(), used));
+    } else if (relation instanceof Union) {
+      return relation.getInputs().stream().anyMatch(branch -> canFail(branch, column));
+    }
+    return step(relation, column)
+        .filter(step -> canFail(relation.getInput(step.input), step.column))
+        .isPresent();
   }
 
   /** The input column that an operator passes on as this one. */

@@ -95,7 +95,7 @@ public final class Splitter {
     if (parts < 2 || site.partitioner().name().equals(Plugin.DEFAULT)) {
       return List.of();
     }
-    for (Driver driver : Driver.in(query)) {
+    for (Driver driver : drivers(query)) {
       List<RexNode> conditions =
           driver.operator() instanceof Filter filter
               ? Rex.conjuncts(filter.getCondition())
@@ -124,7 +124,7 @@ public final class Splitter {
    * nothing. Ranges of a key that the table is stored by have no group in common.
    */
   private Optional<Divided> byGroups(RelNode query) {
-    for (Driver driver : Driver.in(query)) {
+    for (Driver driver : drivers(query)) {
       if (driver.operator() instanceof Leaf.Scan scan
           && driver.isGrouped()
           && driver.isAloneIn(query)
@@ -148,7 +148,7 @@ public final class Splitter {
 
   private Optional<Divided> byRows(RelNode query, double rows) {
     Optional<Table> largest =
-        Driver.in(query).stream()
+        drivers(query).stream()
             .filter(driver -> driver.operator() instanceof Leaf.Scan && !driver.isGrouped())
             .map(driver -> ((Leaf.Scan) driver.operator()).table())
             .max(Comparator.comparingDouble(each -> site.estimates().statistics(each).rows()));
@@ -179,7 +179,7 @@ public final class Splitter {
             ? !Rel.anyExpression(query, part -> listed(part) > 0)
             : rows >= limits.maxRowsPerPartition() && (mostlyOutput || !repeatsWork);
     Optional<Driver> driver =
-        Driver.in(query).stream()
+        drivers(query).stream()
             .filter(
                 each ->
                     each.isGrouped() == divided.grouped
@@ -198,6 +198,10 @@ public final class Splitter {
     return split.predicates().stream()
         .map(predicate -> driver.get().replace(query, scan.restrictedTo(predicate)))
         .toList();
+  }
+
+  private static List<Driver> drivers(RelNode query) {
+    return Driver.in(query).stream().filter(driver -> driver.hasSteadyPartnersIn(query)).toList();
   }
 
   private double rounds(double rows) {

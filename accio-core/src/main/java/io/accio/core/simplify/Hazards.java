@@ -1,10 +1,12 @@
 package io.accio.core.simplify;
 
+import io.accio.algebra.Leaf;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
 import io.accio.algebra.Window;
+import io.accio.catalog.Table;
 import io.accio.function.Call;
 import io.accio.types.Coercion;
 import io.accio.types.SqlType;
@@ -67,6 +69,22 @@ public final class Hazards {
     return Rel.descendants(relation).stream()
         .noneMatch(
             node -> node instanceof Sort || node instanceof Window || isVolatileItself(node));
+  }
+
+  /**
+   * Whether a source gives the same rows each time that it computes this in one snapshot. A view or
+   * a WITH query may hide a LIMIT or {@code random()}, and a foreign table is in no snapshot.
+   */
+  public static boolean isRepeatableInSource(RelNode relation) {
+    return isRepeatable(relation)
+        && Rel.descendants(relation).stream().noneMatch(Hazards::isOpaque);
+  }
+
+  private static boolean isOpaque(RelNode operator) {
+    return operator instanceof Leaf.Named
+        || (operator instanceof Leaf.Scan scan
+            && (scan.table().form() == Table.Form.VIEW
+                || scan.table().form() == Table.Form.FOREIGN));
   }
 
   private static boolean isPartial(RexNode expression) {

@@ -73,6 +73,14 @@ class EarlyLimitTest {
   }
 
   @Test
+  void anExplanationTellsOfTheTry() {
+    assertThat(accio.explain(JOIN.replace(" ANALYZE", "") + "LIMIT 5").toText())
+        .contains("Tried first: a plan that fetches about 10,500 rows, which is the answer");
+    assertThat(accio.explain(JOIN + "WHERE o.id + c.id > 150497 LIMIT 5").toText())
+        .contains("which did not give 5 rows");
+  }
+
+  @Test
   void canBeSwitchedOff() {
     String sql = JOIN.replace("EXPLAIN ANALYZE", "") + "LIMIT 5";
     RewriteOptions off = RewriteOptions.DEFAULT.without(Optimization.EARLY_LIMITS);

@@ -58,6 +58,7 @@ class KeyFiltersTest {
     picks.execute(
         "CREATE TABLE pick AS SELECT n AS id, n::bigint / 60 AS x, 'y''' || n % 60 AS y FROM generate_series(0, 3599) n",
         "INSERT INTO pick VALUES (-61, 70000, 'y''1'), (-122, NULL, 'y''1'), (-183, 1, 'Y''2')",
+        "CREATE TABLE few AS SELECT y FROM pick WHERE id IN (1, 2)",
         "ANALYZE");
     urls.put("picks", picks.url());
     accio = Mode.FRUGAL.open(urls);
@@ -144,6 +145,46 @@ class KeyFiltersTest {
           ON t.id = p.id WHERE p.id + 0 = 7 ORDER BY 1""";
     assertThat(Answer.of(accio, sql, RewriteOptions.DEFAULT).rows())
         .containsExactly(List.of("0"), List.of("1"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mariadb", "sqlite"})
+  void aShortListIsSentToAColumnWithNoStatistics(String source) {
+    String sql = "EXPLAIN ANALYZE SELECT g.id FROM picks.few f JOIN %s.grid g ON g.y = f.y";
+    assertThat(accio.explain(sql.formatted(source)).toText()).contains("2 keys sent", "Rows: 120");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"p.id + 0 = 70", "p.x < 2 AND p.id = 70"})
+  void noFilterIsAddedOnAValueThatItsQueryGuards(String where) {
+    // PostgreSQL tests the cheaper of two conditions first.
+    String sql =
+        """
+        SELECT count(t.k) FROM picks.pick p LEFT JOIN
+          (SELECT 59 / x AS k FROM postgres.grid WHERE id / 60 > 0 OR id % 7 = 8 OR id % 8 = 9 OR id % 9 = 10) t
+          ON t.k = p.x WHERE\s""";
+    assertThat(Answer.of(accio, sql + where, RewriteOptions.DEFAULT).rows())
+        .containsExactly(List.of("1800"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT i.id FROM a.item i JOIN a.sample s ON s.id = i.id",
+        "SELECT s.id FROM a.sample s JOIN (SELECT id, count(*) FROM a.item GROUP BY 1) i ON s.id = i.id WHERE count > 0",
+        "WITH s AS (SELECT id FROM a.item ORDER BY random() LIMIT 500) SELECT i.id FROM a.item i JOIN s ON s.id = i.id JOIN s t ON t.id = s.id"
+      })
+  void aSampleIsDrawnOnce(String sql) {
+    Database database = PostgresServer.shared().createDatabase();
+    database.execute(
+        "CREATE TABLE item AS SELECT generate_series(1, 20000) AS id",
+        "CREATE VIEW sample AS SELECT id FROM item ORDER BY random() LIMIT 500",
+        "ANALYZE");
+    try (Accio split = Mode.SPLIT.open(Map.of("a", database.url()))) {
+      Answer answer = Answer.of(split, sql, RewriteOptions.DEFAULT);
+      assertThat(answer.rows()).hasSize(500);
+      assertThat(answer.plan().pushdowns()).allMatch(each -> each.partitions().isEmpty());
+    }
   }
 
   /** Joins a source's grid with some picks, checks the count, and gives the fetch of the grid. */
