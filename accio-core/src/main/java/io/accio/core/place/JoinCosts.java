@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -214,6 +215,7 @@ final class JoinCosts {
         .filter(
             side ->
                 Types.of(side).stored().kind() != Kind.TEXT
+                    && isBare(side)
                     && Sets.contains(among, Sets.of(graph.owner(side.getIndex()))))
         .anyMatch(
             side -> {
@@ -221,5 +223,10 @@ final class JoinCosts {
               return Origins.leadsPrimaryKey(
                   vertex.placed().rel(), side.getIndex() - vertex.offset());
             });
+  }
+
+  private boolean isBare(RexInputRef column) {
+    Vertex vertex = graph.vertexOf(column.getIndex());
+    return Origins.isBare(vertex.placed().rel(), column.getIndex() - vertex.offset());
   }
 }

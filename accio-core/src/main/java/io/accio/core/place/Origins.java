@@ -5,8 +5,11 @@ import io.accio.algebra.Recursion;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Window;
+import io.accio.catalog.Column;
+import io.accio.catalog.Table;
 import io.accio.core.simplify.Hazards;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -34,12 +37,22 @@ public final class Origins {
 
   /** Whether the column is, past any filters, the first of its table's primary key. */
   static boolean leadsPrimaryKey(RelNode relation, int column) {
+    return isScanned(relation, column, (table, own) -> table.primaryKey().indexOf(own.name()) == 0);
+  }
+
+  /** Whether the column is, past any filters, one that its source can compare by an index. */
+  static boolean isBare(RelNode relation, int column) {
+    return isScanned(
+        relation, column, (table, own) -> own.bareEquality() != Column.BareEquality.UNUSABLE);
+  }
+
+  private static boolean isScanned(RelNode relation, int column, BiPredicate<Table, Column> test) {
     if (relation instanceof Leaf.Scan scan) {
-      return scan.table().primaryKey().indexOf(scan.table().columns().get(column).name()) == 0;
+      return test.test(scan.table(), scan.table().columns().get(column));
     }
     return (relation instanceof Filter || relation instanceof Project)
         && step(relation, column)
-            .filter(step -> leadsPrimaryKey(relation.getInput(0), step.column))
+            .filter(step -> isScanned(relation.getInput(0), step.column, test))
             .isPresent();
   }
 

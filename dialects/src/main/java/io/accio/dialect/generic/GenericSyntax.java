@@ -28,6 +28,11 @@ final class GenericSyntax implements Syntax {
   }
 
   @Override
+  public boolean joinsByHashing() {
+    return false;
+  }
+
+  @Override
   public String identifier(String name) {
     return Quotes.between("\"", name);
   }

@@ -42,6 +42,11 @@ final class MariaDbSyntax implements Syntax {
   }
 
   @Override
+  public boolean joinsByHashing() {
+    return false;
+  }
+
+  @Override
   public String identifier(String name) {
     return Quotes.between("`", name);
   }

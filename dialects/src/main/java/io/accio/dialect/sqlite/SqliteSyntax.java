@@ -65,6 +65,11 @@ final class SqliteSyntax implements Syntax {
 
   /** In double quotes, the name of a column that has gone would be taken for a string. */
   @Override
+  public boolean joinsByHashing() {
+    return false;
+  }
+
+  @Override
   public String identifier(String name) {
     return Quotes.between("`", name);
   }

@@ -15,6 +15,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,6 +78,33 @@ class SourceIndexesTest {
           .contains("SEARCH")
           .doesNotContain("SCAN");
     }
+  }
+
+  @Test
+  void noSourceIsLeftToTryEveryPairOfManyRows(@TempDir Path folder) {
+    Database mariadb = MariaDbServer.shared().createDatabase();
+    Database sqlite = Database.sqlite(folder.resolve("event.db"));
+    String rows =
+        IntStream.range(0, 3000)
+            .mapToObj(n -> "(%s, %s, '2020-01-01')".formatted(n, n))
+            .collect(Collectors.joining(", "));
+    for (Database database : List.of(mariadb, sqlite)) {
+      database.execute(
+          "CREATE TABLE event (id integer NOT NULL PRIMARY KEY, cause integer, day date)",
+          "INSERT INTO event VALUES " + rows);
+    }
+    try (Accio accio = Mode.DEFAULT.open(Map.of("m", mariadb.url(), "s", sqlite.url()))) {
+      assertThat(isPushed(accio, "m", "a.cause = b.id")).isTrue();
+      assertThat(isPushed(accio, "m", "a.cause = b.cause")).isFalse();
+      assertThat(isPushed(accio, "s", "a.cause = b.id")).isTrue();
+      assertThat(isPushed(accio, "s", "a.day = b.day")).isFalse();
+    }
+  }
+
+  private static boolean isPushed(Accio accio, String source, String condition) {
+    String sql = "SELECT count(*) FROM %1$s.event a JOIN %1$s.event b ON %2$s";
+    return accio.rewriter().rewrite(sql.formatted(source, condition)).pushdowns().stream()
+        .anyMatch(pushdown -> pushdown.sql().contains("JOIN"));
   }
 
   /** The source's plan for a query that goes to it whole and has one row. */
