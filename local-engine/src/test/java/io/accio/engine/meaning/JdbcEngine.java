@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
+import java.sql.Blob;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -92,16 +93,10 @@ record JdbcEngine(Connection connection) implements TargetEngine {
 
   /** Drivers' own texts of bytes and doubles differ, and lose digits. */
   private static String text(ResultSet row, int column) throws SQLException {
-    if (row.getObject(column) == null) {
-      return null;
+    Object value = row.getObject(column);
+    if (value instanceof byte[] || value instanceof Blob) {
+      return TextForm.format(SqlType.BYTEA, row.getBytes(column));
     }
-    return switch (row.getMetaData().getColumnType(column)) {
-      case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
-          TextForm.format(SqlType.BYTEA, row.getBytes(column));
-      default ->
-          row.getObject(column) instanceof Double value
-              ? TextForm.format(SqlType.DOUBLE, value)
-              : row.getString(column);
-    };
+    return value instanceof Double ? TextForm.format(SqlType.DOUBLE, value) : row.getString(column);
   }
 }
