@@ -3,6 +3,7 @@ package io.accio.sql;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
+import io.accio.function.TypePattern;
 import io.accio.types.Coercion;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
@@ -109,9 +110,14 @@ final class KeyedJoinWriter {
   /** Numbers of different types compare, but do not always join. */
   private void addKeys(RexNode left, RexNode right) {
     List<SqlType> types = List.of(Types.of(left), Types.of(right));
+    boolean decimals =
+        types.stream().allMatch(TypePattern.EXACT::matches)
+            && types.stream().anyMatch(SqlType::isFixedNumeric);
     SqlType common =
-        types.stream().allMatch(SqlType::isFixedNumeric)
-            ? Coercion.commonFixed(types).orElse(SqlType.NUMERIC)
+        decimals
+            ? Coercion.commonFixed(
+                    types.stream().map(each -> Coercion.castResult(each, SqlType.NUMERIC)).toList())
+                .orElse(SqlType.NUMERIC)
             : null;
     leftKeys.add(common == null ? left : Rex.cast(left, common));
     rightKeys.add(
