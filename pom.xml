@@ -269,7 +269,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Away from UTC, so that an answer that depends on the JVM's zone fails a test. -->
-            <argLine>-Duser.timezone=America/New_York -XX:+UseSerialGC</argLine>
+            <argLine>-Duser.timezone=America/New_York -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <!-- Most tests wait for a server half of the time. Each JVM starts its own. -->
             <forkCount>2</forkCount>

@@ -32,3 +32,24 @@ WHERE id IN (SELECT grouping(n.id) FROM b.nothing n WHERE n.id = (SELECT max(id)
 
 -- A condition on a group key that is not selected
 SELECT 1 FROM (SELECT sum(qty) AS total, person FROM a.sales GROUP BY item, person) x WHERE x.person <> x.total;
+
+-- Comparisons as values over thousands of rows, of numeric(30,2) with numeric(30,2)
+SELECT x, y, x = y, x <> y, x < y, x <= y, x > y, x >= y, x BETWEEN y AND 2, x IN (1, y), nullif(x, y), nullif(x, y) + 1,
+  CASE WHEN (x = y) = (y > 0) THEN NULL ELSE x = y END, greatest(x, y), count(*) FILTER (WHERE x < y)
+FROM (SELECT (n * 7919 % 13 - 6)::numeric(30,2) AS x, (n * 104729 % 11 - 5)::numeric(30,2) AS y FROM generate_series(1, 3000) n, a.teams WHERE id = 10 OFFSET 0) t
+GROUP BY 1, 2;
+
+-- Comparisons as values over thousands of rows, of numeric(18,4) with numeric(18,0)
+SELECT x, y, x = y, x <> y, x < y, x <= y, x > y, x >= y, x BETWEEN y AND 2, x IN (1, y), nullif(x, y), nullif(x, y) + 1,
+  CASE WHEN (x = y) = (y > 0) THEN NULL ELSE x = y END, greatest(x, y), count(*) FILTER (WHERE x < y)
+FROM (SELECT (n * 7919 % 13 - 6)::numeric(18,4) AS x, (n * 104729 % 11 - 5)::numeric(18,0) AS y FROM generate_series(1, 3000) n, a.teams WHERE id = 10 OFFSET 0) t
+GROUP BY 1, 2;
+
+-- Comparisons of sums, as values and under NOT
+SELECT k, sum(x) > sum(y) FROM (SELECT n % 200 AS k, (n % 7)::numeric(8,2) AS x, (n % 11)::numeric(8,2) - 2 AS y FROM generate_series(1, 3000) n, a.teams WHERE id = 10) t
+GROUP BY k HAVING NOT coalesce(sum(x) = sum(y), false);
+
+-- Joins on comparisons of wide numerics
+SELECT count(*), count(u.x), count(*) FILTER (WHERE t.x > ALL (SELECT n::numeric(30,2) FROM generate_series(-1, t.y::int) n))
+FROM (SELECT (n * 7919 % 13 - 6)::numeric(30,2) AS x, (n * 104729 % 11 - 5)::numeric(30,2) AS y FROM generate_series(1, 3000) n, a.teams WHERE id = 10 OFFSET 0) t
+LEFT JOIN (SELECT n::numeric(30,2) AS x FROM generate_series(1, 40) n) u ON u.x < t.x AND u.x <> t.y;

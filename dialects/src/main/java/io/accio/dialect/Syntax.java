@@ -77,6 +77,14 @@ public interface Syntax {
     return true;
   }
 
+  /**
+   * A template for comparing two values of a type, neither of them constant, where the operator
+   * itself serves only as a whole condition of a filter or a join.
+   */
+  default Optional<String> comparisonAsValue(SqlType type, String operator) {
+    return Optional.empty();
+  }
+
   /** A template that is true just when a value of this type is NULL. */
   default String isNull(SqlType type) {
     return "{0} IS NULL";

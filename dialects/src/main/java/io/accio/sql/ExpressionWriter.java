@@ -1,5 +1,6 @@
 package io.accio.sql;
 
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rex;
@@ -36,6 +37,11 @@ final class ExpressionWriter {
   /** Nested templates that each repeat an argument would double the text at every level. */
   private static final int LONGEST_REPEATED = 1000;
 
+  private static final Set<SqlKind> COMPARISONS =
+      Sets.difference(
+          SqlKind.BINARY_COMPARISON,
+          Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM));
+
   private final Syntax syntax;
   private final Context context;
   private final List<Fragment> columns;
@@ -66,6 +72,11 @@ final class ExpressionWriter {
       require(Feature.BOOLEAN_VALUES);
     }
     return write(expression);
+  }
+
+  /** One of the conditions of a filter or a join. */
+  Fragment filter(RexNode condition) {
+    return condition.isA(COMPARISONS) ? comparison((RexCall) condition) : condition(condition);
   }
 
   Fragment constant(SqlType type, @Nullable String text) {
@@ -165,10 +176,8 @@ final class ExpressionWriter {
       case IS_NULL ->
           Template.fill(syntax.isNull(Types.of(operands.get(0))), value(operands.get(0)));
       case IS_NOT_NULL -> term(value(operands.get(0)).atom() + " IS NOT NULL");
-      case EQUALS -> equal(operands.get(0), operands.get(1));
-      case NOT_EQUALS -> infix(equalityKey(operands.get(0)), "<>", equalityKey(operands.get(1)));
-      case LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
-          infix(orderKey(operands.get(0)), call.getOperator().getName(), orderKey(operands.get(1)));
+      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          comparisonAsValue(call).orElseGet(() -> comparison(call));
       case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> {
         require(Feature.IS_DISTINCT_FROM);
         yield infix(
@@ -246,6 +255,26 @@ final class ExpressionWriter {
   /** Every column is written with its table's alias, so a bare name can be nothing else. */
   private static Fragment variable(String name) {
     return Fragment.computed(name, Binding.ATOM);
+  }
+
+  private Fragment comparison(RexCall call) {
+    RexNode left = call.getOperands().get(0);
+    RexNode right = call.getOperands().get(1);
+    return switch (call.getKind()) {
+      case EQUALS -> equal(left, right);
+      case NOT_EQUALS -> infix(equalityKey(left), "<>", equalityKey(right));
+      default -> infix(orderKey(left), call.getOperator().getName(), orderKey(right));
+    };
+  }
+
+  private Optional<Fragment> comparisonAsValue(RexCall call) {
+    List<RexNode> sides = call.getOperands();
+    String operator = call.getOperator().getName();
+    Call test = new Call(operator, sides.stream().map(Rex::argument).toList(), SqlType.BOOLEAN);
+    return syntax
+        .comparisonAsValue(test.type(0), operator)
+        .filter(template -> sides.stream().noneMatch(Rex::isConstant))
+        .map(template -> apply(template, test, sides.stream().map(this::orderKey).toList()));
   }
 
   private Fragment equal(RexNode left, RexNode right) {

@@ -454,7 +454,7 @@ final class RelationWriter implements ExpressionWriter.Context {
 
   List<Fragment> conditions(List<Fragment> columns, RexNode condition) {
     return Rex.conjuncts(condition).stream()
-        .map(new ExpressionWriter(syntax, this, columns)::condition)
+        .map(new ExpressionWriter(syntax, this, columns)::filter)
         .toList();
   }
 

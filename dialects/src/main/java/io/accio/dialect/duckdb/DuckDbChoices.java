@@ -52,6 +52,6 @@ final class DuckDbChoices {
    * DuckDB's own expands to the same, but then the writer could not see that it repeats a value.
    */
   private static String nullIf(String leftKey, String rightKey) {
-    return "CASE WHEN " + leftKey + " = " + rightKey + " THEN NULL ELSE {0} END";
+    return "CASE WHEN " + leftKey + " IS NOT DISTINCT FROM " + rightKey + " THEN NULL ELSE {0} END";
   }
 }

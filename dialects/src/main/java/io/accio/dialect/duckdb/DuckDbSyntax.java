@@ -109,6 +109,19 @@ public final class DuckDbSyntax implements Syntax {
     return DuckDbKeys.equality(type).filter(this::canRun);
   }
 
+  /**
+   * DuckDB 2.0's build for Arm gives arbitrary bytes for a comparison of two 128-bit columns,
+   * unless it only selects rows. It may widen any decimal to that size, and lift a test out of a
+   * CASE.
+   */
+  @Override
+  public Optional<String> comparisonAsValue(SqlType type, String operator) {
+    return type.isFixedNumeric()
+        ? Optional.of(
+            "CASE WHEN {0} IS NOT NULL AND {1} IS NOT NULL THEN [{0}] " + operator + " [{1}] END")
+        : Optional.empty();
+  }
+
   @Override
   public Optional<String> rowList() {
     return Optional.of("(VALUES ");
