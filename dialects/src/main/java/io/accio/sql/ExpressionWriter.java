@@ -1,12 +1,8 @@
 package io.accio.sql;
 
-import com.google.common.collect.Sets;
-import com.google.common.collect.Streams;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Types;
-import io.accio.catalog.Column;
-import io.accio.catalog.Column.BareEquality;
 import io.accio.dialect.Syntax;
 import io.accio.dialect.Syntax.Feature;
 import io.accio.function.Call;
@@ -17,12 +13,8 @@ import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
-import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -36,11 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionWriter {
   /** Nested templates that each repeat an argument would double the text at every level. */
   private static final int LONGEST_REPEATED = 1000;
-
-  private static final Set<SqlKind> COMPARISONS =
-      Sets.difference(
-          SqlKind.BINARY_COMPARISON,
-          Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM));
 
   private final Syntax syntax;
   private final Context context;
@@ -76,7 +63,9 @@ final class ExpressionWriter {
 
   /** One of the conditions of a filter or a join. */
   Fragment filter(RexNode condition) {
-    return condition.isA(COMPARISONS) ? comparison((RexCall) condition) : condition(condition);
+    return condition.isA(SqlKind.BINARY_COMPARISON)
+        ? comparisons().comparison((RexCall) condition)
+        : condition(condition);
   }
 
   Fragment constant(SqlType type, @Nullable String text) {
@@ -158,6 +147,10 @@ final class ExpressionWriter {
                 .collect(Collectors.joining(", ", "(", ")"));
   }
 
+  private ComparisonWriter comparisons() {
+    return new ComparisonWriter(syntax, this);
+  }
+
   private Fragment write(RexNode expression) {
     if (expression instanceof RexInputRef column) {
       return columns.get(column.getIndex());
@@ -177,14 +170,8 @@ final class ExpressionWriter {
           Template.fill(syntax.isNull(Types.of(operands.get(0))), value(operands.get(0)));
       case IS_NOT_NULL -> term(value(operands.get(0)).atom() + " IS NOT NULL");
       case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
-          comparisonAsValue(call).orElseGet(() -> comparison(call));
-      case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> {
-        require(Feature.IS_DISTINCT_FROM);
-        yield infix(
-            equalityKey(operands.get(0)),
-            call.getOperator().getName(),
-            equalityKey(operands.get(1)));
-      }
+          comparisons().comparisonAsValue(call).orElseGet(() -> comparisons().comparison(call));
+      case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> comparisons().comparison(call);
       case CASE -> choice(operands);
       case COALESCE ->
           Fragment.computed(
@@ -201,9 +188,9 @@ final class ExpressionWriter {
     } else if (operator instanceof Operator.Outer outer) {
       return context.outer(outer, type);
     } else if (operator instanceof Operator.InList list) {
-      return inList(operands.get(0), list);
+      return comparisons().inList(operands.get(0), list);
     } else if (operator instanceof Operator.InRows list) {
-      return inRows(operands, list);
+      return comparisons().inRows(operands, list);
     } else if (operator instanceof Operator.Variable variable) {
       return variable("let" + variable.slot());
     } else if (operator instanceof Operator.Let let) {
@@ -211,7 +198,7 @@ final class ExpressionWriter {
     } else if (operator instanceof Operator.KeyFilter filter) {
       require(Feature.EXISTS);
       return term(
-          equalityKey(operands.get(0)).atom()
+          comparisons().equalityKey(operands.get(0)).atom()
               + " IN "
               + Select.nested(context.keys(filter.keys())));
     }
@@ -231,7 +218,7 @@ final class ExpressionWriter {
         routine.signature().name(), operands.stream().map(Rex::argument).toList(), type);
   }
 
-  private Fragment apply(String template, Call call, List<Fragment> arguments) {
+  Fragment apply(String template, Call call, List<Fragment> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
       Fragment argument = arguments.get(i);
       if (argument.nature() == Nature.COMPUTED
@@ -257,148 +244,6 @@ final class ExpressionWriter {
     return Fragment.computed(name, Binding.ATOM);
   }
 
-  private Fragment comparison(RexCall call) {
-    RexNode left = call.getOperands().get(0);
-    RexNode right = call.getOperands().get(1);
-    return switch (call.getKind()) {
-      case EQUALS -> equal(left, right);
-      case NOT_EQUALS -> infix(equalityKey(left), "<>", equalityKey(right));
-      default -> infix(orderKey(left), call.getOperator().getName(), orderKey(right));
-    };
-  }
-
-  private Optional<Fragment> comparisonAsValue(RexCall call) {
-    List<RexNode> sides = call.getOperands();
-    String operator = call.getOperator().getName();
-    Call test = new Call(operator, sides.stream().map(Rex::argument).toList(), SqlType.BOOLEAN);
-    return syntax
-        .comparisonAsValue(test.type(0), operator)
-        .filter(template -> sides.stream().noneMatch(Rex::isConstant))
-        .map(template -> apply(template, test, sides.stream().map(this::orderKey).toList()));
-  }
-
-  private Fragment equal(RexNode left, RexNode right) {
-    if (Rex.isConstant(left) && !Rex.isConstant(right)) {
-      return equal(right, left);
-    }
-    Fragment one = value(left);
-    Fragment other = value(right);
-    Fragment exact =
-        infix(equalityKey(one, Types.of(left)), "=", equalityKey(other, Types.of(right)));
-    if (Rex.isConstant(right)) {
-      return indexable(one, exact, bare -> bare.text() + " = " + bare.adapt(other).atom());
-    }
-    if (one.bare() == null && other.bare() == null) {
-      return exact;
-    }
-    // Two text columns may have collations that the database refuses to compare.
-    if (Types.of(left).stored().kind() == Kind.TEXT) {
-      return withLookUp(one, other, withLookUp(other, one, exact));
-    }
-    Optional<String> oneBare = bare(one);
-    Optional<String> otherBare = bare(other);
-    return oneBare.isEmpty() || otherBare.isEmpty()
-        ? exact
-        : Fragment.computed(
-            oneBare.get() + " = " + otherBare.get() + " AND " + exact.text(), Binding.AND);
-  }
-
-  /** Lets an index on a loosely compared column be searched for the values of another. */
-  private static Fragment withLookUp(Fragment column, Fragment other, Fragment exact) {
-    Fragment.Bare bare = column.bare();
-    if (bare == null
-        || bare.equality() != BareEquality.LOOSER
-        || other.nature() == Nature.COMPUTED) {
-      return exact;
-    }
-    return Fragment.computed(
-        bare.text() + " = " + bare.adapt(other).atom() + " AND " + exact.text(), Binding.AND);
-  }
-
-  private static Optional<String> bare(Fragment value) {
-    return value.isColumn()
-        ? Optional.of(value.text())
-        : Optional.ofNullable(value.bare()).map(Fragment.Bare::text);
-  }
-
-  private Fragment inRows(List<RexNode> operands, Operator.InRows list) {
-    String start = syntax.rowList().orElseThrow(() -> new Unwritable("a list of rows"));
-    StringJoiner rows = new StringJoiner("), (", start + "(", "))");
-    for (List<String> row : list.rows()) {
-      rows.add(
-          list(
-              Streams.zip(
-                      list.types().stream(),
-                      row.stream(),
-                      (type, text) -> equalityKey(constant(type, text), type))
-                  .toList()));
-    }
-    return term("(" + list(operands.stream().map(this::equalityKey).toList()) + ") IN " + rows);
-  }
-
-  private Fragment inList(RexNode operand, Operator.InList list) {
-    List<RexNode> constants = list.constants();
-    if (syntax instanceof StepwiseSyntax && !isPlainList(Types.of(operand), list)) {
-      return connect(
-          constants.stream().map(constant -> Rex.equal(operand, constant)).toList(),
-          " OR ",
-          Binding.OR);
-    }
-    Fragment value = value(operand);
-    Fragment key = equalityKey(value, Types.of(operand));
-    Supplier<String> plain = () -> membership(Types.of(operand), list);
-    Fragment exact =
-        term(
-            key.atom()
-                + " "
-                + (key.equals(value)
-                    ? plain.get()
-                    : "IN (" + list(constants.stream().map(this::equalityKey).toList()) + ")"));
-    return indexable(
-        value,
-        exact,
-        bare ->
-            bare.comparand().equals(Column.AS_IT_IS)
-                ? bare.text() + " " + plain.get()
-                : bare.text()
-                    + " IN ("
-                    + list(constants.stream().map(this::value).map(bare::adapt).toList())
-                    + ")");
-  }
-
-  /** ClickHouse passes over a NULL in a list, and converts the rest to the operand's type. */
-  private static boolean isPlainList(SqlType type, Operator.InList list) {
-    return (type.kind().isInteger() || type.kind() == Kind.TEXT)
-        && list.textsOf(type.kind()).isPresent();
-  }
-
-  private String membership(SqlType type, Operator.InList list) {
-    List<RexNode> constants = list.constants();
-    Optional<String> special =
-        constants.size() > 20
-            ? list.textsOf(type.kind())
-                .flatMap(
-                    texts ->
-                        list.lookedUp()
-                            ? syntax.lookUp(type, texts)
-                            : syntax.amongMany(type, texts))
-            : Optional.empty();
-    return special.orElseGet(
-        () -> "IN (" + list(constants.stream().map(this::value).toList()) + ")");
-  }
-
-  /** Lets an index on the bare column serve a test against constants. */
-  private static Fragment indexable(
-      Fragment value, Fragment exact, Function<Fragment.Bare, String> onBare) {
-    Fragment.Bare bare = value.bare();
-    if (bare == null) {
-      return exact;
-    }
-    return bare.equality() == BareEquality.EXACT
-        ? term(onBare.apply(bare))
-        : Fragment.computed(onBare.apply(bare) + " AND " + exact.text(), Binding.AND);
-  }
-
   private Fragment choice(List<RexNode> operands) {
     StringBuilder text = new StringBuilder("CASE");
     for (int i = 0; i + 1 < operands.size(); i += 2) {
@@ -417,7 +262,7 @@ final class ExpressionWriter {
     return sql;
   }
 
-  private Fragment connect(List<RexNode> operands, String connective, Binding binding) {
+  Fragment connect(List<RexNode> operands, String connective, Binding binding) {
     Binding needed = binding == Binding.AND ? Binding.AND : Binding.NOT;
     return Fragment.computed(
         balanced(
@@ -441,19 +286,7 @@ final class ExpressionWriter {
         + ")";
   }
 
-  private Fragment equalityKey(RexNode expression) {
-    return equalityKey(value(expression), Types.of(expression));
-  }
-
-  private Fragment orderKey(RexNode expression) {
-    return orderKey(value(expression), Types.of(expression));
-  }
-
-  private static Fragment infix(Fragment left, String operator, Fragment right) {
-    return term(left.atom() + " " + operator + " " + right.atom());
-  }
-
-  private static Fragment term(String text) {
+  static Fragment term(String text) {
     return Fragment.computed(text, Binding.TERM);
   }
 }

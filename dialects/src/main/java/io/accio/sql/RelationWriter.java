@@ -10,15 +10,11 @@ import io.accio.algebra.Rex;
 import io.accio.algebra.SortKey;
 import io.accio.algebra.Types;
 import io.accio.algebra.Window;
-import io.accio.catalog.Column;
-import io.accio.catalog.Column.BareEquality;
-import io.accio.catalog.Table;
 import io.accio.dialect.Syntax;
 import io.accio.dialect.Syntax.Feature;
 import io.accio.sql.Fragment.Binding;
 import io.accio.sql.Fragment.Nature;
 import io.accio.sql.Select.Stage;
-import io.accio.target.LocalTable;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -72,7 +68,7 @@ final class RelationWriter implements ExpressionWriter.Context {
     } else if (relation instanceof Recursion recursion) {
       return recursion(recursion);
     }
-    return leaf((Leaf) relation);
+    return new LeafWriter(syntax, this).write((Leaf) relation);
   }
 
   /** An operator's input, in a SELECT that the operator may join. */
@@ -137,81 +133,9 @@ final class RelationWriter implements ExpressionWriter.Context {
         List.of(over(select).equalityKey(select.columns.get(0), Types.of(relation, 0)).text()));
   }
 
-  private Select leaf(Leaf leaf) {
-    if (leaf instanceof Leaf.Scan scan) {
-      return scan(scan);
-    } else if (leaf instanceof Leaf.Local local) {
-      LocalTable table = local.table();
-      return table(table.from(), alias(table.simpleName()), table.columns());
-    } else if (leaf instanceof Leaf.Named named) {
-      return item(syntax.identifier(named.name()), named.name(), named.columns());
-    }
-    ExpressionWriter constants = new ExpressionWriter(syntax, this, List.of());
-    if (leaf instanceof Leaf.Series series) {
-      Fragment rows =
-          series.numbered()
-              ? constants.numberedRows(series.call())
-              : constants.value(series.call());
-      return renamed(rows.text(), Rel.width(series));
-    }
-    if (Rel.width(leaf) == 0) {
-      return new Select();
-    }
-    if (syntax instanceof StepwiseSyntax) {
-      RelNode nothing = Leaf.Rows.single(leaf.getCluster());
-      return union(
-          ((Leaf.Rows) leaf).rows().stream().map(row -> Rel.project(nothing, row)).toList());
-    }
-    constants.require(Feature.VALUES);
-    String rows =
-        ((Leaf.Rows) leaf)
-            .rows().stream()
-                .map(
-                    row ->
-                        "("
-                            + ExpressionWriter.list(row.stream().map(constants::value).toList())
-                            + ")")
-                .collect(Collectors.joining(", "));
-    return renamed("(VALUES " + rows + ")", Rel.width(leaf));
-  }
-
-  private Select scan(Leaf.Scan scan) {
-    Table table = scan.table();
-    if (table.form() == Table.Form.NATIVE_QUERY) {
-      throw new Unwritable("anything around a native query");
-    }
-    String alias = alias(table.name());
-    Select select = table(table.from(), alias, table.columns());
-    scan.part()
-        .ifPresent(part -> select.where.add(Template.fill(part, Fragment.column(alias, ""))));
-    return select;
-  }
-
-  private String alias(String hint) {
+  String alias(String hint) {
     // Polars takes an alias for any table of that name which its caller happens to have.
     return syntax.identifier((syntax instanceof StepwiseSyntax ? "@" : "") + aliases.fresh(hint));
-  }
-
-  private Select table(String from, String alias, List<Column> columns) {
-    boolean sameName = from.equals(alias) || from.endsWith("." + alias);
-    return Select.from(
-        sameName ? from : from + " AS " + alias,
-        columns.stream().map(column -> read(alias, column)).toList());
-  }
-
-  private Fragment read(String alias, Column column) {
-    Fragment bare = Fragment.column(alias + "." + syntax.identifier(column.name()), column.name());
-    if (column.read().equals(Column.AS_IT_IS)) {
-      return bare;
-    }
-    Fragment read = Template.fill(column.read(), bare);
-    boolean usable = column.bareEquality() != BareEquality.UNUSABLE;
-    return new Fragment(
-        read.text(),
-        read.binding(),
-        Nature.READ,
-        column.name(),
-        usable ? new Fragment.Bare(bare.text(), column.bareEquality(), column.comparand()) : null);
   }
 
   private Select filter(Filter filter) {
@@ -383,7 +307,7 @@ final class RelationWriter implements ExpressionWriter.Context {
     return relation instanceof Leaf.Scan scan && !scan.table().columns().get(column).nullable();
   }
 
-  private Select union(List<RelNode> inputs) {
+  Select union(List<RelNode> inputs) {
     List<Select> branches = inputs.stream().map(this::branch).toList();
     over(branches.get(0)).require(Feature.UNION);
     List<String> names = names(branches.get(0));
@@ -433,13 +357,13 @@ final class RelationWriter implements ExpressionWriter.Context {
     return item(Select.nested(text(select, names)), "t", names);
   }
 
-  private Select item(String table, String hint, List<String> names) {
+  Select item(String table, String hint, List<String> names) {
     String alias = alias(hint);
     return Select.from(alias.equals(table) ? table : table + " AS " + alias, columns(alias, names));
   }
 
   /** A FROM item whose columns have no names until its alias gives them some. */
-  private Select renamed(String table, int width) {
+  Select renamed(String table, int width) {
     List<String> names = Leaf.Named.numbered(width);
     String alias = aliases.fresh("t");
     return Select.from(

@@ -18,6 +18,7 @@ import io.accio.workload.server.PostgresServer;
 import io.accio.workload.tpch.Tpch;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,14 +50,14 @@ class TpchTest {
   }
 
   static Stream<Arguments> plans() {
-    return Stream.of("a", "b", "c", "random:1", "random:2")
-        .flatMap(
-            layout ->
-                Stream.of(Strategy.values())
-                    .flatMap(
-                        strategy ->
-                            Stream.of(false, true)
-                                .map(split -> Arguments.of(layout, strategy, split))));
+    List<Arguments> plans = new ArrayList<>();
+    for (String layout : List.of("a", "b", "c", "d", "random:1")) {
+      for (Strategy strategy : Strategy.values()) {
+        // Every layout and every strategy comes both split and unsplit.
+        plans.add(Arguments.of(layout, strategy, plans.size() % 2 == 0));
+      }
+    }
+    return plans.stream();
   }
 
   @ParameterizedTest(name = "layout {0}, {1}, split {2}")

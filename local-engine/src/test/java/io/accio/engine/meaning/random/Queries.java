@@ -127,9 +127,12 @@ final class Queries {
             Draft.optional("WITH RECURSIVE " + String.join(", ", definitions) + " ") + rows.sql());
   }
 
-  /** PostgreSQL 15 does not sort by a key that WHERE fixes, even if a grouping set nulls it. */
+  /**
+   * PostgreSQL 15 does not sort by a key that equals a constant or another key, even where a
+   * grouping set nulls it.
+   */
   private static String fenced(String sql) {
-    return sql.matches("(?s)SELECT .* (=|IN) .*(ROLLUP|CUBE|GROUPING SETS).*")
+    return sql.matches("(?s)SELECT .*(ROLLUP|CUBE|GROUPING SETS).*")
         ? "SELECT * FROM (" + sql + " OFFSET 0) fenced"
         : sql;
   }

@@ -1,0 +1,197 @@
+package io.accio.sql;
+
+import static io.accio.sql.ExpressionWriter.list;
+import static io.accio.sql.ExpressionWriter.term;
+
+import com.google.common.collect.Streams;
+import io.accio.algebra.Operator;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.catalog.Column;
+import io.accio.catalog.Column.BareEquality;
+import io.accio.dialect.Syntax;
+import io.accio.dialect.Syntax.Feature;
+import io.accio.function.Call;
+import io.accio.sql.Fragment.Binding;
+import io.accio.sql.Fragment.Nature;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+
+/** Writes comparisons and tests against lists: exactly, and so that an index can still serve. */
+final class ComparisonWriter {
+  private final Syntax syntax;
+  private final ExpressionWriter writer;
+
+  ComparisonWriter(Syntax syntax, ExpressionWriter writer) {
+    this.syntax = syntax;
+    this.writer = writer;
+  }
+
+  Fragment comparison(RexCall call) {
+    RexNode left = call.getOperands().get(0);
+    RexNode right = call.getOperands().get(1);
+    return switch (call.getKind()) {
+      case EQUALS -> equal(left, right);
+      case NOT_EQUALS -> infix(equalityKey(left), "<>", equalityKey(right));
+      case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> {
+        writer.require(Feature.IS_DISTINCT_FROM);
+        yield infix(equalityKey(left), call.getOperator().getName(), equalityKey(right));
+      }
+      default -> infix(orderKey(left), call.getOperator().getName(), orderKey(right));
+    };
+  }
+
+  Optional<Fragment> comparisonAsValue(RexCall call) {
+    List<RexNode> sides = call.getOperands();
+    String operator = call.getOperator().getName();
+    Call test = new Call(operator, sides.stream().map(Rex::argument).toList(), SqlType.BOOLEAN);
+    return syntax
+        .comparisonAsValue(test.type(0), operator)
+        .filter(template -> sides.stream().noneMatch(Rex::isConstant))
+        .map(template -> writer.apply(template, test, sides.stream().map(this::orderKey).toList()));
+  }
+
+  private Fragment equal(RexNode left, RexNode right) {
+    if (Rex.isConstant(left) && !Rex.isConstant(right)) {
+      return equal(right, left);
+    }
+    Fragment one = writer.value(left);
+    Fragment other = writer.value(right);
+    Fragment exact =
+        infix(
+            writer.equalityKey(one, Types.of(left)),
+            "=",
+            writer.equalityKey(other, Types.of(right)));
+    if (Rex.isConstant(right)) {
+      return indexable(one, exact, bare -> bare.text() + " = " + bare.adapt(other).atom());
+    }
+    if (one.bare() == null && other.bare() == null) {
+      return exact;
+    }
+    // Two text columns may have collations that the database refuses to compare.
+    if (Types.of(left).stored().kind() == Kind.TEXT) {
+      return withLookUp(one, other, withLookUp(other, one, exact));
+    }
+    Optional<String> oneBare = bare(one);
+    Optional<String> otherBare = bare(other);
+    return oneBare.isEmpty() || otherBare.isEmpty()
+        ? exact
+        : Fragment.computed(
+            oneBare.get() + " = " + otherBare.get() + " AND " + exact.text(), Binding.AND);
+  }
+
+  /** Lets an index on a loosely compared column be searched for the values of another. */
+  private static Fragment withLookUp(Fragment column, Fragment other, Fragment exact) {
+    Fragment.Bare bare = column.bare();
+    if (bare == null
+        || bare.equality() != BareEquality.LOOSER
+        || other.nature() == Nature.COMPUTED) {
+      return exact;
+    }
+    return Fragment.computed(
+        bare.text() + " = " + bare.adapt(other).atom() + " AND " + exact.text(), Binding.AND);
+  }
+
+  private static Optional<String> bare(Fragment value) {
+    return value.isColumn()
+        ? Optional.of(value.text())
+        : Optional.ofNullable(value.bare()).map(Fragment.Bare::text);
+  }
+
+  Fragment inRows(List<RexNode> operands, Operator.InRows list) {
+    String start = syntax.rowList().orElseThrow(() -> new Unwritable("a list of rows"));
+    StringJoiner rows = new StringJoiner("), (", start + "(", "))");
+    for (List<String> row : list.rows()) {
+      rows.add(
+          list(
+              Streams.zip(
+                      list.types().stream(),
+                      row.stream(),
+                      (type, text) -> writer.equalityKey(writer.constant(type, text), type))
+                  .toList()));
+    }
+    return term("(" + list(operands.stream().map(this::equalityKey).toList()) + ") IN " + rows);
+  }
+
+  Fragment inList(RexNode operand, Operator.InList list) {
+    List<RexNode> constants = list.constants();
+    if (syntax instanceof StepwiseSyntax && !isPlainList(Types.of(operand), list)) {
+      return writer.connect(
+          constants.stream().map(constant -> Rex.equal(operand, constant)).toList(),
+          " OR ",
+          Binding.OR);
+    }
+    Fragment value = writer.value(operand);
+    Fragment key = writer.equalityKey(value, Types.of(operand));
+    Supplier<String> plain = () -> membership(Types.of(operand), list);
+    Fragment exact =
+        term(
+            key.atom()
+                + " "
+                + (key.equals(value)
+                    ? plain.get()
+                    : "IN (" + list(constants.stream().map(this::equalityKey).toList()) + ")"));
+    return indexable(
+        value,
+        exact,
+        bare ->
+            bare.comparand().equals(Column.AS_IT_IS)
+                ? bare.text() + " " + plain.get()
+                : bare.text()
+                    + " IN ("
+                    + list(constants.stream().map(writer::value).map(bare::adapt).toList())
+                    + ")");
+  }
+
+  /** ClickHouse passes over a NULL in a list, and converts the rest to the operand's type. */
+  private static boolean isPlainList(SqlType type, Operator.InList list) {
+    return (type.kind().isInteger() || type.kind() == Kind.TEXT)
+        && list.textsOf(type.kind()).isPresent();
+  }
+
+  private String membership(SqlType type, Operator.InList list) {
+    List<RexNode> constants = list.constants();
+    Optional<String> special =
+        constants.size() > 20
+            ? list.textsOf(type.kind())
+                .flatMap(
+                    texts ->
+                        list.lookedUp()
+                            ? syntax.lookUp(type, texts)
+                            : syntax.amongMany(type, texts))
+            : Optional.empty();
+    return special.orElseGet(
+        () -> "IN (" + list(constants.stream().map(writer::value).toList()) + ")");
+  }
+
+  /** Lets an index on the bare column serve a test against constants. */
+  private static Fragment indexable(
+      Fragment value, Fragment exact, Function<Fragment.Bare, String> onBare) {
+    Fragment.Bare bare = value.bare();
+    if (bare == null) {
+      return exact;
+    }
+    return bare.equality() == BareEquality.EXACT
+        ? term(onBare.apply(bare))
+        : Fragment.computed(onBare.apply(bare) + " AND " + exact.text(), Binding.AND);
+  }
+
+  Fragment equalityKey(RexNode expression) {
+    return writer.equalityKey(writer.value(expression), Types.of(expression));
+  }
+
+  private Fragment orderKey(RexNode expression) {
+    return writer.orderKey(writer.value(expression), Types.of(expression));
+  }
+
+  private static Fragment infix(Fragment left, String operator, Fragment right) {
+    return term(left.atom() + " " + operator + " " + right.atom());
+  }
+}

@@ -1,0 +1,97 @@
+package io.accio.sql;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.catalog.Column;
+import io.accio.catalog.Column.BareEquality;
+import io.accio.catalog.Table;
+import io.accio.dialect.Syntax;
+import io.accio.dialect.Syntax.Feature;
+import io.accio.sql.Fragment.Nature;
+import io.accio.target.LocalTable;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
+
+/** Writes the relations that have no input: tables, constant rows and functions that give rows. */
+final class LeafWriter {
+  private final Syntax syntax;
+  private final RelationWriter writer;
+
+  LeafWriter(Syntax syntax, RelationWriter writer) {
+    this.syntax = syntax;
+    this.writer = writer;
+  }
+
+  Select write(Leaf leaf) {
+    if (leaf instanceof Leaf.Scan scan) {
+      return scan(scan);
+    } else if (leaf instanceof Leaf.Local local) {
+      LocalTable table = local.table();
+      return table(table.from(), writer.alias(table.simpleName()), table.columns());
+    } else if (leaf instanceof Leaf.Named named) {
+      return writer.item(syntax.identifier(named.name()), named.name(), named.columns());
+    }
+    ExpressionWriter constants = new ExpressionWriter(syntax, writer, List.of());
+    if (leaf instanceof Leaf.Series series) {
+      Fragment rows =
+          series.numbered()
+              ? constants.numberedRows(series.call())
+              : constants.value(series.call());
+      return writer.renamed(rows.text(), Rel.width(series));
+    }
+    if (Rel.width(leaf) == 0) {
+      return new Select();
+    }
+    if (syntax instanceof StepwiseSyntax) {
+      RelNode nothing = Leaf.Rows.single(leaf.getCluster());
+      return writer.union(
+          ((Leaf.Rows) leaf).rows().stream().map(row -> Rel.project(nothing, row)).toList());
+    }
+    constants.require(Feature.VALUES);
+    String rows =
+        ((Leaf.Rows) leaf)
+            .rows().stream()
+                .map(
+                    row ->
+                        "("
+                            + ExpressionWriter.list(row.stream().map(constants::value).toList())
+                            + ")")
+                .collect(Collectors.joining(", "));
+    return writer.renamed("(VALUES " + rows + ")", Rel.width(leaf));
+  }
+
+  private Select scan(Leaf.Scan scan) {
+    Table table = scan.table();
+    if (table.form() == Table.Form.NATIVE_QUERY) {
+      throw new Unwritable("anything around a native query");
+    }
+    String alias = writer.alias(table.name());
+    Select select = table(table.from(), alias, table.columns());
+    scan.part()
+        .ifPresent(part -> select.where.add(Template.fill(part, Fragment.column(alias, ""))));
+    return select;
+  }
+
+  private Select table(String from, String alias, List<Column> columns) {
+    boolean sameName = from.equals(alias) || from.endsWith("." + alias);
+    return Select.from(
+        sameName ? from : from + " AS " + alias,
+        columns.stream().map(column -> read(alias, column)).toList());
+  }
+
+  private Fragment read(String alias, Column column) {
+    Fragment bare = Fragment.column(alias + "." + syntax.identifier(column.name()), column.name());
+    if (column.read().equals(Column.AS_IT_IS)) {
+      return bare;
+    }
+    Fragment read = Template.fill(column.read(), bare);
+    boolean usable = column.bareEquality() != BareEquality.UNUSABLE;
+    return new Fragment(
+        read.text(),
+        read.binding(),
+        Nature.READ,
+        column.name(),
+        usable ? new Fragment.Bare(bare.text(), column.bareEquality(), column.comparand()) : null);
+  }
+}
