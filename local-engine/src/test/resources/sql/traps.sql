@@ -53,3 +53,8 @@ GROUP BY k HAVING NOT coalesce(sum(x) = sum(y), false);
 SELECT count(*), count(u.x), count(*) FILTER (WHERE t.x > ALL (SELECT n::numeric(30,2) FROM generate_series(-1, t.y::int) n))
 FROM (SELECT (n * 7919 % 13 - 6)::numeric(30,2) AS x, (n * 104729 % 11 - 5)::numeric(30,2) AS y FROM generate_series(1, 3000) n, a.teams WHERE id = 10 OFFSET 0) t
 LEFT JOIN (SELECT n::numeric(30,2) AS x FROM generate_series(1, 40) n) u ON u.x < t.x AND u.x <> t.y;
+
+-- Comparisons of integers with decimals, and of the sums of integers
+SELECT k, max(i)::bigint = max(x), min(x) < min(i), sum(i) > sum(j), sum(i::bigint) > sum(j), sum(i::bigint) = count(*), sum(i) OVER (ORDER BY k) < sum(j) OVER (ORDER BY k)
+FROM (SELECT n % 200 AS k, n % 7 AS i, n % 11 - 2 AS j, (n % 3 + 4)::numeric(8,2) AS x FROM generate_series(1, 300) n, a.teams WHERE id = 10) t
+GROUP BY k, i, j;

@@ -78,10 +78,10 @@ public interface Syntax {
   }
 
   /**
-   * A template for comparing two values of a type, neither of them constant, where the operator
-   * itself serves only as a whole condition of a filter or a join.
+   * A template for comparing two values, neither of them constant, where the operator itself serves
+   * only as a whole condition of a filter or a join.
    */
-  default Optional<String> comparisonAsValue(SqlType type, String operator) {
+  default Optional<String> comparisonAsValue(Call comparison) {
     return Optional.empty();
   }
 

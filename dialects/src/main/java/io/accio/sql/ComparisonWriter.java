@@ -53,7 +53,7 @@ final class ComparisonWriter {
     String operator = call.getOperator().getName();
     Call test = new Call(operator, sides.stream().map(Rex::argument).toList(), SqlType.BOOLEAN);
     return syntax
-        .comparisonAsValue(test.type(0), operator)
+        .comparisonAsValue(test)
         .filter(template -> sides.stream().noneMatch(Rex::isConstant))
         .map(template -> writer.apply(template, test, sides.stream().map(this::orderKey).toList()));
   }

@@ -115,10 +115,12 @@ public final class DuckDbSyntax implements Syntax {
    * CASE.
    */
   @Override
-  public Optional<String> comparisonAsValue(SqlType type, String operator) {
-    return type.isFixedNumeric()
+  public Optional<String> comparisonAsValue(Call comparison) {
+    return comparison.type(0).isFixedNumeric() || comparison.type(1).isFixedNumeric()
         ? Optional.of(
-            "CASE WHEN {0} IS NOT NULL AND {1} IS NOT NULL THEN [{0}] " + operator + " [{1}] END")
+            "CASE WHEN {0} IS NOT NULL AND {1} IS NOT NULL THEN [{0}] "
+                + comparison.name()
+                + " [{1}] END")
         : Optional.empty();
   }
 
