@@ -58,3 +58,7 @@ LEFT JOIN (SELECT n::numeric(30,2) AS x FROM generate_series(1, 40) n) u ON u.x 
 SELECT k, max(i)::bigint = max(x), min(x) < min(i), sum(i) > sum(j), sum(i::bigint) > sum(j), sum(i::bigint) = count(*), sum(i) OVER (ORDER BY k) < sum(j) OVER (ORDER BY k)
 FROM (SELECT n % 200 AS k, n % 7 AS i, n % 11 - 2 AS j, (n % 3 + 4)::numeric(8,2) AS x FROM generate_series(1, 300) n, a.teams WHERE id = 10) t
 GROUP BY k, i, j;
+
+-- A WITH query that is read twice and passes one value twice to a function
+WITH w AS (SELECT (SELECT avg(3) + avg(3) FROM a.teams) AS six, qty FROM b.sales WHERE 'null'::jsonb < '{"k": 1}'::jsonb)
+SELECT DISTINCT ON (1) x.six, y.qty FROM w x JOIN w y ON x.qty = y.qty ORDER BY 1, 2;

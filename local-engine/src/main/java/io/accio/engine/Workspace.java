@@ -44,6 +44,9 @@ import org.jspecify.annotations.Nullable;
  * from other queries, and goes with the session. The session runs one statement at a time.
  */
 final class Workspace implements Answer {
+  private static final List<String> OPTIMIZER_FAULTS =
+      List.of("INTERNAL Error: Failed to bind", "Error during bind of function in deserialization");
+
   private final RewritePlan plan;
   private final LocalDatabase database;
   private final BufferAllocator allocator;
@@ -145,13 +148,13 @@ final class Workspace implements Answer {
     }
   }
 
-  /** DuckDB's optimizer trips over some nested lateral joins that it runs well as written. */
+  /** DuckDB's optimizer trips over some lateral joins and WITH queries that run well as written. */
   private DuckDbStream answer(DuckDBConnection connection) throws SQLException {
     List<ReadColumn> columns = PlannedFetch.columns(plan.columns());
     try {
       return DuckDbStream.open(connection, plan.local().sql(), columns, allocator);
     } catch (SQLException e) {
-      if (!String.valueOf(e.getMessage()).contains("INTERNAL Error: Failed to bind")) {
+      if (OPTIMIZER_FAULTS.stream().noneMatch(String.valueOf(e.getMessage())::contains)) {
         throw e;
       }
       try (Statement statement = connection.createStatement()) {
