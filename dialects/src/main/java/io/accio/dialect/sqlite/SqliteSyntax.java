@@ -14,6 +14,7 @@ import io.accio.dialect.Syntax;
 import io.accio.dialect.Templates;
 import io.accio.dialect.Translation;
 import io.accio.function.Call;
+import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.math.BigDecimal;
 import java.util.HexFormat;
@@ -113,6 +114,15 @@ final class SqliteSyntax implements Syntax {
   @Override
   public Optional<String> orderKey(SqlType type) {
     return equalityKey(type);
+  }
+
+  /** SQLite folds a test such as {@code 4 IS NULL} to a number, and takes that for a position. */
+  @Override
+  public Optional<String> sortItem(
+      String key, SqlType type, boolean descending, boolean nullsFirst) {
+    boolean mayFold = (type.kind() == Kind.BOOLEAN || type.kind().isInteger()) && key.contains(" ");
+    return Syntax.super.sortItem(
+        mayFold ? "coalesce(" + key + ", NULL)" : key, type, descending, nullsFirst);
   }
 
   @Override

@@ -27,9 +27,11 @@ class DifferentialTest {
         .isGreaterThan(tally.verdicts.size() * 85 / 100);
   }
 
-  /** A lost grand total, faults in DuckDB's optimizer, and a char(n) through H2's COALESCE. */
+  /**
+   * A lost grand total, faults in DuckDB, a char(n) through H2, and a folded sort key in SQLite.
+   */
   @ParameterizedTest
-  @ValueSource(longs = {1056188, 1060529, 1063366, 1067403})
+  @ValueSource(longs = {1056188, 1060529, 1063366, 1067403, 3010303, 3051576, 3093619})
   void agreesOnQueriesThatNeedCare(long number) throws InterruptedException, ExecutionException {
     Tally tally = new Run(number, 1).all();
 
