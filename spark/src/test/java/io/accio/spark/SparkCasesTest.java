@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,8 +22,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The faults that users of other engines have met, on Spark. */
 class SparkCasesTest {
+  /** Each takes Spark a second or two, so only a thorough run has them all. */
   static List<AnswerCase> cases() throws IOException {
-    return AnswerCase.allIn(Path.of("../local-engine/src/test/resources/cases"));
+    List<AnswerCase> all = AnswerCase.allIn(Path.of("../local-engine/src/test/resources/cases"));
+    int step = Boolean.getBoolean(TestSpark.THOROUGH) ? 1 : 3;
+    return IntStream.range(0, all.size()).filter(i -> i % step == 0).mapToObj(all::get).toList();
   }
 
   @ParameterizedTest

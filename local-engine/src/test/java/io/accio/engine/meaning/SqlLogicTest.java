@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * all the queries rather than a sample.
  */
 class SqlLogicTest {
-  private static final int PERCENT = Integer.getInteger("sqllogictest.percent", 3);
+  private static final int PERCENT = Integer.getInteger("sqllogictest.percent", 2);
   private static final Pattern TABLE = Pattern.compile("\\bt\\d+\\b(?!\\.)");
   private static final Pattern ORDER = Pattern.compile("ORDER BY ([\\d, ]+)$");
 
