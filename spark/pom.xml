@@ -79,6 +79,7 @@
                 </goals>
                 <configuration>
                   <outputFile>${project.build.directory}/accio-spark-all.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <artifactSet>
                     <excludes>
                       <exclude>com.fasterxml.jackson.*:*</exclude>
