@@ -57,6 +57,11 @@ public interface Target {
     return List.of();
   }
 
+  /** Whether {@link #syntax} has all that a query can ask for, so that no source need step in. */
+  default boolean computesEverything() {
+    return false;
+  }
+
   /** Whether ROLLUP and its kin give no row at all, not even the total, where there are none. */
   default boolean losesGrandTotals() {
     return false;

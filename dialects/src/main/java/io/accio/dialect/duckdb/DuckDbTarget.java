@@ -39,6 +39,11 @@ public record DuckDbTarget() implements Target {
   }
 
   @Override
+  public boolean computesEverything() {
+    return true;
+  }
+
+  @Override
   public List<String> unexportable(String sql) {
     return PortableMacros.missingFor(sql);
   }
