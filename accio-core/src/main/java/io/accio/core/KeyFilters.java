@@ -44,6 +44,11 @@ public interface KeyFilters {
      */
     Optional<List<List<String>>> read(String sql, int columns, long most);
 
+    /** Reads keys that are just the values of one integer column of a stored table. */
+    default Optional<List<List<String>>> readColumn(String table, int column, KeySet keys) {
+      return read(keys.sql(), 1, keys.worthUpTo());
+    }
+
     /** A pushdown's values as text, if it has just one row and that is at hand without a query. */
     default Optional<List<@Nullable String>> onlyRow(String pushdown) {
       return Optional.empty();

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
@@ -53,20 +54,27 @@ record KeyQueries(StoredKeys keys, RelNode values, KeyFilters.KeySet set, Option
 
   /** The keys, column by column; empty if there are more than are worth sending. */
   Optional<List<List<String>>> read(KeyFilters.StoredRows stored) {
-    return ofOnlyRow(stored).or(() -> stored.read(set.sql(), Rel.width(keys), keys.worthUpTo()));
-  }
-
-  /** Spares the query where the keys are just some columns of a fetch that had one row. */
-  private Optional<List<List<String>>> ofOnlyRow(KeyFilters.StoredRows stored) {
     RelNode rows = values instanceof Project project ? project.getInput() : values;
     List<RexNode> columns =
         values instanceof Project project ? project.getProjects() : Rex.columns(values);
+    Supplier<Optional<List<List<String>>>> query =
+        () -> stored.read(set.sql(), Rel.width(keys), keys.worthUpTo());
     if (!(keys.worthUpTo() > 0
         && rows instanceof Leaf.Local table
         && columns.stream().allMatch(RexInputRef.class::isInstance))) {
-      return Optional.empty();
+      return query.get();
     }
-    return stored.onlyRow(table.table().simpleName()).map(row -> pick(row, columns));
+    // The keys are just some columns of a table, so an engine may do without the query.
+    String name = table.table().simpleName();
+    boolean integers = columns.size() == 1 && Types.of(columns.get(0)).kind().isInteger();
+    return stored
+        .onlyRow(name)
+        .map(row -> pick(row, columns))
+        .or(
+            () ->
+                integers
+                    ? stored.readColumn(name, ((RexInputRef) columns.get(0)).getIndex(), set)
+                    : query.get());
   }
 
   private static List<List<String>> pick(List<@Nullable String> row, List<RexNode> columns) {

@@ -153,6 +153,7 @@ final class PlanWriter {
             fetch.feedback(),
             columnSplit,
             fetch.isRepeatable()
+                && tables.stream().noneMatch(Hazards::isOpaque)
                 && Hazards.isRepeatable(fetch.query())
                 && fetch.shared().values().stream().allMatch(Hazards::isRepeatable));
     pushdowns.add(pushdown);

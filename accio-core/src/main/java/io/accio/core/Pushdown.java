@@ -14,8 +14,8 @@ import java.util.Optional;
  * @param tables the tables that it reads, as the planner saw them
  * @param keyFilters how the rows of {@code dependsOn} can narrow it
  * @param columnSplit the partitions in another form, if its source asks for {@code spark_info}
- * @param repeatable whether it gives the same rows each time in one snapshot, which a limit or
- *     {@code random()} need not
+ * @param repeatable whether it gives the same rows each time in one snapshot, which a limit, {@code
+ *     random()} or a view that hides one need not
  */
 public record Pushdown(
     String name,

@@ -140,12 +140,10 @@ public final class AccioSpark implements AutoCloseable {
     Duration lifetime =
         Duration.ofMillis(
             JavaUtils.timeStringAsMs(spark.conf().get(SNAPSHOT_LIFETIME, DEFAULT_LIFETIME)));
-    Snapshots.Hold hold = snapshots.hold(lifetime);
-    StagedQuery staged = new StagedQuery(spark, plan, tables, hold, gate.address());
+    StagedQuery staged = new StagedQuery(spark, plan, tables, () -> snapshots.hold(lifetime), gate);
     try {
       Dataset<Row> answer = staged.answer();
       queries.put(answer, staged);
-      hold.handOver();
       return answer;
     } catch (Throwable e) {
       staged.release();

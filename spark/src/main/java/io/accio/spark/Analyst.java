@@ -22,6 +22,7 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
@@ -60,12 +61,12 @@ final class Analyst {
   }
 
   Dataset<Row> query(String sql) {
-    return adopt(analyze(sql));
+    return adopt(analyze(parse(sql)));
   }
 
   /** The answer, in the types that a user of Spark expects. */
-  Dataset<Row> answer(String sql, List<PlanColumn> columns) {
-    Dataset<Row> answer = analyze(sql);
+  Dataset<Row> answer(LogicalPlan parsed, List<PlanColumn> columns) {
+    Dataset<Row> answer = analyze(parsed);
     if (columns.stream().anyMatch(column -> isDated(column.type()))) {
       List<String> names = Leaf.Named.numbered(columns.size());
       answer =
@@ -79,16 +80,32 @@ final class Analyst {
     return adopt(answer);
   }
 
-  private Dataset<Row> analyze(String sql) {
+  /** Spark's parser takes its settings from the active session. */
+  LogicalPlan parse(String sql) {
+    return own.withActive(
+        () -> {
+          try {
+            return own.sessionState().sqlParser().parsePlan(sql);
+          } catch (ParseException e) {
+            throw unsupported(e);
+          }
+        });
+  }
+
+  private Dataset<Row> analyze(LogicalPlan parsed) {
     try {
-      return own.sql(sql);
+      return org.apache.spark.sql.classic.Dataset.ofRows(own, parsed);
     } catch (Exception e) {
       if (e instanceof AnalysisException refusal) {
-        throw new AccioException(
-            ErrorCode.UNSUPPORTED, "Spark does not support this query: " + refusal.message(), e);
+        throw unsupported(refusal);
       }
       throw e;
     }
+  }
+
+  private static AccioException unsupported(AnalysisException refusal) {
+    return new AccioException(
+        ErrorCode.UNSUPPORTED, "Spark does not support this query: " + refusal.message(), refusal);
   }
 
   private Dataset<Row> adopt(Dataset<Row> analyzed) {

@@ -36,6 +36,7 @@ final class Gate implements ThreadSafeRpcEndpoint, AutoCloseable {
   private final RpcEnv network;
   private final Map<String, Turns> turns;
   private final Snapshots snapshots;
+  private final Tallies tallies = new Tallies();
   private final SparkListener listener;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -82,6 +83,10 @@ final class Gate implements ThreadSafeRpcEndpoint, AutoCloseable {
 
   String address() {
     return address;
+  }
+
+  Tallies tallies() {
+    return tallies;
   }
 
   @Override
@@ -139,7 +144,11 @@ final class Gate implements ThreadSafeRpcEndpoint, AutoCloseable {
     if (leave.blocked()) {
       hold.ifPresent(blocking -> SourceRead.start(blocking::release));
     }
-    return hold.isEmpty() || leave.blocked() ? released(request) : new Message.Done();
+    if (hold.isEmpty() || leave.blocked()) {
+      return released(request);
+    }
+    leave.counts().forEach(tallies::add);
+    return new Message.Done();
   }
 
   private synchronized void forget(long task) {

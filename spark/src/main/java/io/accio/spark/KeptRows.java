@@ -34,11 +34,16 @@ final class KeptRows {
 
   private KeptRows(SparkContext spark, List<ReadOrder> orders, StorageLevel level) {
     this.batches =
-        JavaSparkContext.fromSparkContext(spark)
-            .parallelize(IntStream.range(0, orders.size()).boxed().toList(), orders.size())
+        positions(spark, orders.size())
             .flatMap(partition -> encoded(orders.get(partition)))
             .setName("Accio: rows of " + orders.get(0).turnstile().source())
             .persist(level);
+  }
+
+  /** So many partitions, each of which holds only its own position. */
+  static JavaRDD<Integer> positions(SparkContext spark, int count) {
+    return JavaSparkContext.fromSparkContext(spark)
+        .parallelize(IntStream.range(0, count).boxed().toList(), count);
   }
 
   /** Read when first needed, and again in the same snapshot if they are lost. */
@@ -61,12 +66,16 @@ final class KeptRows {
     } else {
       kept.batches.rdd().localCheckpoint();
     }
-    kept.batches.count();
+    kept.readNow();
     if (reliable) {
       // A copy that an unreachable executor still has need not be the one that was written.
       kept.batches.unpersist(true);
     }
     return kept;
+  }
+
+  void readNow() {
+    batches.count();
   }
 
   /** The rows of the statement at this position of each order. */
@@ -75,7 +84,7 @@ final class KeptRows {
   }
 
   void drop() {
-    batches.unpersist(false);
+    Checkpoints.drop(batches.rdd());
   }
 
   /** A scan has no parent in Spark's lineage, so its task asks the storage as a child's would. */

@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.util.List;
 import java.util.UUID;
 import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,9 @@ sealed interface Message extends Serializable {
    * Ends a turn, or the wait for it.
    *
    * @param blocked whether the read gave up, as the snapshot's locks keep a change waiting
+   * @param counts of the statements that were read to their end
    */
-  record Leave(Enter entered, boolean blocked) implements Message {}
+  record Leave(Enter entered, boolean blocked, List<Tallies.Count> counts) implements Message {}
 
   record Granted(SourceConfig source) implements Message {}
 

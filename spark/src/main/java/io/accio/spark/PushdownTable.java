@@ -50,6 +50,14 @@ final class PushdownTable implements SupportsRead, SupportsReportStatistics, Bat
     return schema;
   }
 
+  Supply supply() {
+    return supply;
+  }
+
+  List<SqlType> types() {
+    return pushdown.columns().stream().map(PlanColumn::type).toList();
+  }
+
   @Override
   public String name() {
     return pushdown.name();
@@ -109,7 +117,7 @@ final class PushdownTable implements SupportsRead, SupportsReportStatistics, Bat
   @Override
   public PartitionReaderFactory createReaderFactory() {
     onUse.run();
-    return new Factory(supply, pushdown.columns().stream().map(PlanColumn::type).toList());
+    return new Factory(supply, types());
   }
 
   private record Estimate(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}

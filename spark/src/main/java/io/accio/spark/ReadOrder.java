@@ -13,5 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param tables those that its own snapshot must find unchanged
  */
 record ReadOrder(
-    Turnstile turnstile, @Nullable String snapshot, List<Table> tables, List<ReadTask> statements)
-    implements Serializable {}
+    Turnstile turnstile, @Nullable String snapshot, List<Table> tables, List<Statement> statements)
+    implements Serializable {
+  /** A statement, and where its rows are counted. */
+  record Statement(ReadTask task, Tallies.Part part) implements Serializable {}
+}

@@ -22,6 +22,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StringType;
@@ -99,6 +100,12 @@ final class SessionTables implements LocalTables {
         (alias, table) ->
             copies.put(alias, reliable ? table.checkpoint() : table.localCheckpoint()));
     return true;
+  }
+
+  void dropCopies() {
+    for (Dataset<Row> copy : copies.values()) {
+      Checkpoints.drop(((LogicalRDD) copy.queryExecution().logical()).rdd());
+    }
   }
 
   /** Offers the tables that some SQL reads. */

@@ -153,6 +153,16 @@ final class Snapshots implements AutoCloseable {
       lastUse = System.nanoTime();
     }
 
+    /** Ends the snapshot of a source that no task will read again. */
+    void letGo(String source) {
+      synchronized (talking) {
+        SourceTransaction transaction = transactions.remove(source);
+        if (transaction != null) {
+          end(source, transaction);
+        }
+      }
+    }
+
     void release() {
       holds.remove(id);
       synchronized (talking) {

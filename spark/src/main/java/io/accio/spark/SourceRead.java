@@ -2,6 +2,7 @@ package io.accio.spark;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.accio.config.Configuration;
 import io.accio.config.LocalConfig;
@@ -9,9 +10,9 @@ import io.accio.config.SourceConfig;
 import io.accio.source.Sources;
 import io.accio.transfer.BatchSink;
 import io.accio.transfer.Cancellation;
-import io.accio.transfer.ReadTask;
 import io.accio.transfer.Readers;
 import io.accio.transfer.SourceTransaction;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -33,7 +34,7 @@ final class SourceRead implements Batches {
   private final BufferAllocator allocator;
   private final TaskContext task = TaskContext.get();
   private final Cancellation stop = new Cancellation();
-
+  private final List<Tallies.Count> counts = new ArrayList<>();
   private final BlockingQueue<Delivered> ready = new ArrayBlockingQueue<>(AHEAD);
 
   private @Nullable Thread reader;
@@ -96,7 +97,7 @@ final class SourceRead implements Batches {
       try {
         blocked = !read(stop.interruptibly(visit::enter));
       } finally {
-        visit.leave(blocked);
+        visit.leave(blocked, counts);
       }
       offer(Optional.empty());
     } catch (Throwable e) {
@@ -114,11 +115,13 @@ final class SourceRead implements Batches {
       } else {
         transaction.join(snapshot);
       }
-      List<ReadTask> statements = order.statements();
+      List<ReadOrder.Statement> statements = order.statements();
       for (int i = 0; i < statements.size(); i++) {
-        if (!transaction.read(statements.get(i), new Delivery(i))) {
+        Delivery delivery = new Delivery(i);
+        if (!transaction.read(statements.get(i).task(), delivery)) {
           return false;
         }
+        counts.add(delivery.count(statements.get(i).part()));
       }
       return true;
     }
@@ -137,6 +140,9 @@ final class SourceRead implements Batches {
 
   private final class Delivery implements BatchSink {
     private final int statement;
+    private final Stopwatch time = Stopwatch.createStarted();
+    private long allRows;
+    private long allBytes;
 
     Delivery(int statement) {
       this.statement = statement;
@@ -149,8 +155,14 @@ final class SourceRead implements Batches {
 
     @Override
     public void accept(ArrowRecordBatch batch, long bytes) {
+      allRows += batch.getLength();
+      allBytes += bytes;
       offer(Optional.of(new Batch(statement, batch)));
       stop.check();
+    }
+
+    Tallies.Count count(Tallies.Part part) {
+      return new Tallies.Count(part, allRows, allBytes, time.elapsed());
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.accio.spark;
 
+import com.google.common.collect.Sets;
 import io.accio.catalog.Table;
 import io.accio.core.KeyFilters;
 import io.accio.core.KeyFilters.Choice;
@@ -8,6 +9,7 @@ import io.accio.core.RewritePlan;
 import io.accio.transfer.ReadColumn;
 import io.accio.transfer.ReadTask;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -38,10 +40,15 @@ final class StagedQuery {
   private final RewritePlan plan;
   private final SessionTables sessionTables;
   private final Snapshots.Hold hold;
-  private final String gate;
+  private final Gate gate;
   private final Analyst analyst;
+  private final LogicalPlan local;
+  private final Rereads rereads;
   private final Map<String, String> snapshots = new TreeMap<>();
-  private final Set<String> staged = new HashSet<>();
+  private final Map<String, PushdownTable> staged = new HashMap<>();
+
+  /** The sources that an action may have to read. */
+  private final Set<String> stillNeeded = new HashSet<>();
 
   /** The sources without a snapshot whose one read is being put together. */
   private final Set<String> gathering = new HashSet<>();
@@ -52,14 +59,16 @@ final class StagedQuery {
       SparkSession spark,
       RewritePlan plan,
       SessionTables sessionTables,
-      Snapshots.Hold hold,
-      String gate) {
+      Supplier<Snapshots.Hold> holds,
+      Gate gate) {
     this.spark = spark;
     this.plan = plan;
     this.sessionTables = sessionTables;
-    this.hold = hold;
     this.gate = gate;
     this.analyst = new Analyst(spark);
+    this.local = analyst.parse(plan.local().sql());
+    this.rereads = new Rereads(local);
+    this.hold = holds.get();
   }
 
   Dataset<Row> answer() {
@@ -68,17 +77,21 @@ final class StagedQuery {
       hold.take(source, tablesOf(source)).ifPresent(id -> snapshots.put(source, id));
     }
     plan.pushdowns().forEach(this::stage);
+    Sets.difference(snapshots.keySet(), stillNeeded).forEach(hold::letGo);
     sessionTables.defineFor(plan.local().sql(), analyst);
-    return analyst.answer(plan.local().sql(), plan.columns());
+    Dataset<Row> answer = analyst.answer(local, plan.columns());
+    hold.handOver();
+    return answer;
   }
 
   void release() {
     hold.release();
     kept.forEach(KeptRows::drop);
+    sessionTables.dropCopies();
   }
 
   private void stage(Pushdown pushdown) {
-    if (staged.contains(pushdown.name())) {
+    if (staged.containsKey(pushdown.name())) {
       return;
     }
     if (snapshots.containsKey(pushdown.source())) {
@@ -91,22 +104,31 @@ final class StagedQuery {
   private void stageInSnapshot(Pushdown pushdown) {
     Choice choice = choose(pushdown);
     String snapshot = snapshots.get(pushdown.source());
-    List<String> statements = choice.statements(true);
+    Turnstile turnstile = turnstile(pushdown.source());
     List<ReadOrder> orders =
-        statements.stream()
-            .map(sql -> task(pushdown, sql, statements.size()))
-            .map(
-                task -> new ReadOrder(turnstile(task.source()), snapshot, List.of(), List.of(task)))
+        statements(pushdown, choice, true).stream()
+            .map(statement -> new ReadOrder(turnstile, snapshot, List.of(), List.of(statement)))
             .toList();
-    Supply supply;
-    if (!orders.isEmpty() && !pushdown.repeatable()) {
-      supply = keep(KeptRows.checkpointed(spark.sparkContext(), orders)).select(0);
-    } else if (!orders.isEmpty() && isReadTwice(pushdown)) {
-      supply = keep(KeptRows.cached(spark.sparkContext(), orders)).select(0);
-    } else {
-      supply = new Supply.Direct(orders);
+    define(pushdown, choice, supply(pushdown, orders));
+  }
+
+  private Supply supply(Pushdown pushdown, List<ReadOrder> orders) {
+    if (orders.isEmpty()) {
+      return new Supply.Direct(orders);
+    } else if (!pushdown.repeatable()) {
+      return keep(KeptRows.checkpointed(spark.sparkContext(), orders)).select(0);
     }
-    define(pushdown, choice, supply);
+    stillNeeded.add(pushdown.source());
+    boolean reread = rereads.contains(pushdown.name());
+    if (!reread && !givesKeys(pushdown)) {
+      return new Supply.Direct(orders);
+    }
+    KeptRows rows = keep(KeptRows.cached(spark.sparkContext(), orders));
+    if (reread && !givesKeys(pushdown)) {
+      // Scans that start together on two executors would each ask the source.
+      rows.readNow();
+    }
+    return rows.select(0);
   }
 
   /** One task reads all of the source's pushdowns, so that they see one state of it. */
@@ -115,12 +137,11 @@ final class StagedQuery {
     List<Pushdown> pushdowns = pushdownsOf(source);
     List<Choice> choices = pushdowns.stream().map(this::choose).toList();
     gathering.remove(source);
-    List<ReadTask> tasks = new ArrayList<>();
+    List<ReadOrder.Statement> statements = new ArrayList<>();
     for (int i = 0; i < pushdowns.size(); i++) {
-      Pushdown pushdown = pushdowns.get(i);
-      choices.get(i).sql().ifPresent(sql -> tasks.add(task(pushdown, sql, 1)));
+      statements.addAll(statements(pushdowns.get(i), choices.get(i), false));
     }
-    ReadOrder order = new ReadOrder(turnstile(source), null, tablesOf(source), tasks);
+    ReadOrder order = new ReadOrder(turnstile(source), null, tablesOf(source), statements);
     KeptRows rows = keep(KeptRows.checkpointed(spark.sparkContext(), List.of(order)));
     int statement = 0;
     for (int i = 0; i < pushdowns.size(); i++) {
@@ -137,7 +158,7 @@ final class StagedQuery {
     KeyFilters.StoredRows stored = (sql, columns, most) -> Optional.empty();
     if (!waitsForGathering(pushdown)) {
       dependencies(pushdown).forEach(this::stage);
-      stored = this::keys;
+      stored = new StagedKeys(spark.sparkContext(), staged, sessionTables, analyst);
     }
     return pushdown
         .keyFilters()
@@ -147,23 +168,8 @@ final class StagedQuery {
 
   private boolean waitsForGathering(Pushdown pushdown) {
     return dependencies(pushdown).stream()
-        .filter(needed -> !staged.contains(needed.name()))
+        .filter(needed -> !staged.containsKey(needed.name()))
         .anyMatch(needed -> gathering.contains(needed.source()) || waitsForGathering(needed));
-  }
-
-  private Optional<List<List<String>>> keys(String sql, int columns, long most) {
-    if (!sessionTables.pinFor(sql)) {
-      return Optional.empty();
-    }
-    sessionTables.defineFor(sql, analyst);
-    int limit = (int) Math.min(most, Integer.MAX_VALUE - 1) + 1;
-    List<Row> rows = analyst.query(sql).limit(limit).collectAsList();
-    return rows.size() == limit
-        ? Optional.empty()
-        : Optional.of(
-            IntStream.range(0, columns)
-                .mapToObj(column -> rows.stream().map(row -> row.getString(column)).toList())
-                .toList());
   }
 
   private void define(Pushdown pushdown, Choice choice, Supply supply) {
@@ -179,17 +185,28 @@ final class StagedQuery {
     // Told that there is one partition, Spark groups and sorts it with no shuffle.
     boolean small = supply.partitions() <= 1 && rows.orElse(Long.MAX_VALUE) <= ROWS_FOR_ONE_TASK;
     analyst.define(pushdown.name(), small ? new Repartition(1, false, scan) : scan);
-    staged.add(pushdown.name());
+    staged.put(pushdown.name(), table);
   }
 
   private void markUsed() {
     hold.usedBy(spark.sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()));
   }
 
-  private boolean isReadTwice(Pushdown pushdown) {
-    Pattern mention = Pattern.compile("(?:FROM|JOIN)[\\s(]+" + pushdown.name() + "\\b");
-    return mention.matcher(plan.local().sql()).results().count() > 1
-        || plan.pushdowns().stream().anyMatch(other -> other.dependsOn().contains(pushdown.name()));
+  private boolean givesKeys(Pushdown pushdown) {
+    return plan.pushdowns().stream().anyMatch(other -> other.dependsOn().contains(pushdown.name()));
+  }
+
+  private List<ReadOrder.Statement> statements(Pushdown pushdown, Choice choice, boolean shared) {
+    List<String> texts = choice.statements(shared);
+    boolean keyed =
+        choice.outcomes().stream().anyMatch(set -> set.sent() != KeyFilters.Sent.NOTHING);
+    long tally = gate.tallies().open(pushdown.feedback(), texts.size(), keyed);
+    return IntStream.range(0, texts.size())
+        .mapToObj(
+            i ->
+                new ReadOrder.Statement(
+                    task(pushdown, texts.get(i), texts.size()), new Tallies.Part(tally, i)))
+        .toList();
   }
 
   private ReadTask task(Pushdown pushdown, String sql, int statements) {
@@ -209,7 +226,7 @@ final class StagedQuery {
   }
 
   private Turnstile turnstile(String source) {
-    return new Turnstile(gate, source, hold.id());
+    return new Turnstile(gate.address(), source, hold.id());
   }
 
   private List<Pushdown> dependencies(Pushdown pushdown) {

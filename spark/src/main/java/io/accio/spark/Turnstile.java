@@ -6,6 +6,7 @@ import io.accio.config.SourceConfig;
 import io.accio.spark.Message.Enter;
 import io.accio.spark.Message.Leave;
 import java.io.Serializable;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkEnv;
@@ -61,8 +62,8 @@ record Turnstile(String gate, String source, long hold) implements Serializable 
     }
 
     /** Throws if the rows that were read cannot be trusted. */
-    void leave(boolean blocked) {
-      ask(new Leave(request, blocked));
+    void leave(boolean blocked, List<Tallies.Count> counts) {
+      ask(new Leave(request, blocked, counts));
     }
 
     private Message ask(Message message) {

@@ -5,20 +5,24 @@ import static io.accio.spark.TestSpark.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.Operation;
 import io.accio.config.PartitionConfig;
 import io.accio.config.SourceConfig;
+import io.accio.core.Rewriter;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
+import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.sql.Dataset;
@@ -31,11 +35,17 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class AccioSparkTest {
   private static final String ITEMS = "SELECT id, price FROM shop.item";
   private static final String RELEASED = "snapshot of source shop has been released";
+
+  /** Any row but those of the keys fails. */
+  private static final String GUARDED =
+      "CREATE VIEW guarded AS SELECT id, price / (id % 1000 = 0)::int AS price FROM item";
 
   private final SparkSession spark = SESSION.newSession();
   private final Database shop = PostgresServer.shared().createDatabase();
@@ -81,9 +91,7 @@ class AccioSparkTest {
   void anIdleSnapshotEndsWithItsLifetime() throws InterruptedException {
     spark.conf().set(AccioSpark.SNAPSHOT_LIFETIME, "1ms");
     Dataset<Row> items = accio.sql(ITEMS);
-    while (!shop.query(
-            "SELECT 1 FROM pg_locks WHERE relation = 'item'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
-        .isEmpty()) {
+    while (itemIsLocked()) {
       Thread.sleep(100);
     }
     assertThatThrownBy(items::collectAsList).hasStackTraceContaining(RELEASED);
@@ -107,10 +115,13 @@ class AccioSparkTest {
   void tasksAndSnapshotsKeepWithinMaxConnections() {
     shop.execute(
         "CREATE ROLE rationed LOGIN PASSWORD 'secret'",
+        "CREATE TABLE crowd AS SELECT 1 AS sessions",
+        "ALTER TABLE crowd ENABLE ROW LEVEL SECURITY",
+        // Its row is seen only by a session that reads alone.
         """
-        CREATE VIEW crowd AS SELECT count(*) AS sessions
+        CREATE POLICY alone ON crowd USING (sessions = (SELECT count(*)
         FROM pg_sleep(0.2), LATERAL (SELECT * FROM pg_stat_activity WHERE pg_sleep::text = '') active
-        WHERE usename = 'rationed' AND state = 'active'""",
+        WHERE usename = 'rationed' AND state = 'active'))""",
         "GRANT SELECT ON item, crowd TO rationed");
     try (AccioSpark rationed =
         open(shop.as("rationed", "secret"), source -> source.withMaxConnections(3))) {
@@ -141,10 +152,82 @@ class AccioSparkTest {
     }
   }
 
-  @Test
-  void aPushdownThatCouldGiveOtherRowsIsReadOnlyOnce() {
-    Dataset<Row> drawn = accio.sql("SELECT id FROM shop.item ORDER BY random() LIMIT 5");
+  @ParameterizedTest
+  @ValueSource(strings = {"item ORDER BY random() LIMIT 5", "draw"})
+  void aPushdownThatCouldGiveOtherRowsIsReadOnlyOnceAndThenHoldsNoSnapshot(String from) {
+    shop.execute("CREATE VIEW draw AS SELECT id FROM item ORDER BY random() LIMIT 5");
+    Dataset<Row> drawn = accio.sql("SELECT id FROM shop." + from);
     assertThat(texts(drawn)).hasSize(5).isEqualTo(texts(drawn.select("id")));
+    assertThat(itemIsLocked()).isFalse();
+  }
+
+  @Test
+  void aWithQueryThatIsUsedTwiceAsksItsSourceOnce() {
+    spark.range(1, 3).createOrReplaceTempView("vip");
+    Dataset<Row> pairs =
+        accio.sql(
+            "WITH w AS (SELECT id, price FROM shop.item) SELECT count(*) FROM vip JOIN w USING (id) JOIN w v USING (price)");
+    // No task can ask a source from here on.
+    accio.close();
+    assertThat(texts(pairs)).containsExactly(List.of("6000"));
+  }
+
+  @Test
+  void theKeysOfAllPartitionsAreSent() {
+    shop.execute(
+        "CREATE TABLE sale AS SELECT nullif(n % 4 * 1000, 0)::smallint AS item FROM generate_series(1, 400) n",
+        "ANALYZE", GUARDED);
+    try (AccioSpark frugal =
+        open(
+            shop,
+            source ->
+                source
+                    .withCostFactors(Map.of(Operation.TRANSFER, 1e7))
+                    .withDisabledOperations(Set.of(Operation.JOIN, Operation.AGGREGATE)))) {
+      String join = "SELECT price FROM shop.sale JOIN shop.guarded ON id = item";
+      assertThat(frugal.explain(join)).contains("partitions", "waits for shop_sale");
+      assertThat(frugal.sql(join).collectAsList()).hasSize(300);
+    }
+  }
+
+  @Test
+  void releasingADatasetDeletesItsCheckpoints(@TempDir Path folder) throws Exception {
+    spark.range(1, 3).createTempView("vip");
+    spark.sparkContext().setCheckpointDir(folder.toString());
+    try (AccioSpark frugal = openFrugal()) {
+      File checkpoints = folder.toFile().listFiles()[0];
+      shop.execute("CREATE VIEW listed AS SELECT * FROM item");
+      Dataset<Row> answer = frugal.sql("SELECT price FROM vip JOIN shop.listed USING (id)");
+      assertThat(answer.collectAsList()).hasSize(2);
+      assertThat(checkpoints.list()).as("the table's and the view's").hasSize(2);
+      frugal.release(answer);
+      assertThat(checkpoints.list()).isEmpty();
+    } finally {
+      spark.sparkContext().setCheckpointDir(null);
+    }
+  }
+
+  @Test
+  void thePlannerLearnsFromWhatTasksHaveRead() throws Exception {
+    spark.range(1_000_000).where("id < 10").createTempView("vip");
+    String join = "SELECT price FROM vip JOIN shop.item USING (id) WHERE price % 2 = 1";
+    assertThat(accio.explain(join)).contains("about 15 rows");
+    assertThat(accio.sql(join).collectAsList()).hasSize(9);
+    assertThat(accio.explain(join)).contains("about 3,000 rows");
+  }
+
+  @Test
+  void sparksOwnJdbcReaderTakesSparkInfo() throws Exception {
+    Configuration configuration =
+        Configuration.ofUrls(Map.of("shop", shop.url()))
+            .withEachSource(source -> source.withPartition(new PartitionConfig(4, 100, 4, true)));
+    try (Rewriter rewriter = Rewriter.open(configuration)) {
+      JsonNode plan = ExportedPlan.of(rewriter, ITEMS);
+      shop.execute("INSERT INTO item VALUES (-5, 2), (5000, 2)");
+      Dataset<Row> items = ExportedPlan.run(plan, shop.url());
+      assertThat(items.rdd().getNumPartitions()).isEqualTo(4);
+      assertThat(texts(items)).hasSize(3002).doesNotHaveDuplicates();
+    }
   }
 
   @Test
@@ -153,11 +236,8 @@ class AccioSparkTest {
         .sql(
             "SELECT id * 1000 AS Id, collate('Aa', 'UTF8_LCASE') AS s, TIMESTAMP '2024-01-01 05:30:00' AS seen, array(id) AS list FROM range(1, 3)")
         .createTempView("vip");
-    // Any row but those of the keys fails.
-    shop.execute(
-        "CREATE VIEW guarded AS SELECT id, price / (id % 1000 = 0)::int AS price FROM item");
-    try (AccioSpark frugal =
-        open(shop, source -> source.withCostFactors(Map.of(Operation.TRANSFER, 1e7)))) {
+    shop.execute(GUARDED);
+    try (AccioSpark frugal = openFrugal()) {
       Dataset<Row> answer =
           frugal.sql(
               "SELECT id, price, s = 'aa', seen, seen::timestamp, list FROM vip JOIN shop.guarded USING (id) WHERE id < ? ORDER BY id",
@@ -220,6 +300,17 @@ class AccioSparkTest {
                 accio.sql(
                     "SELECT count(DISTINCT n), count(DISTINCT s), string_agg(s, ',' ORDER BY n) FROM (VALUES (1, 'a')) t (n, s)"))
         .hasMessageContaining("ORDER BY beside others with DISTINCT");
+  }
+
+  private boolean itemIsLocked() {
+    return !shop.query(
+            "SELECT 1 FROM pg_locks WHERE relation = 'item'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+        .isEmpty();
+  }
+
+  /** It sends keys wherever it can. */
+  private AccioSpark openFrugal() {
+    return open(shop, source -> source.withCostFactors(Map.of(Operation.TRANSFER, 1e7)));
   }
 
   private AccioSpark open(Database database, UnaryOperator<SourceConfig> change) {

@@ -3,11 +3,8 @@ package io.accio.spark;
 import static io.accio.spark.TestSpark.SESSION;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.accio.config.Configuration;
 import io.accio.config.PartitionConfig;
-import io.accio.core.RewriteOptions;
 import io.accio.core.Rewriter;
 import io.accio.workload.Layout;
 import io.accio.workload.Loader;
@@ -27,7 +24,6 @@ import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -96,31 +92,13 @@ class SparkTpchTest {
   @MethodSource("queries")
   @EnabledIfSystemProperty(named = TestSpark.THOROUGH, matches = "true")
   void anExportedPlanRunsWithSparksOwnJdbcReader(Query query) throws Exception {
-    JsonNode plan;
-    try (Rewriter rewriter = Rewriter.open(configuration)) {
+    try (Rewriter rewriter =
+        Rewriter.open(
+            configuration.withEachSource(
+                source -> source.withPartition(new PartitionConfig(3, 5_000, 3, true))))) {
       String sql = TPCH.layout("b").qualify(query.sql());
-      RewriteOptions options = RewriteOptions.DEFAULT.withTarget("spark");
-      plan = new ObjectMapper().readTree(rewriter.rewrite(sql, List.of(), options).toJson());
+      check(query, ExportedPlan.run(ExportedPlan.of(rewriter, sql), database.url()));
     }
-    SparkSession plain = SESSION.newSession();
-    plan.at("/local/setup").forEach(statement -> plain.sql(statement.asText()));
-    for (JsonNode pushdown : plan.get("pushdowns")) {
-      plain
-          .read()
-          .format("jdbc")
-          .option("url", database.url())
-          .option("query", pushdown.get("sql").asText())
-          .load()
-          .selectExpr(
-              pushdown.get("columns").valueStream().map(SparkTpchTest::cast).toArray(String[]::new))
-          .createTempView(pushdown.get("name").asText());
-    }
-    check(query, plain.sql(plan.at("/local/sql").asText()));
-  }
-
-  private static String cast(JsonNode column) {
-    return "CAST(`%1$s` AS %2$s) AS `%1$s`"
-        .formatted(column.get("name").asText(), column.get("type").asText());
   }
 
   private static void check(Query query, Dataset<Row> answer) {

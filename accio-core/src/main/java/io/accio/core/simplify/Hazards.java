@@ -80,11 +80,14 @@ public final class Hazards {
         && Rel.descendants(relation).stream().noneMatch(Hazards::isOpaque);
   }
 
+  /** Whether two reads of it in one snapshot may differ. */
+  public static boolean isOpaque(Table table) {
+    return table.form() == Table.Form.VIEW || table.form() == Table.Form.FOREIGN;
+  }
+
   private static boolean isOpaque(RelNode operator) {
     return operator instanceof Leaf.Named
-        || (operator instanceof Leaf.Scan scan
-            && (scan.table().form() == Table.Form.VIEW
-                || scan.table().form() == Table.Form.FOREIGN));
+        || (operator instanceof Leaf.Scan scan && isOpaque(scan.table()));
   }
 
   private static boolean isPartial(RexNode expression) {
