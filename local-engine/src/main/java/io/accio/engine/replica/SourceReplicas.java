@@ -54,6 +54,9 @@ final class SourceReplicas {
   private final Map<TableName, Replica> replicas = new ConcurrentHashMap<>();
   private final Wants wants = new Wants();
 
+  /** Whether an earlier run followed a log that the configuration no longer lets us follow. */
+  private boolean hasLeftovers;
+
   /**
    * @param source null if the store knows it but the configuration does not
    * @param position where its log was left
@@ -74,6 +77,7 @@ final class SourceReplicas {
         source == null || log == null
             ? null
             : new Following(store, reader, source, log, position, upkeep::soon);
+    this.hasLeftovers = following == null && position != null;
   }
 
   void reopen(Epoch epoch, long id, ReplicaDefinition definition) {
@@ -316,6 +320,10 @@ final class SourceReplicas {
   private void release(Cancellation stop) {
     if (following != null && all().stream().noneMatch(Replica::isFollowed)) {
       following.releaseIfUnused(stop);
+    } else if (hasLeftovers && source != null) {
+      ChangeLog.ofKind(source).ifPresent(log -> log.remove(source, store.owner()));
+      store.write(stop, epoch -> epoch.ledger().forgetPosition(name));
+      hasLeftovers = false;
     }
   }
 

@@ -17,8 +17,13 @@ public interface ChangeLog extends Plugin {
    * searches the class path, so keep the answer.
    */
   static Optional<ChangeLog> of(Source source) {
+    return source.config().changes().log() ? ofKind(source) : Optional.empty();
+  }
+
+  /** Likewise whatever its setting, which is only for removing what earlier feeds have left. */
+  static Optional<ChangeLog> ofKind(Source source) {
     return Plugins.all(ChangeLog.class).stream()
-        .filter(log -> source.config().changes().log() && log.suits(source.dialect().name()))
+        .filter(log -> log.suits(source.dialect().name()))
         .findFirst();
   }
 
