@@ -9,8 +9,8 @@ import java.io.Serializable;
  * @param maxLogMegabytes the most log that the source keeps for us before we give it up
  */
 public record ChangesConfig(boolean log, int maxLogMegabytes) implements Serializable {
-  /** Following a log takes one connection to read it, and one to ask about it. */
-  public static final int CONNECTIONS = 2;
+  /** Following a log takes a connection to read it, one to ask about it, and one to clean up. */
+  public static final int CONNECTIONS = 3;
 
   public static final ChangesConfig DEFAULT = new ChangesConfig(false, 4096);
   public static final ChangesConfig LOG = new ChangesConfig(true, DEFAULT.maxLogMegabytes());

@@ -105,7 +105,7 @@ class ConfigurationTest {
           {"url": "jdbc:x", "costParams": {"join": -1}}   | 1:34: join must be a number of 0 or more
           {"url": "jdbc:x", "nativeQueries": "maybe"}     | nativeQueries must be true or false
           {"url": "jdbc:x", "changes": "wal"}             | 1:19: changes must be "log" or "compare"
-          {"url": "jdbc:x", "changes": "log", "maxConnections": 2} | maxConnections must be over 2
+          {"url": "jdbc:x", "changes": "log", "maxConnections": 3} | maxConnections must be over 3
           [{"id": 1}]                                     | Keep data files in another folder.
           {"url": "jdbc:x"} {"url": "jdbc:y"}             | 1:19: Each .json file
           ` `                                             | 1:1: The file is empty.

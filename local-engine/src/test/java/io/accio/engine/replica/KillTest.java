@@ -101,6 +101,8 @@ final class KillTest {
       for (int kill = 0; kill < Integer.getInteger("kills", 3); kill++) {
         // Every third dies on its way up: while it opens the store, reconnects, or copies.
         startUp = Math.max(runAndKill(urls, kill % 3 == 1 ? random.nextLong(startUp) : -1), 1000);
+        // The server removes the publication of a temporary slot with no help from the dead.
+        Client.eventually(() -> databases.get(1).query("TABLE pg_publication_rel").isEmpty());
       }
       writing = false;
       for (Future<?> writer : writers) {

@@ -64,7 +64,7 @@ final class Follower implements AutoCloseable {
     SourceConfig config =
         SourceConfig.of("shop", database.url())
             .withChanges(changes)
-            .withMaxConnections(5)
+            .withMaxConnections(6)
             .withPartition(new PartitionConfig(4, 500, 2));
     sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));
     source = sources.get("shop");

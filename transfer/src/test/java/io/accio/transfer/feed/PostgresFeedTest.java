@@ -241,6 +241,15 @@ final class PostgresFeedTest extends FeedSuite {
   }
 
   @Test
+  void aPublicationThatIsDroppedFromAnIdleDatabaseIsMadeAgain() {
+    follower.follow("item");
+    String publication = database.query("SELECT pubname FROM pg_publication").get(0).get(0);
+    database.execute("DROP PUBLICATION " + publication);
+
+    assertThat(String.join("\n", follower.verify())).contains("changed or dropped", "copied item");
+  }
+
+  @Test
   void aRenamedLabelIsNoticed() {
     database.execute(
         "CREATE TYPE mood AS ENUM ('sad')",

@@ -6,6 +6,9 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.accio.config.ChangesConfig;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
@@ -55,6 +58,57 @@ final class PostgresSafetyTest {
           .singleElement()
           .asString()
           .contains("copied item", "temporary");
+    }
+  }
+
+  @Test
+  void theWatchOverATemporarySlotHoldsNoSnapshotAndOutlastsBeingEnded() {
+    Database database = shop(UNBOUNDED);
+    String watch = " FROM pg_stat_activity WHERE datname = current_database() AND query ^@ 'DO'";
+    try (Follower follower = new Follower(database)) {
+      follower.follow("item");
+      follower.copies.await("the watch", () -> !column(database, "SELECT pid" + watch).isEmpty());
+      String ended = column(database, "SELECT pid" + watch).get(0);
+      database.execute("SELECT pg_terminate_backend(" + ended + ")");
+      String again = "SELECT 1" + watch + " AND pid <> " + ended;
+      follower.copies.await("another watch", () -> !column(database, again).isEmpty());
+
+      String written = column(database, "SELECT pg_current_xact_id()").get(0);
+      String past = again + " AND backend_xmin::text::bigint > " + written;
+      follower.copies.await("a later snapshot", () -> !column(database, past).isEmpty());
+      assertThat(follower.verify()).isEmpty();
+
+      follower.stop();
+      follower.copies.await("its end", () -> column(database, "SELECT 1" + watch).isEmpty());
+    }
+  }
+
+  @Test
+  void theManualsTriggerLetsAKeyGoWhileAFeedWithALastingSlotIsStopped() throws IOException {
+    String manual = Files.readString(Path.of("../docs/changes.md"));
+    int start = manual.indexOf("CREATE FUNCTION");
+    Database database = shop(PostgresServer.logging());
+    database.execute(
+        manual.substring(start, manual.indexOf("```", start)),
+        "CREATE TABLE other (id int PRIMARY KEY)",
+        "CREATE TABLE indexed (id int NOT NULL)",
+        "CREATE UNIQUE INDEX identity ON indexed (id)",
+        "ALTER TABLE indexed REPLICA IDENTITY USING INDEX identity");
+    try (Follower follower = new Follower(database)) {
+      List.of("item", "other", "indexed").forEach(follower::follow);
+      follower.stop();
+
+      database.execute(
+          "ALTER TABLE item DROP CONSTRAINT item_pkey",
+          "DROP INDEX identity",
+          "UPDATE item SET stock = 0",
+          "DELETE FROM indexed",
+          "INSERT INTO other VALUES (1)");
+
+      assertThat(column(database, PUBLISHED)).containsExactly("other");
+      assertThat(String.join("\n", follower.start().verify()))
+          .contains("lost item", "lost indexed")
+          .doesNotContain("copied other");
     }
   }
 
@@ -124,6 +178,34 @@ final class PostgresSafetyTest {
           .singleElement()
           .asString()
           .contains("no longer has the log");
+    }
+  }
+
+  @Test
+  void aLastingSlotEndsAtTheServersLimitAndWithThatLimit() {
+    try (PostgresServer server = PostgresServer.start(PostgresServer.LOGICAL)) {
+      Database database = shop(server);
+      limitSlots(database, "1MB");
+      try (Follower follower = new Follower(database)) {
+        follower.follow("item");
+        follower.stop();
+        follower.copies.await(
+            "the slot's loss",
+            () -> {
+              database.execute(
+                  "UPDATE item SET stock = stock + 1", "SELECT pg_switch_wal()", "CHECKPOINT");
+              return column(database, "SELECT wal_status" + SLOTS).contains("lost");
+            });
+        assertThat(follower.start().verify())
+            .singleElement()
+            .asString()
+            .contains("no longer has the log");
+
+        limitSlots(database, "-1");
+        follower.copies.awaitNote("no longer sets max_slot_wal_keep_size");
+        follower.verify();
+        assertThat(column(database, "SELECT temporary" + SLOTS)).containsExactly("t");
+      }
     }
   }
 
@@ -246,6 +328,14 @@ final class PostgresSafetyTest {
         "CREATE TABLE item (id int PRIMARY KEY, stock int)",
         "INSERT INTO item VALUES (1, 10), (2, 20), (3, 30)");
     return database;
+  }
+
+  private static void limitSlots(Database database, String size) {
+    database.execute(
+        "ALTER SYSTEM SET max_slot_wal_keep_size = '" + size + "'", "SELECT pg_reload_conf()");
+    while (!column(database, "SHOW max_slot_wal_keep_size").contains(size)) {
+      Thread.onSpinWait();
+    }
   }
 
   private static String sqlIn(String refusal) {

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  * The publication that a session reads: the administrator's {@code accio} if there is one, which we
  * never change, and otherwise our own.
  *
- * @param id changes when it is made anew or given other options
+ * @param id its oid, a slash, and a number that changes when it is given other options
  */
 record Publication(String name, String id, Control control) {
   private static final String ADMINISTRATORS = "accio";
@@ -53,7 +53,7 @@ record Publication(String name, String id, Control control) {
    */
   record Member(long oid, String name, boolean sound) {}
 
-  /** Also removes the publications of processes that were killed with a temporary slot. */
+  /** Also removes those that other owners have left with no slot. */
   static Publication open(String own, Control control) throws SQLException {
     strings(control, "SELECT pg_advisory_lock_shared(hashtextextended(?, 0))", own);
     for (String abandoned : strings(control, ABANDONED, COMMENT, own)) {
@@ -69,7 +69,8 @@ record Publication(String name, String id, Control control) {
           control,
           "CREATE PUBLICATION %1$s; COMMENT ON PUBLICATION %1$s IS '%2$s'".formatted(own, COMMENT));
     }
-    return new Publication(name, String.join("", strings(control, ID, name)), control);
+    String id = strings(control, ID, name).stream().findFirst().orElseThrow(() -> changed(name));
+    return new Publication(name, id, control);
   }
 
   static void drop(String own, Control control) throws SQLException {
@@ -80,13 +81,17 @@ record Publication(String name, String id, Control control) {
 
   void requireUnchanged() throws SQLException {
     if (!strings(control, ID, name).contains(id)) {
-      throw new SQLException("its publication " + name + " was changed or dropped.");
+      throw changed(name);
     }
   }
 
   /** Gives false if that must be tried again. */
   boolean removeUnsound() throws SQLException {
     return remove(members().stream().filter(member -> !member.sound()).map(Member::name).toList());
+  }
+
+  String oid() {
+    return id.substring(0, id.indexOf('/'));
   }
 
   boolean isOurs() {
@@ -134,10 +139,16 @@ record Publication(String name, String id, Control control) {
       return true;
     } catch (SQLException e) {
       if (TRY_AGAIN.contains(String.valueOf(e.getSQLState()))) {
+        // A publication that is missing gives the same code as a table, and never comes back.
+        requireUnchanged();
         return false;
       }
       throw e;
     }
+  }
+
+  private static SQLException changed(String name) {
+    return new SQLException("its publication " + name + " was changed or dropped.");
   }
 
   /** Our sessions can only read, but for these transactions. */

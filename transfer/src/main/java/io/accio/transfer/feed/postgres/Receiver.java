@@ -75,6 +75,11 @@ final class Receiver {
     }
   }
 
+  /** The number of the server's process. */
+  int process() throws SQLException {
+    return connection.unwrap(PGConnection.class).getBackendPID();
+  }
+
   /** Starts the stream, and gives the work that receives it. */
   Runnable stream(String slot, String publication, long offset) throws SQLException {
     CopyDual stream =

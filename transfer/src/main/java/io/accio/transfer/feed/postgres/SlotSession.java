@@ -60,6 +60,7 @@ final class SlotSession implements LogSession {
   private Position start;
   private PgOutput output;
   private Optional<String> gap = Optional.empty();
+  private @Nullable Undertaker undertaker;
   private boolean tidy;
 
   private SlotSession(FeedSetup setup, String name, Control control, Inbox inbox)
@@ -99,11 +100,14 @@ final class SlotSession implements LogSession {
     if (gap.isPresent()) {
       slot.drop();
     }
-    run("log-watchdog", new Watchdog(setup.source(), slot, publication, inbox.stop()));
+    run("log-watchdog", new Watchdog(setup.source(), slot, lasting, publication, inbox.stop()));
     long offset =
         from == null || gap.isPresent()
             ? receiver.createSlot(slot.name(), !lasting)
             : from.offset();
+    if (!lasting && publication.isOurs()) {
+      undertaker = new Undertaker(setup, publication, receiver.process(), inbox.stop());
+    }
     start = new Position(start.history(), offset, Map.of(PUBLICATION_MARK, publication.id()));
     output = new PgOutput(offset, unseen::add);
     run("log", receiver.stream(slot.name(), publication.name(), offset));
@@ -234,7 +238,7 @@ final class SlotSession implements LogSession {
     inbox.stop().cancel();
     threads.forEach(Thread::interrupt);
     threads.forEach(Uninterruptibles::joinUninterruptibly);
-    try {
+    try (Undertaker unused = undertaker) {
       // With no slot, nothing can be resumed.
       if (!lasting || slot.state().isEmpty()) {
         Publication.drop(slot.name(), control);
