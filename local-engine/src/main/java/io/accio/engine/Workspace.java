@@ -10,6 +10,7 @@ import io.accio.engine.local.ArrowImport;
 import io.accio.engine.local.ArrowSchemas;
 import io.accio.engine.local.LocalDatabase;
 import io.accio.engine.local.LocalErrors;
+import io.accio.engine.local.OptimizerFaults;
 import io.accio.engine.local.TableLoader;
 import io.accio.grammar.Names;
 import io.accio.transfer.Cancellation;
@@ -44,9 +45,6 @@ import org.jspecify.annotations.Nullable;
  * from other queries, and goes with the session. The session runs one statement at a time.
  */
 final class Workspace implements Answer {
-  private static final List<String> OPTIMIZER_FAULTS =
-      List.of("INTERNAL Error: Failed to bind", "Error during bind of function in deserialization");
-
   private final RewritePlan plan;
   private final LocalDatabase database;
   private final BufferAllocator allocator;
@@ -148,18 +146,15 @@ final class Workspace implements Answer {
     }
   }
 
-  /** DuckDB's optimizer trips over some lateral joins and WITH queries that run well as written. */
   private DuckDbStream answer(DuckDBConnection connection) throws SQLException {
     List<ReadColumn> columns = PlannedFetch.columns(plan.columns());
     try {
       return DuckDbStream.open(connection, plan.local().sql(), columns, allocator);
     } catch (SQLException e) {
-      if (OPTIMIZER_FAULTS.stream().noneMatch(String.valueOf(e.getMessage())::contains)) {
+      if (!OptimizerFaults.explain(e)) {
         throw e;
       }
-      try (Statement statement = connection.createStatement()) {
-        statement.execute("SET SESSION enable_optimizer = false");
-      }
+      OptimizerFaults.setOptimizing(connection, false);
       return DuckDbStream.open(connection, plan.local().sql(), columns, allocator);
     }
   }

@@ -15,7 +15,6 @@ import io.accio.dialect.duckdb.DuckDbSyntax;
 import io.accio.source.Sources;
 import io.accio.target.LocalTables;
 import io.accio.types.SqlType;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -84,10 +83,10 @@ public final class CompiledView {
    * @param tables where each input is, with a name for each of {@link ViewInput#columns}
    */
   public Maintainer maintainer(
-      Connection connection, String name, Function<ViewInput, Tables> tables) {
+      Statements statements, String name, Function<ViewInput, Tables> tables) {
     Map<ViewInput, Holding> held = hold(tables);
     Holdings holdings = new Holdings();
-    return new Maintainer(connection, held, holdings, stage(name, held, holdings));
+    return new Maintainer(statements, held, holdings, stage(name, held, holdings));
   }
 
   private Map<ViewInput, Holding> hold(Function<ViewInput, Tables> tables) {

@@ -5,6 +5,7 @@ import io.accio.algebra.Types;
 import io.accio.catalog.Column;
 import io.accio.target.LocalTable;
 import io.accio.types.SqlType;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A relation that DuckDB holds, an input or a stage's state, and how large it is at this step. */
 final class Holding {
+  /** The rows of a leaf that have not been counted. */
+  static final long MANY = Long.MAX_VALUE;
+
   private final Tables tables;
   private final Leaf.Local rows;
   private final @Nullable ImmutableBitSet key;
@@ -25,7 +29,7 @@ final class Holding {
   Holding(
       RelOptCluster cluster, Tables tables, List<SqlType> types, @Nullable ImmutableBitSet key) {
     this.tables = tables;
-    this.rows = leaf(cluster, tables.rows(), tables.columns(), types, 0);
+    this.rows = leaf(cluster, tables.rows(), tables.columns(), types, MANY);
     this.key = key;
   }
 
@@ -54,6 +58,21 @@ final class Holding {
     List<SqlType> types = new ArrayList<>(Types.of(rows));
     types.add(SqlType.BIGINT);
     return leaf(rows.getCluster(), tables.changes(), names, types, size.changes());
+  }
+
+  /**
+   * Stores a query of its columns and a weight as its latest changes, and tells how many rows they
+   * are.
+   */
+  long keepChanges(Statements statements, String query, Effort effort) throws SQLException {
+    return statements.keep(
+        tables.changes(), declarations(Tables.WEIGHT + " BIGINT"), query, effort);
+  }
+
+  /** The columns of a table of its rows, with one more. */
+  String declarations(String last) {
+    List<SqlType> types = Types.of(rows);
+    return types.isEmpty() ? last : StoredSql.declarations(types) + ", " + last;
   }
 
   Optional<ImmutableBitSet> key() {

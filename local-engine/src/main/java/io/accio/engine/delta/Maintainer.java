@@ -1,8 +1,8 @@
 package io.accio.engine.delta;
 
+import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ import org.apache.calcite.rex.RexNode;
  * Keeps one view's tables current. It works inside the caller's transaction, which it neither
  * begins nor ends, and may be used again after that has been rolled back.
  */
-public final class Maintainer implements AutoCloseable {
+public final class Maintainer {
   private final Statements statements;
   private final Map<ViewInput, Holding> inputs;
   private final Holdings holdings;
@@ -24,8 +24,8 @@ public final class Maintainer implements AutoCloseable {
   private long recomputes;
 
   Maintainer(
-      Connection connection, Map<ViewInput, Holding> inputs, Holdings holdings, Staging staging) {
-    this.statements = new Statements(connection);
+      Statements statements, Map<ViewInput, Holding> inputs, Holdings holdings, Staging staging) {
+    this.statements = statements;
     this.inputs = inputs;
     this.holdings = holdings;
     this.stages = staging.stages();
@@ -34,8 +34,8 @@ public final class Maintainer implements AutoCloseable {
   }
 
   /**
-   * The view's own tables. That of its changes has each row at most once. It is temporary, and is
-   * there from a step that reports changes until {@link #clear}.
+   * The view's own tables. That of its changes has each row at most once. It is temporary, and
+   * holds them from a step that reports changes until the transaction ends.
    */
   public Tables tables() {
     return view.tables();
@@ -73,12 +73,14 @@ public final class Maintainer implements AutoCloseable {
   /** Likewise, from the inputs' rows alone: it trusts nothing of its state but the view's rows. */
   public long rebuild() throws SQLException {
     String name = tables().rows();
-    RelNode before =
+    Leaf.Local before =
         new Scratch(statements, "before__" + name + "__", Long.MAX_VALUE).store(view.rows());
     statements.dropFamily(name);
     create();
     recomputes++;
-    return report(Weights.difference(before, view.rows()));
+    long changes = report(Weights.difference(before, view.rows()));
+    statements.drop(before.table().from());
+    return changes;
   }
 
   /** How often it has recomputed a stage, by its method or by cost, or has been rebuilt. */
@@ -86,25 +88,13 @@ public final class Maintainer implements AutoCloseable {
     return recomputes;
   }
 
-  /** Drops its temporary tables. Call it once the changes have been read, and before the commit. */
-  public void clear() throws SQLException {
-    statements.dropTemporary();
-  }
-
   /** Drops every table of the view that was given this name. */
-  public static void drop(Connection connection, String name) throws SQLException {
-    try (Statements statements = new Statements(connection)) {
-      statements.dropFamily(name);
-    }
-  }
-
-  /** Frees its prepared statements, and leaves the connection open. */
-  @Override
-  public void close() throws SQLException {
-    statements.close();
+  public static void drop(Statements statements, String name) throws SQLException {
+    statements.dropFamily(name);
   }
 
   private long report(RelNode weighted) throws SQLException {
-    return statements.keep(tables().changes(), StoredSql.net(weighted, Tables.WEIGHT));
+    return view.keepChanges(
+        statements, StoredSql.net(weighted, Tables.WEIGHT), Effort.of(weighted));
   }
 }

@@ -47,12 +47,15 @@ final class Scratch {
   /** The rows that a stored weighted relation stands for, if its weights are positive. */
   static RelNode copies(Leaf.Local weighted) {
     return Weights.stripped(
-        like(weighted, StoredSql.copies(weighted.table().from(), weightName(weighted)), 0));
+        like(
+            weighted,
+            StoredSql.copies(weighted.table().from(), weightName(weighted)),
+            Holding.MANY));
   }
 
   /** The values of a relation of one row of counts. */
   List<Long> counts(RelNode row) throws SQLException {
-    return statements.numbers(StoredSql.of(row));
+    return statements.numbers(StoredSql.of(row), Effort.of(row));
   }
 
   static Optional<Leaf.Local> unlessEmpty(Leaf.Local stored) {
@@ -60,8 +63,10 @@ final class Scratch {
   }
 
   private Leaf.Local keep(RelNode shape, String query) throws SQLException {
-    String table = prefix + tables++;
-    long rows = statements.keep(table, query);
+    String columns = StoredSql.declarations(Types.of(shape));
+    // Other changes take other ways, and a table for each shape spares making it anew.
+    String table = prefix + tables++ + "_" + Integer.toHexString(columns.hashCode());
+    long rows = statements.keep(table, columns, query, Effort.of(shape));
     allowance -= rows;
     if (allowance < 0) {
       throw new Exhausted();

@@ -4,10 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Types;
-import io.accio.dialect.duckdb.DuckDbSyntax;
 import io.accio.types.SqlType;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -42,12 +40,10 @@ final class State {
 
   /** Rows lie in the order of their keys, so that a join on them can skip most of the table. */
   long create(Statements statements, RelNode rows) throws SQLException {
-    statements.run(
-        "CREATE TABLE %s (%sdigest UBIGINT)"
-            .formatted(
-                table, each(i -> StoredSql.column(i) + " " + DuckDbSyntax.typeName(types.get(i)))));
+    statements.once(
+        "CREATE TABLE %s (%s)".formatted(table, holding.declarations("digest UBIGINT")));
     String order = keys.isEmpty() ? "" : " ORDER BY " + StoredSql.column(keys.get(0));
-    long count = insert(statements, "(" + StoredSql.of(rows) + ")" + order);
+    long count = insert(statements, "(" + StoredSql.of(rows) + ")" + order, Effort.CONSIDERABLE);
     holding.resize(new Size(count, 0));
     counted = true;
     return count;
@@ -58,7 +54,7 @@ final class State {
     long rows =
         counted
             ? holding.size().rows()
-            : statements.numbers("SELECT count(*) FROM " + table).get(0);
+            : statements.numbers("SELECT count(*) FROM " + table, Effort.CONSIDERABLE).get(0);
     holding.resize(new Size(rows, 0));
     counted = true;
   }
@@ -68,25 +64,28 @@ final class State {
     String from =
         "(FROM %s WHERE digest IN (SELECT %s FROM (%s)))"
             .formatted(table, digest(i -> StoredSql.column(keys.indexOf(i))), StoredSql.of(wanted));
-    return Holding.leaf(wanted.getCluster(), from, holding.tables().columns(), types, 0);
+    return Holding.leaf(wanted.getCluster(), from, holding.tables().columns(), types, Holding.MANY);
   }
 
   void change(Statements statements, RelNode weighted) throws SQLException {
     String changes = holding.tables().changes();
-    long rows = statements.keep(changes, StoredSql.net(weighted, Tables.WEIGHT));
+    long rows =
+        holding.keepChanges(
+            statements, StoredSql.net(weighted, Tables.WEIGHT), Effort.of(weighted));
     if (rows == 0) {
       return;
     }
     List<Long> sums =
         statements.numbers(
-            "SELECT sum(%1$s), sum(abs(%1$s)) FROM %2$s".formatted(Tables.WEIGHT, changes));
+            "SELECT sum(%1$s), sum(abs(%1$s)) FROM %2$s".formatted(Tables.WEIGHT, changes),
+            Effort.over(rows));
     long growth = sums.get(0);
     long removed = (sums.get(1) - growth) / 2;
     if (removed > 0 && delete(statements) != removed) {
       throw new SQLException("The changes of a view remove rows that " + table + " does not have.");
     }
     if (growth + removed > 0) {
-      insert(statements, StoredSql.copies(changes, Tables.WEIGHT));
+      insert(statements, StoredSql.copies(changes, Tables.WEIGHT), Effort.over(growth + removed));
     }
     changed(rows, growth);
   }
@@ -94,17 +93,17 @@ final class State {
   /** The same for all that {@link #near} has found, in fewer and simpler statements. */
   void replace(Statements statements, Leaf.Local found, RelNode after) throws SQLException {
     String changes = holding.tables().changes();
-    List<String> names = new ArrayList<>(holding.tables().columns());
-    names.add(Tables.WEIGHT);
-    long rows = statements.keep(changes, StoredSql.of(Weights.difference(found, after), names));
+    RelNode difference = Weights.difference(found, after);
+    long rows = holding.keepChanges(statements, StoredSql.of(difference), Effort.of(difference));
     long removed = found.table().estimatedRows();
     if (removed > 0) {
       statements.run(
           "DELETE FROM %s WHERE digest IN (SELECT %s FROM %s)"
-              .formatted(table, digest(StoredSql::column), found.table().from()));
+              .formatted(table, digest(StoredSql::column), found.table().from()),
+          Effort.CONSIDERABLE);
     }
     if (rows > removed) {
-      insert(statements, "%s WHERE %s > 0".formatted(changes, Tables.WEIGHT));
+      insert(statements, "%s WHERE %s > 0".formatted(changes, Tables.WEIGHT), Effort.over(rows));
     }
     changed(rows, rows - 2 * removed);
   }
@@ -113,10 +112,11 @@ final class State {
     holding.resize(new Size(Math.max(0, holding.size().rows() + growth), changes));
   }
 
-  private long insert(Statements statements, String from) throws SQLException {
+  private long insert(Statements statements, String from, Effort effort) throws SQLException {
     return statements.run(
         "INSERT INTO %s SELECT %s%s FROM %s"
-            .formatted(table, each(StoredSql::column), digest(StoredSql::column), from));
+            .formatted(table, each(StoredSql::column), digest(StoredSql::column), from),
+        effort);
   }
 
   private long delete(Statements statements) throws SQLException {
@@ -134,7 +134,8 @@ final class State {
                 holding.tables().changes(),
                 digest(StoredSql::column),
                 Tables.WEIGHT,
-                StoredSql.identical("held", "gone", types)));
+                StoredSql.identical("held", "gone", types)),
+        Effort.CONSIDERABLE);
   }
 
   /** A key whose equal values DuckDB would hash differently is left out. */

@@ -1,50 +1,90 @@
 package io.accio.engine.delta;
 
+import io.accio.catalog.Rows;
+import io.accio.catalog.SqlFunction;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Runs one view's statements, and keeps track of its temporary tables. */
-final class Statements implements AutoCloseable {
-  private static final int MOST_REMEMBERED = 200;
-
-  private final Connection connection;
-  private final Set<String> temporary = new LinkedHashSet<>();
-
+/**
+ * Runs the statements of a session that keeps views, and holds their intermediate results. Those
+ * lie in temporary tables, which are emptied rather than dropped, so that {@link Plans} stay valid.
+ * The session's owner tells it of the end of each transaction.
+ */
+public final class Statements implements AutoCloseable {
   /**
-   * A statement is prepared once it has come twice. That saves only its parsing: DuckDB plans it
-   * anew for each run, and so from the tables' present sizes.
+   * DuckDB's optimizer has failed on a statement, and the transaction with it. In the next one that
+   * statement will run as it is written.
    */
-  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+  public static final class StartOver extends SQLException {
+    private static final long serialVersionUID = 1L;
 
-  private final Set<String> seen = new HashSet<>();
-
-  private interface Reading<T> {
-    T from(Statement done) throws SQLException;
+    StartOver(SQLException fault) {
+      super(fault.getMessage(), fault);
+    }
   }
 
-  Statements(Connection connection) {
-    this.connection = connection;
+  private final Plans plans;
+
+  /** The declarations of the columns of each temporary table that is known to be there. */
+  private final Map<String, String> temporary = new HashMap<>();
+
+  private final Set<String> filled = new LinkedHashSet<>();
+
+  public Statements(Connection connection) {
+    this.plans = new Plans(connection);
+  }
+
+  /** Runs any statement, and tells how many rows it has written. */
+  public long once(String sql) throws SQLException {
+    return plans.once(sql, Statement::getLargeUpdateCount);
+  }
+
+  /** Likewise for one that is to come again, and that neither joins nor seeks among many rows. */
+  public long simple(String sql, Object... values) throws SQLException {
+    return plans.asWritten(sql, List.of(values), Statement::getLargeUpdateCount);
+  }
+
+  /**
+   * Call it last before a commit. Rows that come and go in one transaction leave nothing behind.
+   */
+  public void finish() throws SQLException {
+    for (String table : List.copyOf(filled)) {
+      empty(table);
+    }
+    plans.endTransaction();
+  }
+
+  /** Call it after a rollback, or a commit that has failed. */
+  public void rolledBack() throws SQLException {
+    temporary.clear();
+    filled.clear();
+    plans.endTransaction();
+  }
+
+  /** Frees its prepared statements, and leaves the connection open. */
+  @Override
+  public void close() throws SQLException {
+    plans.close();
   }
 
   /** Tells how many rows it has written. */
-  long run(String sql) throws SQLException {
-    return execute(sql, Statement::getLargeUpdateCount);
+  long run(String sql, Effort effort) throws SQLException {
+    return execute(sql, effort, Statement::getLargeUpdateCount);
   }
 
   /** The one row of a query, with 0 for NULL. */
-  List<Long> numbers(String query) throws SQLException {
+  List<Long> numbers(String query, Effort effort) throws SQLException {
     return execute(
         query,
+        effort,
         done -> {
           try (ResultSet row = done.getResultSet()) {
             row.next();
@@ -57,64 +97,48 @@ final class Statements implements AutoCloseable {
         });
   }
 
-  /** Makes or replaces a temporary table, and tells how many rows it has. */
-  long keep(String table, String query) throws SQLException {
-    temporary.add(table);
-    return run("CREATE OR REPLACE TEMPORARY TABLE " + table + " AS " + query);
+  /** Makes a temporary table hold a query's rows until the commit, and tells how many they are. */
+  long keep(String table, String columns, String query, Effort effort) throws SQLException {
+    if (!columns.equals(temporary.put(table, columns))) {
+      once("CREATE OR REPLACE TEMPORARY TABLE %s (%s)".formatted(table, columns));
+      filled.remove(table);
+    }
+    empty(table);
+    long rows = run("INSERT INTO " + table + " " + query, effort);
+    if (rows > 0) {
+      filled.add(table);
+    }
+    return rows;
   }
 
-  /** A table that is dropped in the transaction that made it costs nothing to commit. */
-  void dropTemporary() throws SQLException {
-    for (String table : temporary) {
-      run("DROP TABLE IF EXISTS temp." + table);
-    }
-    temporary.clear();
+  void drop(String table) throws SQLException {
+    temporary.remove(table);
+    filled.remove(table);
+    once("DROP TABLE " + table);
   }
 
   /** Drops the table of this name, and those whose names go on from it with two underscores. */
   void dropFamily(String name) throws SQLException {
-    List<String> tables = new ArrayList<>();
-    try (Statement statement = connection.createStatement();
-        ResultSet rows =
-            statement.executeQuery(
-                "SELECT table_name FROM duckdb_tables() WHERE schema_name = current_schema()"
-                    + " AND (temporary OR database_name = current_database())"
-                    + " AND starts_with(table_name || '__', '%s__')".formatted(name))) {
-      while (rows.next()) {
-        tables.add(rows.getString(1));
-      }
-    }
-    for (String table : tables) {
-      run("DROP TABLE " + table);
+    String query =
+        "SELECT table_name FROM duckdb_tables() WHERE schema_name = current_schema()"
+            + " AND (temporary OR database_name = current_database())"
+            + " AND starts_with(table_name || '__', '%s__')".formatted(name);
+    for (String table :
+        plans.once(query, done -> Rows.read(done.getResultSet(), row -> row.getString(1)))) {
+      drop(table);
     }
   }
 
-  @Override
-  public void close() throws SQLException {
-    for (PreparedStatement statement : prepared.values()) {
-      statement.close();
+  private void empty(String table) throws SQLException {
+    if (filled.remove(table)) {
+      simple("DELETE FROM " + table);
     }
-    prepared.clear();
-    seen.clear();
   }
 
-  private <T> T execute(String sql, Reading<T> reading) throws SQLException {
-    if (seen.size() > MOST_REMEMBERED) {
-      close();
-    }
-    if (seen.add(sql)) {
-      try (Statement statement = connection.createStatement()) {
-        statement.execute(sql);
-        return reading.from(statement);
-      }
-    }
-    PreparedStatement statement = prepared.get(sql);
-    // The driver closes one that fails.
-    if (statement == null || statement.isClosed()) {
-      statement = connection.prepareStatement(sql);
-      prepared.put(sql, statement);
-    }
-    statement.execute();
-    return reading.from(statement);
+  private <T> T execute(String sql, Effort effort, SqlFunction<Statement, T> reading)
+      throws SQLException {
+    return effort == Effort.SLIGHT
+        ? plans.asWritten(sql, List.of(), reading)
+        : plans.optimized(sql, reading);
   }
 }

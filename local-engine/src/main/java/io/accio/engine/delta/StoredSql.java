@@ -30,12 +30,8 @@ final class StoredSql {
   private StoredSql() {}
 
   static String of(RelNode relation) {
-    return of(relation, Leaf.Named.numbered(Rel.width(relation)));
-  }
-
-  static String of(RelNode relation, List<String> names) {
     try {
-      return WRITER.write(relation, Map.of(), names).sql();
+      return WRITER.write(relation, Map.of(), Leaf.Named.numbered(Rel.width(relation))).sql();
     } catch (Unwritable e) {
       throw new AccioException(
           ErrorCode.UNSUPPORTED, "Accio does not support " + e.getMessage() + ".", e);
@@ -77,6 +73,15 @@ final class StoredSql {
                         identity(one + "." + column(i), types.get(i)),
                         identity(other + "." + column(i), types.get(i))))
         .collect(joining("", "true", ""));
+  }
+
+  /** The columns of a table for such rows. A query of no columns is written with one. */
+  static String declarations(List<SqlType> types) {
+    return types.isEmpty()
+        ? "unused VARCHAR"
+        : IntStream.range(0, types.size())
+            .mapToObj(i -> column(i) + " " + DuckDbSyntax.typeName(types.get(i)))
+            .collect(joining(", "));
   }
 
   static String column(int position) {

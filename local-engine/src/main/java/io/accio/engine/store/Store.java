@@ -180,9 +180,11 @@ public final class Store implements AutoCloseable {
       work.accept(next);
       dependents.accept(next);
       last = next.finish();
+      writer.finish();
     } catch (RuntimeException | Error e) {
       next.rolledBack();
       writer.run("ROLLBACK");
+      writer.rolledBack();
       stop.check();
       if (e instanceof Epoch.Redo) {
         return false;
@@ -204,6 +206,7 @@ public final class Store implements AutoCloseable {
       writer.run("COMMIT");
     } catch (AccioException e) {
       next.rolledBack();
+      writer.rolledBack();
       String cause = String.valueOf(e.getCause()).lines().findFirst().orElse("");
       AccioException failure =
           new AccioException(

@@ -1,8 +1,8 @@
 package io.accio.engine.store;
 
 import com.google.errorprone.annotations.FormatMethod;
+import io.accio.engine.delta.Statements;
 import io.accio.engine.local.LocalErrors;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -13,13 +13,17 @@ import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** A session in DuckDB, whose errors are ours. Users' text goes only through {@link #bind}. */
-public record StoreConnection(DuckDBConnection jdbc) implements AutoCloseable {
+public record StoreConnection(DuckDBConnection jdbc, Statements statements)
+    implements AutoCloseable {
+  StoreConnection(DuckDBConnection jdbc) {
+    this(jdbc, new Statements(jdbc));
+  }
+
   /** Runs a statement, and tells how many rows it changed. */
   @FormatMethod
   public long run(String format, Object... arguments) {
-    try (Statement statement = jdbc.createStatement()) {
-      statement.execute(String.format(Locale.ROOT, format, arguments));
-      return statement.getLargeUpdateCount();
+    try {
+      return statements.once(String.format(Locale.ROOT, format, arguments));
     } catch (SQLException e) {
       throw LocalErrors.translate(e);
     }
@@ -54,13 +58,30 @@ public record StoreConnection(DuckDBConnection jdbc) implements AutoCloseable {
     }
   }
 
-  /** Runs a statement with parameters, and tells how many rows it changed. */
-  long bind(String sql, Object... values) {
-    try (PreparedStatement statement = jdbc.prepareStatement(sql)) {
-      for (int i = 0; i < values.length; i++) {
-        statement.setObject(i + 1, values[i]);
-      }
-      return statement.executeLargeUpdate();
+  /**
+   * Runs a statement that neither joins nor seeks among many rows, and tells how many it changed.
+   * Its plan is kept for the next time.
+   */
+  public long bind(String sql, Object... values) {
+    try {
+      return statements.simple(sql, values);
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+
+  /** Readies a transaction for its commit. */
+  void finish() {
+    try {
+      statements.finish();
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+
+  void rolledBack() {
+    try {
+      statements.rolledBack();
     } catch (SQLException e) {
       throw LocalErrors.translate(e);
     }
@@ -69,8 +90,8 @@ public record StoreConnection(DuckDBConnection jdbc) implements AutoCloseable {
   /** Rolls back what has not been committed, and drops the temporary tables. */
   @Override
   public void close() {
-    try {
-      jdbc.close();
+    try (jdbc) {
+      statements.close();
     } catch (SQLException e) {
       throw LocalErrors.translate(e);
     }

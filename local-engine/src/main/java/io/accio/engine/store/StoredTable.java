@@ -73,10 +73,11 @@ public abstract class StoredTable implements Relation {
         epoch
             .sql()
             .run(
-                "INSERT INTO %s SELECT t.*, -1 FROM %s AS t SEMI JOIN %s AS s ON %s",
-                changes, table, other, condition);
+                """
+                WITH gone AS (DELETE FROM %s AS t USING %s AS s WHERE %s RETURNING *)
+                INSERT INTO %s SELECT *, -1 FROM gone""",
+                table, other, condition, changes);
     if (count > 0) {
-      epoch.sql().run("DELETE FROM %s AS t USING %s AS s WHERE %s", table, other, condition);
       changed(epoch, count, -count);
     }
   }
@@ -94,7 +95,7 @@ public abstract class StoredTable implements Relation {
   /** Notes that the table of changes has gained some rows, and the table itself grown by some. */
   protected final void changed(Epoch epoch, long changedRows, long growth) {
     if (epoch.changedRows(this) == 0) {
-      epoch.beforeCommit(() -> epoch.sql().run("DELETE FROM %s", changes));
+      epoch.beforeCommit(() -> epoch.sql().bind("DELETE FROM " + changes));
     }
     epoch.touch(this, changedRows);
     epoch.afterCommit(() -> rows.addAndGet(growth));

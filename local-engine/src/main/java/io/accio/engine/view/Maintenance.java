@@ -6,6 +6,7 @@ import io.accio.engine.delta.CompiledView;
 import io.accio.engine.delta.Maintainer;
 import io.accio.engine.delta.Method;
 import io.accio.engine.delta.Size;
+import io.accio.engine.delta.Statements;
 import io.accio.engine.delta.Tables;
 import io.accio.engine.delta.ViewInput;
 import io.accio.engine.local.LocalErrors;
@@ -34,7 +35,7 @@ final class Maintenance {
     this.method = query.method();
     this.maintainer =
         query.maintainer(
-            epoch.sql().jdbc(),
+            epoch.sql().statements(),
             table,
             input -> relation(input).tables(Field.names(Field.of(input.columns()))));
   }
@@ -42,7 +43,7 @@ final class Maintenance {
   static void drop(Epoch epoch, String table) {
     run(
         () -> {
-          Maintainer.drop(epoch.sql().jdbc(), table);
+          Maintainer.drop(epoch.sql().statements(), table);
           return 0;
         });
   }
@@ -76,27 +77,12 @@ final class Maintenance {
    * @param whole whether to compute it from its inputs' rows, and not from their changes
    */
   long update(Epoch epoch, boolean whole) {
-    epoch.beforeCommit(
-        () ->
-            run(
-                () -> {
-                  maintainer.clear();
-                  return 0;
-                }));
     return run(
         whole
             ? maintainer::rebuild
             : () ->
                 maintainer.apply(
                     input -> new Size(relation(input).rows(), epoch.changedRows(relation(input)))));
-  }
-
-  void close() {
-    run(
-        () -> {
-          maintainer.close();
-          return 0;
-        });
   }
 
   private static boolean fits(ViewInput input, Relation relation) {
@@ -110,6 +96,8 @@ final class Maintenance {
   private static long run(Step step) {
     try {
       return step.run();
+    } catch (Statements.StartOver e) {
+      throw new Epoch.Redo();
     } catch (SQLException e) {
       throw LocalErrors.translate(e);
     }

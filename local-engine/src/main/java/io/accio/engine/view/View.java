@@ -163,7 +163,6 @@ public final class View implements NamedRelation {
     dropped = true;
     epoch.onRollback(() -> dropped = false);
     epoch.afterCommit(mending::end);
-    epoch.afterCommit(() -> maintenance().ifPresent(Maintenance::close));
   }
 
   ViewDefinition definition() {
@@ -282,6 +281,8 @@ public final class View implements NamedRelation {
     boolean whole = stale || inputs.stream().anyMatch(epoch::unsettles);
     try {
       update(epoch, current, whole);
+    } catch (Epoch.Redo e) {
+      throw e;
     } catch (RuntimeException | StackOverflowError e) {
       epoch.checkCancelled();
       // A delta can fail where the query does not, by pairing a new row with a deleted one.
@@ -336,7 +337,6 @@ public final class View implements NamedRelation {
     Maintenance next = new Maintenance(epoch, table(), compiled.query(), compiler::relation);
     maintenance = next;
     epoch.onRollback(() -> maintenance = previous);
-    epoch.afterCommit(() -> Optional.ofNullable(previous).ifPresent(Maintenance::close));
     return next;
   }
 

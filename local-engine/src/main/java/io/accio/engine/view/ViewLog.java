@@ -70,13 +70,11 @@ final class ViewLog {
     long count =
         epoch
             .sql()
-            .run(
-                "INSERT INTO %s SELECT %d, %s, %s FROM %s",
-                table,
-                epoch.number(),
-                Tables.WEIGHT,
-                String.join(", ", view.columns()),
-                view.changes());
+            .bind(
+                "INSERT INTO %s SELECT CAST(? AS BIGINT), %s, %s FROM %s"
+                    .formatted(
+                        table, Tables.WEIGHT, String.join(", ", view.columns()), view.changes()),
+                epoch.number());
     epoch.afterCommit(
         () -> {
           rows.addAndGet(count);

@@ -47,6 +47,7 @@ import org.duckdb.DuckDBConnection;
 final class Lab implements AutoCloseable {
   private final Accio accio;
   private final DuckDBConnection duckDb;
+  private final Statements statements;
   private final Map<String, List<String>> columns = new LinkedHashMap<>();
   private final Map<String, Size> sizes = new HashMap<>();
   private int views;
@@ -54,6 +55,7 @@ final class Lab implements AutoCloseable {
   Lab(String source, Database database) throws SQLException {
     accio = Accio.open(Configuration.ofUrls(Map.of(source, database.url())));
     duckDb = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
+    statements = new Statements(duckDb);
     for (String setting : DuckDbSyntax.setup()) {
       run(setting);
     }
@@ -117,8 +119,13 @@ final class Lab implements AutoCloseable {
     }
   }
 
+  void rollBack() throws SQLException {
+    run("ROLLBACK");
+    statements.rolledBack();
+  }
+
   void drop(View view) throws SQLException {
-    Maintainer.drop(duckDb, view.name);
+    Maintainer.drop(statements, view.name);
   }
 
   @Override
@@ -150,7 +157,7 @@ final class Lab implements AutoCloseable {
 
     /** As after a restart. */
     void reopen() {
-      maintainer = compile(sql).maintainer(duckDb, name, Lab::tables);
+      maintainer = compile(sql).maintainer(statements, name, Lab::tables);
     }
 
     /** Follows the latest changes, and tells how many it has itself. */
@@ -214,11 +221,14 @@ final class Lab implements AutoCloseable {
       run("BEGIN");
       try {
         long count = work.run();
-        maintainer.clear();
+        statements.finish();
         run("COMMIT");
         return count;
       } catch (SQLException | RuntimeException | AssertionError e) {
-        run("ROLLBACK");
+        rollBack();
+        if (e instanceof Statements.StartOver) {
+          return inTransaction(work);
+        }
         throw e;
       }
     }

@@ -218,11 +218,27 @@ class OperatorsTest {
     lab.change("DELETE FROM b WHERE v = 5");
     lab.run("BEGIN");
     view.apply();
-    lab.run("ROLLBACK");
+    lab.rollBack();
     assertThat(view.advance()).isEqualTo(2);
 
     view.reopen();
     follow(CHURN.subList(0, 3), List.of(view));
+  }
+
+  @Test
+  void likeChangesMakeNoFurtherTablesAndLeaveNoRowsInThem() throws SQLException {
+    Lab.View view =
+        lab.view("SELECT p.g, sum(q.id) FROM db.many p JOIN db.many q USING (id) GROUP BY 1");
+    String change = "UPDATE many SET g = g + 1 WHERE id < 5";
+    String tables =
+        "SELECT table_oid, estimated_size FROM duckdb_tables() WHERE temporary ORDER BY 1";
+    follow(List.of(change), List.of(view));
+    List<List<String>> first = lab.query(tables);
+
+    follow(List.of(change, change, change), List.of(view));
+
+    assertThat(first).isNotEmpty().allMatch(table -> table.get(1).equals("0"));
+    assertThat(lab.query(tables)).isEqualTo(first);
   }
 
   @Test

@@ -62,11 +62,37 @@ class FollowedViewTest {
   }
 
   @Test
+  void aRowGoesOnceThoughItsOldAndNewKeysAreEqual() {
+    shop.execute("CREATE TABLE u (k float8 PRIMARY KEY)", "INSERT INTO u VALUES (0), (1)");
+    try (Client client = Client.open(source)) {
+      client.run("CREATE MATERIALIZED VIEW v AS SELECT count(*), min(k) FROM shop.u");
+
+      shop.execute("BEGIN; DELETE FROM u WHERE k = 0; INSERT INTO u VALUES ('-0'); COMMIT");
+      client.run("REFRESH MATERIALIZED VIEW v");
+
+      assertThat(client.rows("TABLE v")).containsExactly("2|-0");
+    }
+  }
+
+  @Test
   void aTemporaryStoreLeavesNothingInTheSource() {
     try (Client client = Client.open(source)) {
       client.run(TOTAL);
     }
     Client.eventually(() -> leftovers().equals("0"));
+  }
+
+  @Test
+  void aSourceThatIsNoLongerFollowedLosesItsSlotAndPublication() {
+    try (Client client = Client.open(folder, source)) {
+      client.run(TOTAL);
+    }
+    shop.execute("DELETE FROM t WHERE k = 1");
+
+    try (Client client = Client.open(folder, source.withChanges(ChangesConfig.DEFAULT))) {
+      assertThat(client.rows("TABLE total")).containsExactly("20");
+      Client.eventually(() -> leftovers().equals("0"));
+    }
   }
 
   @Test

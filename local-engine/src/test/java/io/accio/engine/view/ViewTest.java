@@ -96,6 +96,31 @@ class ViewTest {
   }
 
   @Test
+  void aViewIsKeptThoughDuckDbCannotOptimizeItsStatements() {
+    SHOP.execute(
+        "CREATE TABLE t0 (c0 bigint, c1 text, c5 numeric)",
+        "INSERT INTO t0 VALUES (2, 'a', 0), (4, 'a', 2.5)",
+        "CREATE TABLE t1 (c0 bigint, c1 int, c3 int, c4 text)",
+        "INSERT INTO t1 VALUES (NULL, NULL, 10, 'a'), (2, 2, 20, 'a')");
+    CLIENT.run(
+        """
+        CREATE MATERIALIZED VIEW v AS
+        SELECT r0.c3 FROM shop.t1 r0 JOIN LATERAL (
+          SELECT EXISTS (
+            SELECT FROM (SELECT NULL::bigint AS c2 FROM shop.t0 GROUP BY GROUPING SETS (c5, c5)) r3
+            WHERE r3.c2 = r0.c0), r2.c1, r2.c4
+          FROM shop.t1 r2) r1 ON r0.c4 = r1.c4
+        WHERE r0.c4 || r0.c0 IS NOT DISTINCT FROM (
+          SELECT c1 FROM shop.t0 r5 WHERE r5.c0 = r1.c1 ORDER BY 1 LIMIT 1)""");
+    assertThat(CLIENT.rows("TABLE v")).containsExactly("10");
+
+    SHOP.execute("UPDATE t1 SET c3 = c3 + 1");
+    CLIENT.run("REFRESH MATERIALIZED VIEW v");
+
+    assertThat(CLIENT.rows("TABLE v")).containsExactly("11");
+  }
+
+  @Test
   void aScheduleRefreshesUnasked() {
     CLIENT.run(
         "CREATE MATERIALIZED VIEW v WITH (refresh_interval = '0.2 seconds') AS TABLE shop.notes");
