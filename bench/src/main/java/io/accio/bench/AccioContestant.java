@@ -8,9 +8,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Accio with nothing configured but its sources' URLs, and with splits on or off. */
-record AccioContestant(String name, Strategy strategy, Set<Optimization> disabled, boolean split)
+record AccioContestant(String name, Strategy strategy, Set<Optimization> disabled, boolean split, @Nullable Long memoryLimit)
     implements Contestant {
   @Override
   public boolean peer() {
@@ -20,7 +21,7 @@ record AccioContestant(String name, Strategy strategy, Set<Optimization> disable
   @Override
   public Session start(Map<String, String> urls, Duration timeout) throws IOException {
     return new AccioProcess(
-        new AccioWorker.Settings(urls, strategy, disabled, split, true, timeout.toSeconds()),
+        new AccioWorker.Settings(urls, strategy, disabled, split, true, memoryLimit, timeout.toSeconds()),
         List.of());
   }
 }

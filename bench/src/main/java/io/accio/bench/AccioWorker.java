@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
+import io.accio.config.LocalConfig;
 import io.accio.config.Operation;
 import io.accio.config.SourceConfig;
 import io.accio.core.Optimization;
@@ -40,6 +41,7 @@ final class AccioWorker {
       Set<Optimization> disabled,
       boolean split,
       boolean pushdown,
+      @Nullable Long memoryLimit,
       long timeoutSeconds) {}
 
   /** How one pushdown was read. */
@@ -59,7 +61,7 @@ final class AccioWorker {
     PrintStream replies = new PrintStream(System.out, true, UTF_8);
     Settings settings = json.readValue(requests.readLine(), Settings.class);
     Configuration configuration =
-        Configuration.ofUrls(settings.urls()).withEachSource(source -> configure(source, settings));
+        new Configuration(Configuration.ofUrls(settings.urls()).sources(), LocalConfig.DEFAULT.withMemoryLimit(settings.memoryLimit())).withEachSource(source -> configure(source, settings));
     try (Accio accio = Accio.open(configuration)) {
       String request;
       while ((request = requests.readLine()) != null) {

@@ -106,6 +106,9 @@ abstract class SuiteCommand implements Callable<Integer> {
   @Option(names = "--timeout", paramLabel = "SECONDS", description = "When to give up on a query.")
   private int timeout = 60;
 
+  @Option(names = "--memory-limit", paramLabel = "MB", description = "Accio's memoryLimit.")
+  private @Nullable Long memoryMegabytes;
+
   @Option(
       names = "--bandwidth",
       paramLabel = "RATE",
@@ -211,6 +214,6 @@ abstract class SuiteCommand implements Callable<Integer> {
   private Contestant accio(String name, Strategy strategy, Set<Optimization> off, boolean split) {
     return engine == Engine.SPARK
         ? new SparkContestant(name, SparkContestant.Reader.ACCIO, strategy, off, split)
-        : new AccioContestant(name, strategy, off, split);
+        : new AccioContestant(name, strategy, off, split, memoryMegabytes == null ? null : memoryMegabytes * 1_000_000);
   }
 }

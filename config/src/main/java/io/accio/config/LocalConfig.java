@@ -22,6 +22,10 @@ public record LocalConfig(
     costFactors = Map.copyOf(costFactors);
   }
 
+  public LocalConfig withMemoryLimit(@Nullable Long bytes) {
+    return new LocalConfig(costFactors, bytes, target, storage);
+  }
+
   public LocalConfig withStorage(Path folder) {
     return new LocalConfig(costFactors, memoryLimit, target, folder);
   }

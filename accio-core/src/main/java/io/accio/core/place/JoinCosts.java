@@ -139,6 +139,7 @@ final class JoinCosts {
       long smaller = leftIsSmaller ? step.left() : step.right();
       long larger = leftIsSmaller ? step.right() : step.left();
       if (Math.min(left, right) <= FEW_ROWS
+          && !isWellKnown(stage, smaller)
           && graph.between(smaller, larger).stream().noneMatch(on -> usesPrimaryKey(on, larger))) {
         risk += site.cost(Operation.SCAN, sizes.size(larger).unfiltered());
       }
@@ -146,13 +147,22 @@ final class JoinCosts {
     return risk;
   }
 
+  /** Statistics tell well how many rows of one table, which has no keys, equal some constants. */
+  private boolean isWellKnown(KeyFlow.Stage stage, long part) {
+    return Sets.isSingle(part)
+        && keysInto(stage, part).isEmpty()
+        && graph.vertices.get(Sets.first(part)).picksByConstants();
+  }
+
+  private List<KeyFlow.Keys> keysInto(KeyFlow.Stage stage, long part) {
+    return stage.keys().stream()
+        .filter(set -> !keys.links.targets(set.link().from(), part).isEmpty())
+        .toList();
+  }
+
   /** The rows that a source will expect of part of a group, once that has its keys. */
   private double keyedRows(KeyFlow.Stage stage, long part) {
-    return sizes.rows(part)
-        * KeyFlow.together(
-            stage.keys().stream()
-                .filter(set -> !keys.links.targets(set.link().from(), part).isEmpty())
-                .toList());
+    return sizes.rows(part) * KeyFlow.together(keysInto(stage, part));
   }
 
   private List<JoinOrder.Step> steps(long group) {

@@ -1,13 +1,18 @@
 package io.accio.core.place;
 
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Operator;
 import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 
 /**
  * One input of a join graph.
@@ -30,6 +35,19 @@ record Vertex(
     return below instanceof Filter filter
         && filter.getInput() instanceof Aggregate
         && size().unfiltered() >= MANY_GROUPS;
+  }
+
+  /** Whether it is a table with no filter but one that asks for certain values of a column. */
+  boolean picksByConstants() {
+    RelNode below = placed.rel() instanceof Project project ? project.getInput() : placed.rel();
+    if (!(below instanceof Filter filter)) {
+      return below instanceof Leaf.Scan;
+    }
+    RexNode condition = filter.getCondition();
+    return placed.isPlainScan()
+        && (condition.isA(SqlKind.EQUALS) || Operator.of(condition, Operator.InList.class).isPresent())
+        && Rex.operands(condition).get(0) instanceof RexInputRef
+        && Rex.columnsUsed(condition).cardinality() == 1;
   }
 
   boolean isInner() {
