@@ -17,5 +17,9 @@ public enum Optimization {
   /** Runs equal pushdowns once. */
   SHARED_FETCHES,
   /** Reads a large result in parts. */
-  SPLITS
+  SPLITS,
+  /** Reads a replica in the place of its table. */
+  REPLICAS,
+  /** Reads a materialized view in the place of what it has computed. */
+  VIEW_MATCHING
 }

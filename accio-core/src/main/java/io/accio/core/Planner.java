@@ -77,6 +77,12 @@ final class Planner {
     return new Placement(placed, placer.reasons());
   }
 
+  static BoundQuery overCopies(BoundQuery query, RewriteOptions options, Copies copies) {
+    return copies.mayServe(query)
+        ? copies.standIn(simplify(prepare(query), options)).orElse(query)
+        : query;
+  }
+
   private static BoundQuery prepare(BoundQuery query) {
     return query.map(Probes::empty).map(GrandTotals::separate).map(ColumnPruner::prune);
   }

@@ -85,8 +85,21 @@ public final class Rewriter implements AutoCloseable {
   /** Likewise, for a query that has been parsed or put together. */
   public RewritePlan rewrite(
       Parsed parsed, List<@Nullable Object> parameters, RewriteOptions options, LocalTables local) {
+    return rewrite(parsed, parameters, options, local, Copies.NONE);
+  }
+
+  /** Likewise, for a target that holds copies of some of the sources' data. */
+  public RewritePlan rewrite(
+      Parsed parsed,
+      List<@Nullable Object> parameters,
+      RewriteOptions options,
+      LocalTables local,
+      Copies copies) {
     return withinStack(
-        () -> planner.plan(Binder.bind(parsed, sources, local, parameters), options, local));
+        () -> {
+          BoundQuery query = Binder.bind(parsed, sources, local, parameters);
+          return planner.plan(Planner.overCopies(query, options, copies), options, local);
+        });
   }
 
   /** Checks a query and gives the types of its parameters and columns, without planning it. */

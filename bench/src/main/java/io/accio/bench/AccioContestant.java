@@ -11,7 +11,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Accio with nothing configured but its sources' URLs, and with splits on or off. */
-record AccioContestant(String name, Strategy strategy, Set<Optimization> disabled, boolean split, @Nullable Long memoryLimit)
+record AccioContestant(
+    String name,
+    Strategy strategy,
+    Set<Optimization> disabled,
+    boolean split,
+    @Nullable Long memoryLimit)
     implements Contestant {
   @Override
   public boolean peer() {
@@ -21,7 +26,8 @@ record AccioContestant(String name, Strategy strategy, Set<Optimization> disable
   @Override
   public Session start(Map<String, String> urls, Duration timeout) throws IOException {
     return new AccioProcess(
-        new AccioWorker.Settings(urls, strategy, disabled, split, true, memoryLimit, timeout.toSeconds()),
+        new AccioWorker.Settings(
+            urls, strategy, disabled, split, true, memoryLimit, timeout.toSeconds()),
         List.of());
   }
 }

@@ -61,7 +61,10 @@ final class AccioWorker {
     PrintStream replies = new PrintStream(System.out, true, UTF_8);
     Settings settings = json.readValue(requests.readLine(), Settings.class);
     Configuration configuration =
-        new Configuration(Configuration.ofUrls(settings.urls()).sources(), LocalConfig.DEFAULT.withMemoryLimit(settings.memoryLimit())).withEachSource(source -> configure(source, settings));
+        new Configuration(
+                Configuration.ofUrls(settings.urls()).sources(),
+                LocalConfig.DEFAULT.withMemoryLimit(settings.memoryLimit()))
+            .withEachSource(source -> configure(source, settings));
     try (Accio accio = Accio.open(configuration)) {
       String request;
       while ((request = requests.readLine()) != null) {

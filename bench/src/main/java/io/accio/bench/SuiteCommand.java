@@ -214,6 +214,11 @@ abstract class SuiteCommand implements Callable<Integer> {
   private Contestant accio(String name, Strategy strategy, Set<Optimization> off, boolean split) {
     return engine == Engine.SPARK
         ? new SparkContestant(name, SparkContestant.Reader.ACCIO, strategy, off, split)
-        : new AccioContestant(name, strategy, off, split, memoryMegabytes == null ? null : memoryMegabytes * 1_000_000);
+        : new AccioContestant(
+            name,
+            strategy,
+            off,
+            split,
+            memoryMegabytes == null ? null : memoryMegabytes * 1_000_000);
   }
 }

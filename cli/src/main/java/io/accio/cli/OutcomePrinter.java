@@ -20,6 +20,7 @@ record OutcomePrinter(Invocation invocation, Format format, boolean forSpreadshe
         print(result.columns(), result.rows(), answer.endless(), cancellation);
       }
     } else if (outcome instanceof Outcome.Done done) {
+      done.notices().forEach(notice -> invocation.tell("Notice: " + notice));
       remark(done.tag());
     }
   }

@@ -3,7 +3,9 @@ package io.accio.target;
 import io.accio.catalog.Table;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables that the target engine already holds. A WITH query hides one of the same name, and a
@@ -21,6 +23,15 @@ public interface LocalTables {
   /** A source's table as the query is to see it. A view sees no column that was added after it. */
   default Table asSeen(Table table) {
     return table;
+  }
+
+  /**
+   * A source's table as the target last saw it, for a query that need not reach the source.
+   *
+   * @param schema null for the source's default one
+   */
+  default Optional<Table> recall(String source, @Nullable String schema, Predicate<String> name) {
+    return Optional.empty();
   }
 
   static LocalTables of(List<LocalTable> tables) {

@@ -92,6 +92,16 @@ public record SqlType(
         && scale <= precision;
   }
 
+  /** Whether values that are equal are also shown alike, as 1.0 and 1.00, or 0 and -0, are not. */
+  public boolean hasOneSpelling() {
+    return switch (kind) {
+      case NUMERIC, CHAR -> precision > 0;
+      case REAL, DOUBLE, INTERVAL, JSON, JSONB -> false;
+      case ARRAY -> elementType().hasOneSpelling();
+      default -> true;
+    };
+  }
+
   public boolean isFreeNumeric() {
     return kind == Kind.NUMERIC && !isFixedNumeric();
   }

@@ -34,6 +34,10 @@ public final class AccioDataSource implements DataSource {
     properties.setProperty("source." + name, sourceUrl);
   }
 
+  public void setMaxStaleness(String interval) {
+    properties.setProperty("max_staleness", interval);
+  }
+
   public void setStrategy(String strategy) {
     properties.setProperty("strategy", strategy);
   }

@@ -45,11 +45,25 @@ public final class AccioDriver implements Driver {
 
   @Override
   public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
-    DriverPropertyInfo strategy =
-        new DriverPropertyInfo(
-            "strategy", properties == null ? null : properties.getProperty("strategy"));
-    strategy.description = "How joins are placed. The default is benefit.";
-    return new DriverPropertyInfo[] {strategy};
+    return new DriverPropertyInfo[] {
+      property(properties, "strategy", "How joins are placed. The default is benefit."),
+      property(
+          properties,
+          "max_staleness",
+          "How old a replica or view may be that stands in for a table, such as 10 min."),
+      property(
+          properties,
+          "use_copies",
+          "Whether replicas and views stand in for tables: on (the default) or off.")
+    };
+  }
+
+  private static DriverPropertyInfo property(
+      @Nullable Properties given, String name, String description) {
+    DriverPropertyInfo info =
+        new DriverPropertyInfo(name, given == null ? null : given.getProperty(name));
+    info.description = description;
+    return info;
   }
 
   @Override

@@ -12,7 +12,8 @@ import io.accio.transfer.Cancellation;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +68,12 @@ public final class Accio implements AutoCloseable {
 
   /** A session whose queries are planned with these options, until SET changes them. */
   public Session session(RewriteOptions options) {
-    return new Session(this, storage, options);
+    return session(new Settings(options));
+  }
+
+  /** A session that starts with these settings, and that RESET takes back to them. */
+  public Session session(Settings settings) {
+    return new Session(this, storage, settings);
   }
 
   /** Returns once the first rows are ready. */
@@ -114,9 +120,15 @@ public final class Accio implements AutoCloseable {
         .toList();
   }
 
-  /** What each open query has cost so far, also before its first rows. Any thread may ask. */
+  /**
+   * What each open query has cost so far, also before its first rows, and each replica that is
+   * being read from its source. Any thread may ask.
+   */
   public List<QueryStatistics> running() {
-    return runner.running();
+    return Stream.concat(
+            runner.running().stream(),
+            storage.ifOpen().stream().flatMap(open -> open.loading().stream()))
+        .toList();
   }
 
   /** Ends the queries that are still open, and closes every connection. */
@@ -131,8 +143,9 @@ public final class Accio implements AutoCloseable {
     return storage;
   }
 
-  Queries queries(Supplier<Lookup> lookups, RewriteOptions options, Cancellation cancellation) {
-    return new Queries(rewriter, runner, lookups, options, cancellation);
+  Queries queries(
+      Function<Settings, Lookup> lookups, Settings settings, Cancellation cancellation) {
+    return new Queries(rewriter, runner, lookups, settings, cancellation);
   }
 
   QueryResult subscribe(Subscription.Request request, Cancellation cancellation) {
@@ -147,6 +160,9 @@ public final class Accio implements AutoCloseable {
   }
 
   private Queries queries(RewriteOptions options, Cancellation cancellation) {
-    return queries(() -> new Lookup(storage, null, null), options, cancellation);
+    return queries(
+        now -> new Lookup(storage, null, null, now, cancellation),
+        new Settings(options),
+        cancellation);
   }
 }

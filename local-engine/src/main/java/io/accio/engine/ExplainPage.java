@@ -22,8 +22,8 @@ final class ExplainPage {
     this.outline = outline;
   }
 
-  static String of(Outline outline) {
-    return new ExplainPage(outline).write();
+  static String of(Outline outline, List<String> notes) {
+    return new ExplainPage(outline).write(notes);
   }
 
   /** The class that gives a step the colour of its source. */
@@ -35,7 +35,7 @@ final class ExplainPage {
         : "source" + sources.indexOf(step.place()) % COLOURS;
   }
 
-  private String write() {
+  private String write(List<String> notes) {
     Analysis analysis = outline.analysis();
     String title = analysis == null ? "EXPLAIN" : "EXPLAIN ANALYZE";
     page.add(
@@ -67,6 +67,9 @@ final class ExplainPage {
       page.add("<h3>%s <small>%s</small></h3>", step.name(), step.subject());
       facts("facts", step.facts());
       page.add("<pre>%s</pre></section>", step.sql());
+    }
+    if (!notes.isEmpty()) {
+      page.add("<h2>Replicas and views</h2><pre>%s</pre>", String.join("\n", notes));
     }
     page.add("</html>");
     return page.toString();

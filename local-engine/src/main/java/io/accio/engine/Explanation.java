@@ -50,13 +50,13 @@ public final class Explanation {
     return notes.isEmpty() ? text : text.stripTrailing() + "\n\n" + String.join("\n", notes) + "\n";
   }
 
-  /** With lines on the views that the plan reads, which follow it in the text. */
+  /** With lines on the views and copies that the plan reads, which follow it. */
   Explanation withNotes(List<String> lines) {
     return new Explanation(plan, analysis, lines);
   }
 
   /** A page with the graph, and the timeline of a run. It has no scripts and loads nothing. */
   public String toHtml() {
-    return ExplainPage.of(Outline.of(plan, analysis));
+    return ExplainPage.of(Outline.of(plan, analysis), notes);
   }
 }

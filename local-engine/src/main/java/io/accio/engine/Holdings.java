@@ -4,7 +4,10 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.parse.Command;
 import io.accio.core.parse.Name;
+import io.accio.engine.replica.DeclaredReplicas;
+import io.accio.engine.replica.Replica;
 import io.accio.engine.replica.Replicas;
+import io.accio.engine.replica.TableName;
 import io.accio.engine.store.Chore;
 import io.accio.engine.store.NamedRelation;
 import io.accio.engine.store.Namespace;
@@ -18,6 +21,7 @@ import io.accio.source.Sources;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.feed.TableReader;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -30,6 +34,7 @@ final class Holdings implements AutoCloseable {
   private final Store store;
   private final Namespace namespace = new Namespace();
   private final Replicas replicas;
+  private final DeclaredReplicas declarations;
   private final Views views;
   private final Chore housekeeping;
   private final Turn defining = new Turn();
@@ -39,6 +44,7 @@ final class Holdings implements AutoCloseable {
   Holdings(Store store, Sources sources, TableReader reader) {
     this.store = store;
     this.replicas = new Replicas(store, sources, reader);
+    this.declarations = new DeclaredReplicas(store, sources, replicas);
     this.views = new Views(store, sources, namespace, replicas);
     this.housekeeping = store.activity().chore(this::keepHouse);
     try {
@@ -46,6 +52,7 @@ final class Holdings implements AutoCloseable {
           new Cancellation(),
           epoch -> {
             replicas.reopen(epoch);
+            declarations.reopen(epoch);
             OwnTable.reopen(epoch, namespace);
             views.reopen(epoch);
           });
@@ -63,6 +70,10 @@ final class Holdings implements AutoCloseable {
 
   Namespace namespace() {
     return namespace;
+  }
+
+  Replicas replicas() {
+    return replicas;
   }
 
   List<View> views() {
@@ -98,6 +109,48 @@ final class Holdings implements AutoCloseable {
                   table.create(epoch);
                   epoch.afterCommit(() -> namespace.add(table));
                 }));
+  }
+
+  /** Gives what the user should know of the replica. */
+  List<String> create(Command.CreateReplica command, Cancellation cancellation) {
+    List<String> notices = new ArrayList<>();
+    define(cancellation, stop -> notices.addAll(declarations.create(command, stop)));
+    return notices;
+  }
+
+  /** Gives what the user should know of the replica. */
+  List<String> refresh(Command.RefreshReplica command, Cancellation cancellation) {
+    List<String> notices = new ArrayList<>();
+    define(cancellation, stop -> notices.addAll(declarations.refresh(command, stop)));
+    return notices;
+  }
+
+  void drop(Command.DropReplica command, Cancellation cancellation) {
+    define(cancellation, stop -> declarations.drop(command, stop));
+  }
+
+  /** The snapshots that replicas are being filled from, each as a query of one fetch. */
+  List<QueryStatistics> loading() {
+    List<QueryStatistics> all = new ArrayList<>();
+    for (Replica replica : replicas.all()) {
+      TableName name = replica.name();
+      replica
+          .loading()
+          .map(
+              rows ->
+                  new QueryStatistics.Fetch(
+                      name.name(),
+                      name.source(),
+                      rows.rows(),
+                      rows.bytes(),
+                      Duration.ZERO,
+                      Duration.ZERO,
+                      1,
+                      1,
+                      List.of()))
+          .ifPresent(fetch -> all.add(new QueryStatistics(Duration.ZERO, List.of(fetch))));
+    }
+    return all;
   }
 
   void refresh(Name view, Cancellation cancellation) {

@@ -1,5 +1,11 @@
 package io.accio.engine;
 
+import io.accio.catalog.Table;
+import io.accio.core.Copies;
+import io.accio.engine.copy.StandIns;
+import io.accio.engine.replica.Copy;
+import io.accio.engine.replica.Replica;
+import io.accio.engine.replica.ReplicaStatus;
 import io.accio.engine.store.NamedRelation;
 import io.accio.engine.table.OwnTable;
 import io.accio.engine.table.Transaction;
@@ -8,14 +14,17 @@ import io.accio.engine.view.View;
 import io.accio.engine.view.ViewStatus;
 import io.accio.target.LocalTable;
 import io.accio.target.LocalTables;
+import io.accio.transfer.Cancellation;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The views and local tables as one planning of a statement sees them, and which it has found. */
+/** What the store holds, as one planning of a statement sees it, and what of that it has used. */
 final class Lookup implements LocalTables {
   private final Storage storage;
   private final @Nullable Transaction transaction;
@@ -23,21 +32,54 @@ final class Lookup implements LocalTables {
   private final boolean wasOpen;
   private final Set<NamedRelation> read = new LinkedHashSet<>();
   private final List<NamedRelation> listed = new ArrayList<>();
+  private final List<Copy> listedCopies = new ArrayList<>();
+  private final Optional<StandIns> standIns;
 
   /**
    * @param transaction whose changes it sees
    * @param target the table that the statement changes
    */
-  Lookup(Storage storage, @Nullable Transaction transaction, @Nullable OwnTable target) {
+  Lookup(
+      Storage storage,
+      @Nullable Transaction transaction,
+      @Nullable OwnTable target,
+      Settings settings,
+      Cancellation cancellation) {
     this.storage = storage;
     this.transaction = transaction;
     this.target = target;
-    this.wasOpen = storage.ifOpen().isPresent();
+    // A store that has only just been opened has caught up with no log.
+    Optional<Holdings> holdings =
+        settings.allowsCopies() && !settings.maxStaleness().isZero()
+            ? storage.ifAvailable()
+            : storage.ifOpen();
+    this.wasOpen = holdings.isPresent();
+    this.standIns =
+        holdings
+            .filter(open -> settings.allowsCopies() && open.store().health().isCurrent())
+            .map(
+                open ->
+                    new StandIns(
+                        open.replicas(),
+                        open.views(),
+                        settings.options(),
+                        settings.maxStaleness(),
+                        cancellation));
+  }
+
+  Copies copies() {
+    return standIns.map(Copies.class::cast).orElse(Copies.NONE);
+  }
+
+  @Override
+  public Optional<Table> recall(String source, @Nullable String schema, Predicate<String> name) {
+    return standIns.flatMap(held -> held.recall(source, schema, name));
   }
 
   @Override
   public List<List<String>> names() {
-    List<List<String>> names = new ArrayList<>(List.of(ViewStatus.NAME));
+    List<List<String>> names =
+        new ArrayList<>(List.of(ViewStatus.NAME, ReplicaStatus.REPLICAS, ReplicaStatus.SEGMENTS));
     storage
         .ifOpen()
         .ifPresent(open -> open.namespace().all().forEach(each -> names.add(List.of(each.name()))));
@@ -50,6 +92,12 @@ final class Lookup implements LocalTables {
       List<View> views = storage.ifPresent().map(Holdings::views).orElse(List.of());
       listed.addAll(views);
       return Optional.of(ViewStatus.table(views));
+    } else if (name.equals(ReplicaStatus.REPLICAS)) {
+      return Optional.of(ReplicaStatus.replicas(replicas()));
+    } else if (name.equals(ReplicaStatus.SEGMENTS)) {
+      List<Copy> copies = replicas().stream().flatMap(each -> each.copy().stream()).toList();
+      listedCopies.addAll(copies);
+      return Optional.of(ReplicaStatus.segments(copies));
     } else if (name.size() > 1) {
       return Optional.empty();
     } else if (target != null && name.get(0).equals(WriteQueries.TARGET)) {
@@ -72,7 +120,20 @@ final class Lookup implements LocalTables {
   }
 
   boolean foundAny() {
-    return !read.isEmpty();
+    return !read.isEmpty() || standIns.filter(StandIns::usesAny).isPresent();
+  }
+
+  /** Whether all that the plan reads has been right from its planning until now. */
+  boolean stillHolds() {
+    return views().stream().allMatch(view -> view.health().isCurrent()) && copiesStillHold();
+  }
+
+  /** EXPLAIN's lines on the copies and the views. */
+  List<String> explain() {
+    return Stream.concat(
+            standIns.stream().flatMap(held -> held.explain().stream()),
+            views().stream().flatMap(view -> ViewStatus.explain(view).stream()))
+        .toList();
   }
 
   /** Whether another planning would see other relations than this one did. */
@@ -82,8 +143,18 @@ final class Lookup implements LocalTables {
         .filter(
             open ->
                 !wasOpen
+                    || !copiesStillHold()
                     || !read.stream().allMatch(open.namespace()::holds)
                     || !listed.stream().allMatch(open.namespace()::holds))
         .isPresent();
+  }
+
+  private boolean copiesStillHold() {
+    return standIns.stream().allMatch(StandIns::stillHold)
+        && listedCopies.stream().allMatch(Copy::stillHolds);
+  }
+
+  private List<Replica> replicas() {
+    return storage.ifPresent().map(open -> open.replicas().all()).orElse(List.of());
   }
 }

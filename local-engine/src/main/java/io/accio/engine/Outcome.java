@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import java.util.List;
 import java.util.OptionalLong;
 
 /** What a statement gives: rows, or word that it is done. */
@@ -17,10 +18,15 @@ public sealed interface Outcome {
    *
    * @param command such as {@code INSERT} or {@code CREATE MATERIALIZED VIEW}
    * @param rows how many it changed, if it is one that counts them
+   * @param notices what the user should know of it, each in sentences
    */
-  record Done(String command, OptionalLong rows) implements Outcome {
+  record Done(String command, OptionalLong rows, List<String> notices) implements Outcome {
     static Done of(String command) {
-      return new Done(command, OptionalLong.empty());
+      return of(command, List.of());
+    }
+
+    static Done of(String command, List<String> notices) {
+      return new Done(command, OptionalLong.empty(), List.copyOf(notices));
     }
 
     /** As PostgreSQL words it, such as {@code UPDATE 3} or {@code INSERT 0 1}. */

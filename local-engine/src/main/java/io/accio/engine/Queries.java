@@ -11,7 +11,6 @@ import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
 import io.accio.core.parse.Explain;
 import io.accio.core.parse.QueryParser.Parsed;
-import io.accio.engine.view.ViewStatus;
 import io.accio.target.LocalTable;
 import io.accio.target.Target;
 import io.accio.transfer.Cancellation;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +30,19 @@ import org.jspecify.annotations.Nullable;
 record Queries(
     Rewriter rewriter,
     PlanRunner runner,
-    Supplier<Lookup> lookups,
-    RewriteOptions options,
+    Function<Settings, Lookup> lookups,
+    Settings settings,
     Cancellation cancellation) {
   /** How often a query is planned while its tables keep changing under it. */
   private static final int PLANNING_ATTEMPTS = 5;
+
+  /**
+   * The later attempts read the sources, as a copy or its description may be what keeps failing.
+   */
+  private static final int ATTEMPTS_WITH_COPIES = 3;
+
+  /** Plans a query with what one look at the store finds. */
+  private interface Planner extends BiFunction<Lookup, RewriteOptions, RewritePlan> {}
 
   /** Runs a query, or the EXPLAIN of one. */
   QueryResult query(String sql, List<@Nullable Object> parameters) {
@@ -51,12 +57,12 @@ record Queries(
   }
 
   QueryResult query(Parsed query, List<@Nullable Object> parameters) {
-    return run((lookup, chosen) -> rewriter.rewrite(query, parameters, chosen, lookup));
+    return run(planner(query, parameters));
   }
 
   QueryResult query(RewritePlan plan) {
     requireOwn(plan.target());
-    Lookup lookup = lookups.get();
+    Lookup lookup = lookups.apply(settings);
     for (LocalTable table : plan.localTables()) {
       if (lookup.find(table.name()).filter(now -> now.from().equals(table.from())).isEmpty()) {
         throw new AccioException(
@@ -77,15 +83,17 @@ record Queries(
   Explanation explain(String sql, List<@Nullable Object> parameters) {
     Explain explain = Explain.parse(sql).orElse(new Explain(false, sql));
     List<String> notes = new ArrayList<>();
-    BiFunction<Lookup, RewriteOptions, RewritePlan> planner =
+    Planner planner =
         (lookup, chosen) -> {
-          RewritePlan plan = planner(explain.query(), parameters).apply(lookup, chosen);
+          RewritePlan plan =
+              planner(Rewriter.parse(explain.query()), parameters).apply(lookup, chosen);
           notes.clear();
-          lookup.views().forEach(view -> notes.addAll(ViewStatus.explain(view)));
+          notes.addAll(lookup.explain());
           return plan;
         };
     if (!explain.analyze()) {
-      return Explanation.of(looking(lookup -> planner.apply(lookup, options))).withNotes(notes);
+      return Explanation.of(looking(lookup -> planner.apply(lookup, settings.options())))
+          .withNotes(notes);
     }
     long start = System.nanoTime();
     try (QueryResult result = run(planner)) {
@@ -110,7 +118,7 @@ record Queries(
                     ", ",
                     "SELECT line AS \"" + Explain.COLUMN + "\" FROM (VALUES ",
                     ") AS t (place, line) ORDER BY place"));
-    return with(RewriteOptions.DEFAULT).query(sql, new ArrayList<>(lines));
+    return with(Settings.DEFAULT).query(sql, new ArrayList<>(lines));
   }
 
   private static void requireOwn(Target target) {
@@ -123,32 +131,42 @@ record Queries(
     }
   }
 
-  private Queries with(RewriteOptions other) {
+  private Queries with(Settings other) {
     return new Queries(rewriter, runner, lookups, other, cancellation);
   }
 
-  private BiFunction<Lookup, RewriteOptions, RewritePlan> planner(
-      String sql, List<@Nullable Object> parameters) {
-    return (lookup, chosen) -> rewriter.rewrite(sql, parameters, chosen, lookup);
+  private Planner planner(Parsed query, List<@Nullable Object> parameters) {
+    return (lookup, chosen) -> rewriter.rewrite(query, parameters, chosen, lookup, lookup.copies());
   }
 
   private <T> T looking(Function<Lookup, T> work) {
-    Lookup lookup = lookups.get();
-    try {
-      return cancellation.interruptibly(() -> work.apply(lookup));
-    } catch (AccioException e) {
-      if (!lookup.isOutdated()) {
-        throw e;
+    for (int attempt = 1; ; attempt++) {
+      Lookup lookup = lookup(attempt);
+      try {
+        return cancellation.interruptibly(() -> work.apply(lookup));
+      } catch (AccioException e) {
+        requireAnotherAttempt(attempt, e, lookup);
       }
-      return looking(work);
     }
   }
 
-  private QueryResult run(BiFunction<Lookup, RewriteOptions, RewritePlan> planner) {
+  private Lookup lookup(int attempt) {
+    return lookups.apply(attempt > ATTEMPTS_WITH_COPIES ? settings.withoutCopies() : settings);
+  }
+
+  private static void requireAnotherAttempt(int attempt, AccioException failure, Lookup lookup) {
+    if (attempt == PLANNING_ATTEMPTS
+        || (failure.code() != ErrorCode.STALE_PLAN && !lookup.isOutdated())) {
+      throw failure;
+    }
+  }
+
+  private QueryResult run(Planner planner) {
+    RewriteOptions options = settings.options();
     requireOwn(options.target());
     Duration planning = Duration.ZERO;
     for (int attempt = 1; ; attempt++) {
-      Lookup lookup = lookups.get();
+      Lookup lookup = lookup(attempt);
       try {
         long start = System.nanoTime();
         RewritePlan plan = cancellation.interruptibly(() -> planner.apply(lookup, options));
@@ -159,11 +177,9 @@ record Queries(
             && lookup.foundAny()
             && options.allows(Optimization.KEY_FILTERS)) {
           // Keys need a transaction, whose rollback keeps DuckDB from telling what went wrong.
-          return with(options.without(Optimization.KEY_FILTERS)).run(planner);
-        } else if (attempt == PLANNING_ATTEMPTS
-            || (e.code() != ErrorCode.STALE_PLAN && !lookup.isOutdated())) {
-          throw e;
+          return with(settings.with(options.without(Optimization.KEY_FILTERS))).run(planner);
         }
+        requireAnotherAttempt(attempt, e, lookup);
       }
     }
   }
@@ -172,7 +188,7 @@ record Queries(
   private QueryResult overCurrentViews(RewritePlan plan, Duration planning, Lookup lookup) {
     lookup.views().forEach(view -> view.awaitCurrent(cancellation));
     QueryResult result = runner.run(plan, planning, cancellation);
-    if (!lookup.views().stream().allMatch(view -> view.health().isCurrent())) {
+    if (!lookup.stillHolds()) {
       result.close();
       throw new AccioException(
           ErrorCode.STALE_PLAN, "A view fell behind each time that it was read. Try again.");

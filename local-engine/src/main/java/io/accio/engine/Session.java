@@ -8,6 +8,7 @@ import io.accio.core.RewriteOptions;
 import io.accio.core.parse.Command;
 import io.accio.core.parse.Name;
 import io.accio.core.parse.QueryParser.Parsed;
+import io.accio.engine.replica.DeclaredReplicas;
 import io.accio.engine.table.OwnTable;
 import io.accio.engine.table.Transaction;
 import io.accio.engine.table.WriteQueries;
@@ -36,18 +37,18 @@ public final class Session implements AutoCloseable {
 
   private final Accio accio;
   private final Storage storage;
-  private final RewriteOptions initial;
-  private RewriteOptions options;
+  private final Settings initial;
+  private Settings settings;
   private boolean inTransaction;
 
   /** Null until the transaction first writes. */
   private @Nullable Transaction writing;
 
-  Session(Accio accio, Storage storage, RewriteOptions options) {
+  Session(Accio accio, Storage storage, Settings initial) {
     this.accio = accio;
     this.storage = storage;
-    this.initial = options;
-    this.options = options;
+    this.initial = initial;
+    this.settings = initial;
   }
 
   /** Whether executing the statement would give rows. Its text alone decides that. */
@@ -77,7 +78,7 @@ public final class Session implements AutoCloseable {
       return new Outcome.Result(queries(null, cancellation).query(sql, parameters, maxRows), false);
     } else if (command instanceof Command.Write write) {
       long rows = atomically(cancellation, () -> write(write, parameters, cancellation));
-      return new Outcome.Done(write.keyword(), OptionalLong.of(rows));
+      return new Outcome.Done(write.keyword(), OptionalLong.of(rows), List.of());
     } else if (!parameters.isEmpty()) {
       throw new AccioException(ErrorCode.INVALID_VALUE, "This statement takes no parameters.");
     } else if (command instanceof Command.Subscribe subscribe) {
@@ -85,6 +86,12 @@ public final class Session implements AutoCloseable {
     } else if (command instanceof Command.ExplainView explain) {
       List<String> lines = ViewStatus.explain(storage.holding(explain.view()).view(explain.view()));
       return new Outcome.Result(queries(null, cancellation).lines(lines), false);
+    } else if (command instanceof Command.CreateReplica create) {
+      return Outcome.Done.of("CREATE REPLICA", storage.open().create(create, cancellation));
+    } else if (command instanceof Command.RefreshReplica refresh) {
+      Holdings holdings =
+          storage.ifPresent().orElseThrow(() -> DeclaredReplicas.noReplica(refresh.table()));
+      return Outcome.Done.of("REFRESH REPLICA", holdings.refresh(refresh, cancellation));
     }
     return Outcome.Done.of(perform(command, cancellation));
   }
@@ -136,7 +143,7 @@ public final class Session implements AutoCloseable {
 
   /** The planner's options, as SET has left them. */
   public RewriteOptions options() {
-    return options;
+    return settings.options();
   }
 
   public boolean inTransaction() {
@@ -195,7 +202,7 @@ public final class Session implements AutoCloseable {
   /** Runs a statement that neither gives nor counts rows, and names it. */
   private String perform(Command command, Cancellation cancellation) {
     if (command instanceof Command.Set set) {
-      options = Settings.apply(set, options, initial);
+      settings = settings.set(set.setting().text(), set.value(), initial);
       return "SET";
     } else if (command instanceof Command.Transaction step) {
       return step(step, cancellation);
@@ -210,13 +217,15 @@ public final class Session implements AutoCloseable {
           .rewrite(
               new WriteQueries(table, create.text()).defaults(),
               List.of(),
-              options,
+              options(),
               LocalTables.NONE);
       holdings.create(table, create, cancellation);
       return "CREATE TABLE";
     } else if (command instanceof Command.Refresh refresh) {
       storage.holding(refresh.view()).refresh(refresh.view(), cancellation);
       return "REFRESH MATERIALIZED VIEW";
+    } else if (command instanceof Command.DropReplica drop) {
+      return drop(drop, cancellation);
     }
     return drop((Command.Drop) command, cancellation);
   }
@@ -234,14 +243,30 @@ public final class Session implements AutoCloseable {
 
   private String drop(Command.Drop drop, Cancellation cancellation) {
     String statement = "DROP " + drop.kind();
+    requireNoTransaction(statement);
+    if (!drop.ifExists() || storage.ifPresent().isPresent()) {
+      storage.holding(drop.names().get(0)).drop(drop, cancellation);
+    }
+    return statement;
+  }
+
+  private String drop(Command.DropReplica drop, Cancellation cancellation) {
+    String statement = "DROP REPLICA";
+    requireNoTransaction(statement);
+    Optional<Holdings> holdings = storage.ifPresent();
+    if (holdings.isEmpty() && !drop.ifExists()) {
+      throw DeclaredReplicas.noReplica(drop.tables().get(0));
+    }
+    holdings.ifPresent(open -> open.drop(drop, cancellation));
+    return statement;
+  }
+
+  private void requireNoTransaction(String statement) {
     if (inTransaction) {
       throw new AccioException(
           ErrorCode.IN_TRANSACTION,
           statement + " cannot be rolled back. Run it outside a transaction, in auto-commit mode.");
-    } else if (!drop.ifExists() || storage.ifPresent().isPresent()) {
-      storage.holding(drop.names().get(0)).drop(drop, cancellation);
     }
-    return statement;
   }
 
   private List<Long> writeAll(
@@ -290,6 +315,7 @@ public final class Session implements AutoCloseable {
   }
 
   private Queries queries(@Nullable OwnTable target, Cancellation cancellation) {
-    return accio.queries(() -> new Lookup(storage, writing, target), options, cancellation);
+    return accio.queries(
+        now -> new Lookup(storage, writing, target, now, cancellation), settings, cancellation);
   }
 }

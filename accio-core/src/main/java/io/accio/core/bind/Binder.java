@@ -58,7 +58,11 @@ public final class Binder {
       }
       // The query may be right about a table that has changed since we cached it.
       tables.forgetAll();
-      return new Binder(parsed, tables, new Parameters(values)).bind(parsed);
+      try {
+        return new Binder(parsed, tables, new Parameters(values)).bind(parsed);
+      } catch (AccioException again) {
+        throw again.code() == ErrorCode.SOURCE_FAILED ? e : again;
+      }
     }
   }
 

@@ -2,11 +2,14 @@ package io.accio.core.bind;
 
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
+import io.accio.catalog.Table;
 import io.accio.target.LocalTable;
 import io.accio.types.SqlType;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -34,6 +37,29 @@ public record BoundQuery(
 
   public BoundQuery withRoot(RelNode other) {
     return new BoundQuery(other, shared, columnNames, parameterTypes, readsClock);
+  }
+
+  /** Without the shared queries that nothing reads any more. */
+  public BoundQuery withoutUnread() {
+    Set<String> read = new HashSet<>();
+    for (RelNode operator : operators()) {
+      if (operator instanceof Leaf.Named named) {
+        read.add(named.name());
+      }
+    }
+    Map<String, RelNode> kept = new LinkedHashMap<>(shared);
+    return kept.keySet().retainAll(read)
+        ? new BoundQuery(root, kept, columnNames, parameterTypes, readsClock).withoutUnread()
+        : this;
+  }
+
+  /** The sources' tables that it reads. */
+  public List<Table> tables() {
+    return operators().stream()
+        .filter(Leaf.Scan.class::isInstance)
+        .map(leaf -> ((Leaf.Scan) leaf).table())
+        .distinct()
+        .toList();
   }
 
   /** The target's own tables that it reads. */

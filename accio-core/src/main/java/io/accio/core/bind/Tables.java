@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -31,6 +32,7 @@ final class Tables {
   private final Map<List<String>, Optional<LocalTable>> foundLocally = new HashMap<>();
   private final QueryText text;
   private final Set<Table> found = new HashSet<>();
+  private boolean doubtful;
 
   Tables(Sources sources, LocalTables local, QueryText text) {
     this.local = local;
@@ -87,10 +89,29 @@ final class Tables {
                   Stream.concat(withQueries.stream(), unprefixedNames().stream()).toList()));
     }
     Source source = source(parts.get(0));
-    String schema = parts.size() == 2 ? source.defaultSchema() : parts.get(1).text();
-    Table table = source.table(schema, name.text()).orElseGet(() -> search(source, parts));
+    Table table = recall(source, parts, name.text()::equals).orElseGet(() -> ask(source, parts));
     found.add(table);
     return local.asSeen(table);
+  }
+
+  /** Only the source can tell that no table is spelled exactly so, unless it is out of reach. */
+  private Table ask(Source source, List<Name> parts) {
+    Name name = parts.get(parts.size() - 1);
+    try {
+      String schema = parts.size() == 2 ? source.defaultSchema() : parts.get(1).text();
+      return source.table(schema, name.text()).orElseGet(() -> search(source, parts));
+    } catch (AccioException e) {
+      if (e.code() != ErrorCode.SOURCE_FAILED || name.quoted()) {
+        throw e;
+      }
+      return recall(source, parts, name.text()::equalsIgnoreCase).orElseThrow(() -> e);
+    }
+  }
+
+  private Optional<Table> recall(Source source, List<Name> parts, Predicate<String> name) {
+    return doubtful
+        ? Optional.empty()
+        : local.recall(source.name(), parts.size() == 2 ? null : parts.get(1).text(), name);
   }
 
   Source source(Name name) {
@@ -109,6 +130,7 @@ final class Tables {
   }
 
   void forgetAll() {
+    doubtful = true;
     found.forEach(table -> sources.get(table.source()).forget(table));
   }
 

@@ -39,6 +39,32 @@ public sealed interface Command {
   /** REFRESH MATERIALIZED VIEW. */
   record Refresh(Name view) implements Command {}
 
+  /**
+   * CREATE REPLICA.
+   *
+   * @param columns none for all
+   * @param partitionBy each with blanks for all before it
+   */
+  record CreateReplica(
+      QueryText text,
+      List<Name> table,
+      boolean replace,
+      boolean ifNotExists,
+      List<Name> columns,
+      List<String> partitionBy,
+      List<Name> orderBy)
+      implements Command {}
+
+  /**
+   * REFRESH REPLICA.
+   *
+   * @param where with blanks for all before it
+   */
+  record RefreshReplica(List<Name> table, @Nullable String where) implements Command {}
+
+  /** DROP REPLICA. */
+  record DropReplica(List<List<Name>> tables, boolean ifExists) implements Command {}
+
   /** EXPLAIN MATERIALIZED VIEW. */
   record ExplainView(Name view) implements Command {}
 

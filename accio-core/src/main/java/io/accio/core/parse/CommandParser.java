@@ -72,8 +72,9 @@ final class CommandParser {
     } else if (tokens.accept("reset")) {
       return new Command.Set(tokens.label(), null);
     }
-    Command transaction = transaction();
-    return transaction == null ? tables.command() : transaction;
+    return Optional.ofNullable(transaction())
+        .or(() -> Optional.ofNullable(new ReplicaParser(text, tokens, queries).command()))
+        .orElseGet(tables::command);
   }
 
   private Command createView() {

@@ -85,6 +85,13 @@ public final class QueryParser {
     return new Parsed(new QueryText(sql), query, parser.expressions().parameterCount());
   }
 
+  public static Expression parseExpression(String sql) {
+    QueryParser parser = new QueryParser(tokens(sql));
+    Expression expression = parser.expressions().expression();
+    parser.end();
+    return expression;
+  }
+
   /** Takes the end of the statement. */
   void end() {
     boolean ended = tokens.sees(";");

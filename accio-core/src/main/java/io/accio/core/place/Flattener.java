@@ -18,21 +18,21 @@ import org.apache.calcite.rex.RexNode;
  * Takes a tree of joins, filters and projections apart into inputs, conditions and outputs. The
  * columns of all inputs are numbered in one sequence.
  */
-final class Flattener {
+public final class Flattener {
   private static final int MOST_JOINS = Long.SIZE - 2;
 
   /** Each projection that is written into the one above it can multiply that one's size. */
   private static final int MOST_STACKED_PROJECTIONS = 3;
 
-  record Input(RelNode rel, int offset, JoinRelType type, List<RexNode> on) {}
+  public record Input(RelNode rel, int offset, JoinRelType type, List<RexNode> on) {}
 
-  final List<Input> inputs = new ArrayList<>();
-  final List<RexNode> conditions = new ArrayList<>();
-  final List<Integer> owners = new ArrayList<>();
-  final List<RexNode> outputs;
+  public final List<Input> inputs = new ArrayList<>();
+  public final List<RexNode> conditions = new ArrayList<>();
+  public final List<Integer> owners = new ArrayList<>();
+  public final List<RexNode> outputs;
   private int joins;
 
-  Flattener(RelNode relation) {
+  public Flattener(RelNode relation) {
     this.outputs = flatten(relation, 0);
   }
 

@@ -64,7 +64,7 @@ final class KeyLookups {
   /** Which sources can write which constants: all that a plan takes from their values. */
   List<Boolean> spellable(BoundQuery query) {
     List<Boolean> spellable = new ArrayList<>();
-    for (Table table : Sites.tables(query.operators())) {
+    for (Table table : query.tables()) {
       values().forEach(value -> spellable.add(sites.of(table).writer().allowsValue(value)));
     }
     return spellable;

@@ -9,7 +9,6 @@ import io.accio.catalog.Column;
 import io.accio.catalog.Table;
 import io.accio.core.simplify.Hazards;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -37,23 +36,36 @@ public final class Origins {
 
   /** Whether the column is, past any filters, the first of its table's primary key. */
   static boolean leadsPrimaryKey(RelNode relation, int column) {
-    return isScanned(relation, column, (table, own) -> table.primaryKey().indexOf(own.name()) == 0);
+    return scannedColumn(relation, column)
+        .filter(own -> scanned(relation).orElseThrow().primaryKey().indexOf(own.name()) == 0)
+        .isPresent();
   }
 
   /** Whether the column is, past any filters, one that its source can compare by an index. */
   static boolean isBare(RelNode relation, int column) {
-    return isScanned(
-        relation, column, (table, own) -> own.bareEquality() != Column.BareEquality.UNUSABLE);
+    return scannedColumn(relation, column)
+        .filter(own -> own.bareEquality() != Column.BareEquality.UNUSABLE)
+        .isPresent();
   }
 
-  private static boolean isScanned(RelNode relation, int column, BiPredicate<Table, Column> test) {
+  /** The table that the relation does no more than filter and project. */
+  public static Optional<Table> scanned(RelNode relation) {
     if (relation instanceof Leaf.Scan scan) {
-      return test.test(scan.table(), scan.table().columns().get(column));
+      return Optional.of(scan.table());
     }
-    return (relation instanceof Filter || relation instanceof Project)
-        && step(relation, column)
-            .filter(step -> isScanned(relation.getInput(0), step.column, test))
-            .isPresent();
+    return relation instanceof Filter || relation instanceof Project
+        ? scanned(relation.getInput(0))
+        : Optional.empty();
+  }
+
+  /** The column of that table which this one is. */
+  public static Optional<Column> scannedColumn(RelNode relation, int column) {
+    if (relation instanceof Leaf.Scan scan) {
+      return Optional.of(scan.table().columns().get(column));
+    }
+    return relation instanceof Filter || relation instanceof Project
+        ? step(relation, column).flatMap(step -> scannedColumn(relation.getInput(0), step.column))
+        : Optional.empty();
   }
 
   /**

@@ -18,9 +18,10 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /** An aggregate's measures as partial ones, which can be computed on any shares of its rows. */
-final class PartialMeasures {
+public final class PartialMeasures {
   private final List<Measure> whole;
   private final List<Measure> partials;
 
@@ -50,33 +51,36 @@ final class PartialMeasures {
     List<Measure> totals =
         IntStream.range(0, partials.size())
             .mapToObj(
-                i ->
-                    Measure.of(
-                        partials.get(i).name().equals("count") ? "sum" : partials.get(i).name(),
-                        input,
-                        keyCount + i))
+                i -> total(partials.get(i), Types.of(input, keyCount + i), keyCount + i, null))
             .toList();
     RelNode combined = Rel.aggregate(input, keyCount, totals);
     List<RexNode> results = new ArrayList<>(Rex.columns(combined).subList(0, keyCount));
-    Function<Measure, RexNode> total =
-        partial ->
-            converted(
-                Rex.column(combined, keyCount + partials.indexOf(partial)),
-                partial.call().result());
     for (Measure measure : whole) {
-      results.add(
-          switch (measure.name()) {
-            case "count" -> Rex.coalesce(List.of(total.apply(measure), Rex.bigint(0)));
-            case "avg" ->
-                quotient(
-                    total.apply(renamed(measure, "sum")), total.apply(renamed(measure, "count")));
-            default -> total.apply(measure);
-          });
+      results.add(finish(measure, part -> Rex.column(combined, keyCount + partials.indexOf(part))));
     }
     return Rel.project(combined, results);
   }
 
-  private static List<Measure> parts(Measure measure) {
+  /** The measure that gathers a part's values from a column of this type. */
+  public static Measure total(Measure part, SqlType type, int column, @Nullable Integer filter) {
+    String name = part.name().equals("count") ? "sum" : part.name();
+    return new Measure(
+        call(name, List.of(Argument.of(type))), List.of(column), false, filter, List.of());
+  }
+
+  /** A measure's value, given the {@link #total} of each of its parts. */
+  public static RexNode finish(Measure measure, Function<Measure, RexNode> totals) {
+    Function<Measure, RexNode> total = part -> converted(totals.apply(part), part.call().result());
+    return switch (measure.name()) {
+      case "count" -> Rex.coalesce(List.of(total.apply(measure), Rex.bigint(0)));
+      case "avg" ->
+          quotient(total.apply(renamed(measure, "sum")), total.apply(renamed(measure, "count")));
+      default -> total.apply(measure);
+    };
+  }
+
+  /** The measures from which this one can be put together exactly; none if there are no such. */
+  public static List<Measure> parts(Measure measure) {
     if (measure.distinct()) {
       return List.of();
     }
@@ -93,13 +97,16 @@ final class PartialMeasures {
   }
 
   private static Measure renamed(Measure measure, String name) {
-    List<Argument> arguments = measure.call().arguments();
     return new Measure(
-        new Call(name, arguments, Functions.resolve(name, arguments).orElseThrow().result()),
+        call(name, measure.call().arguments()),
         measure.columns(),
         false,
         measure.filter(),
         List.of());
+  }
+
+  private static Call call(String name, List<Argument> arguments) {
+    return new Call(name, arguments, Functions.resolve(name, arguments).orElseThrow().result());
   }
 
   /** Where the count is 0 the sum is NULL, so this never divides by zero. */

@@ -92,7 +92,7 @@ public final class Placements {
                 options,
                 query.columnNames(),
                 List.copyOf(query.shared().keySet()),
-                Sites.tables(query.operators()),
+                query.tables(),
                 query.localTables(),
                 lookups.spellable(query)));
     long corrections = sites.corrections();

@@ -45,7 +45,8 @@ record Vertex(
     }
     RexNode condition = filter.getCondition();
     return placed.isPlainScan()
-        && (condition.isA(SqlKind.EQUALS) || Operator.of(condition, Operator.InList.class).isPresent())
+        && (condition.isA(SqlKind.EQUALS)
+            || Operator.of(condition, Operator.InList.class).isPresent())
         && Rex.operands(condition).get(0) instanceof RexInputRef
         && Rex.columnsUsed(condition).cardinality() == 1;
   }

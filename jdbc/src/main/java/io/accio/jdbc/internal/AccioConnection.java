@@ -2,8 +2,8 @@ package io.accio.jdbc.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.accio.core.RewriteOptions;
 import io.accio.engine.Accio;
+import io.accio.engine.Settings;
 import io.accio.transfer.Cancellation;
 import java.lang.reflect.Method;
 import java.sql.Array;
@@ -38,11 +38,11 @@ final class AccioConnection extends JdbcObject<Connection> {
   private int isolation = Connection.TRANSACTION_READ_COMMITTED;
   private int networkTimeout;
 
-  AccioConnection(String url, SharedEngines.Engine engine, RewriteOptions options) {
+  AccioConnection(String url, SharedEngines.Engine engine, Settings settings) {
     super(Connection.class);
     this.url = url;
     this.engine = engine;
-    this.session = new GuardedSession(engine.accio().session(options));
+    this.session = new GuardedSession(engine.accio().session(settings));
   }
 
   String url() {
@@ -66,12 +66,7 @@ final class AccioConnection extends JdbcObject<Connection> {
   }
 
   synchronized void warn(String message) {
-    SQLWarning warning = new SQLWarning(message, "01000");
-    if (warnings == null) {
-      warnings = warning;
-    } else {
-      warnings.setNextWarning(warning);
-    }
+    warnings = Failures.warn(warnings, message);
   }
 
   @Override

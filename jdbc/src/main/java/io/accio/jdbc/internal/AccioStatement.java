@@ -11,6 +11,7 @@ import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +28,7 @@ class AccioStatement extends JdbcObject<Statement> {
   private volatile boolean closed;
   private final Batch batch = new Batch();
   private long updateCount = NO_COUNT;
+  private @Nullable SQLWarning warnings;
   private boolean closeOnCompletion;
   private long maxRows;
   private Duration timeout = Duration.ZERO;
@@ -86,6 +88,9 @@ class AccioStatement extends JdbcObject<Statement> {
     }
     deadline.close();
     updateCount = Batch.count(outcome);
+    ((Outcome.Done) outcome)
+        .notices()
+        .forEach(notice -> warnings = Failures.warn(warnings, notice));
     return switch (method) {
       case "execute" -> false;
       case "executeUpdate" -> getUpdateCount();
@@ -94,6 +99,7 @@ class AccioStatement extends JdbcObject<Statement> {
   }
 
   private Cancellation start() throws SQLException {
+    warnings = null;
     discardResults();
     Cancellation current = new Cancellation();
     cancellation = current;
@@ -156,7 +162,11 @@ class AccioStatement extends JdbcObject<Statement> {
       case "getResultSetType" -> ResultSet.TYPE_FORWARD_ONLY;
       case "getResultSetConcurrency" -> ResultSet.CONCUR_READ_ONLY;
       case "getResultSetHoldability" -> ResultSet.HOLD_CURSORS_OVER_COMMIT;
-      case "getWarnings", "clearWarnings" -> null;
+      case "getWarnings" -> warnings;
+      case "clearWarnings" -> {
+        warnings = null;
+        yield null;
+      }
       case "setFetchDirection", "setPoolable", "setEscapeProcessing", "setCursorName" -> null;
       default -> super.otherwise(method, arguments);
     };

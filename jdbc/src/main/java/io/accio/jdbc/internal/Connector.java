@@ -3,17 +3,12 @@ package io.accio.jdbc.internal;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
-import io.accio.config.Suggestions;
-import io.accio.core.RewriteOptions;
-import io.accio.core.Strategy;
+import io.accio.engine.Settings;
 import io.accio.jdbc.AccioDriver;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 
@@ -27,8 +22,8 @@ public final class Connector {
     ClassLoader callers = ContextLoader.enter();
     try {
       Configuration configuration = configuration(url, properties);
-      RewriteOptions options = options(properties);
-      AccioConnection connection = new AccioConnection(url, engines.lease(configuration), options);
+      Settings settings = settings(properties);
+      AccioConnection connection = new AccioConnection(url, engines.lease(configuration), settings);
       configuration.warnings().forEach(connection::warn);
       return connection.api();
     } catch (RuntimeException e) {
@@ -59,21 +54,12 @@ public final class Connector {
         : Configuration.read(Path.of(folder).toAbsolutePath().normalize()).withUrls(urls);
   }
 
-  private static RewriteOptions options(Properties properties) {
-    String name = properties.getProperty("strategy", "").strip().toLowerCase(Locale.ROOT);
-    if (name.isEmpty()) {
-      return RewriteOptions.DEFAULT;
+  private static Settings settings(Properties properties) {
+    Settings settings = Settings.DEFAULT;
+    for (String name : Settings.NAMES) {
+      String value = properties.getProperty(name, "").strip();
+      settings = value.isEmpty() ? settings : settings.with(name, value);
     }
-    List<String> names =
-        Arrays.stream(Strategy.values()).map(each -> each.name().toLowerCase(Locale.ROOT)).toList();
-    if (!names.contains(name)) {
-      throw new AccioException(
-          ErrorCode.CONFIGURATION,
-          "The property strategy must be one of "
-              + names
-              + "."
-              + Suggestions.didYouMean(name, names));
-    }
-    return RewriteOptions.DEFAULT.withStrategy(Strategy.valueOf(name.toUpperCase(Locale.ROOT)));
+    return settings;
   }
 }

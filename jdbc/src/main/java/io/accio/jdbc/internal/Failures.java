@@ -9,6 +9,8 @@ import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
+import java.sql.SQLWarning;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link SQLException}s that callers see, each with its SQLSTATE and subclass. */
 final class Failures {
@@ -65,5 +67,15 @@ final class Failures {
       throw badArgument("The " + name + " cannot be negative.");
     }
     return value;
+  }
+
+  /** Some warnings, if there are any, with one more after them. */
+  static SQLWarning warn(@Nullable SQLWarning earlier, String message) {
+    SQLWarning warning = new SQLWarning(message, "01000");
+    if (earlier == null) {
+      return warning;
+    }
+    earlier.setNextWarning(warning);
+    return earlier;
   }
 }

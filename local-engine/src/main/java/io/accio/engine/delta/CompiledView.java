@@ -56,6 +56,10 @@ public final class CompiledView {
     }
   }
 
+  public BoundQuery query() {
+    return query;
+  }
+
   /** Each table that it reads, once. */
   public List<ViewInput> inputs() {
     return inputs.all();

@@ -38,11 +38,18 @@ final class Delivery implements FeedListener {
 
   @Override
   public Fetch.Destination copy(FollowedTable table, String reason) {
-    StagedRows rows = stage(table.columns().stream().map(FollowedTable.Field::type).toList());
+    long begun = System.currentTimeMillis();
+    List<SqlType> types = table.columns().stream().map(FollowedTable.Field::type).toList();
+    StagedRows rows =
+        keep(
+            following
+                .replica(table)
+                .map(replica -> replica.stage(types))
+                .orElseGet(() -> store.stage(types)));
     replaceSteps(
         table,
         (epoch, replica) ->
-            replica.load(epoch, ReplicaDefinition.followed(replica.name(), table), rows));
+            replica.load(epoch, ReplicaDefinition.followed(replica.name(), table, begun), rows));
     return rows;
   }
 
@@ -50,7 +57,7 @@ final class Delivery implements FeedListener {
   public void change(FollowedTable table, ArrowRecordBatch batch) {
     int kept = table.columns().size() + 1;
     boolean keepsValues = batch.getNodes().get(kept).getNullCount() < batch.getLength();
-    StagedRows rows = stage(table.changeTypes());
+    StagedRows rows = keep(store.stage(table.changeTypes()));
     rows.accept(batch);
     rows.finish();
     addChange(table, (epoch, replica) -> replica.apply(epoch, rows, keepsValues));
@@ -116,8 +123,7 @@ final class Delivery implements FeedListener {
     steps.add(new Step(table, action));
   }
 
-  private StagedRows stage(List<SqlType> types) {
-    StagedRows rows = store.stage(types);
+  private StagedRows keep(StagedRows rows) {
     staged.add(rows);
     return rows;
   }

@@ -7,6 +7,7 @@ import io.accio.engine.store.Activity;
 import io.accio.engine.store.Chore;
 import io.accio.engine.store.Epoch;
 import io.accio.engine.store.Health;
+import io.accio.engine.store.Ledger;
 import io.accio.engine.store.Store;
 import io.accio.source.Source;
 import io.accio.transfer.Cancellation;
@@ -34,6 +35,12 @@ final class Following {
   private static final Duration PROBE_INTERVAL = Duration.ofSeconds(2);
   private static final long IDLE_STORE_INTERVAL = SECONDS.toNanos(2);
 
+  /** How far the stored time at which an idle log was current may fall behind. */
+  private static final long STILL_STORE_INTERVAL = SECONDS.toNanos(60);
+
+  /** How long a query waits for the replicas to catch up, before it reads the source. */
+  private static final Duration MOMENT = Duration.ofSeconds(1);
+
   /** How long a statement waits for a feed that is failing to get in touch again. */
   private static final long PATIENCE = SECONDS.toNanos(10);
 
@@ -44,7 +51,7 @@ final class Following {
   private final Source source;
   private final ChangeLog log;
   private final Runnable onLoss;
-  private final Progress progress = new Progress();
+  private final Progress progress;
   private final Chore probe;
   private final Delivery delivery;
   private final Map<String, Request> requests = new ConcurrentHashMap<>();
@@ -61,13 +68,14 @@ final class Following {
       TableReader reader,
       Source source,
       ChangeLog log,
-      @Nullable String stored,
+      Ledger.@Nullable Place place,
       Runnable onLoss) {
     this.store = store;
     this.reader = reader;
     this.source = source;
     this.log = log;
-    this.stored = stored;
+    this.stored = place == null ? null : place.position();
+    this.progress = new Progress(place == null ? 0 : place.currentAt());
     this.onLoss = onLoss;
     this.probe = store.activity().chore(this::probe);
     this.delivery = new Delivery(store, this);
@@ -83,6 +91,10 @@ final class Following {
 
   Duration lag() {
     return progress.lag();
+  }
+
+  long currentAt() {
+    return progress.currentAt();
   }
 
   /** Goes on from the stored position with the replicas that stand there, unless it has already. */
@@ -160,6 +172,27 @@ final class Following {
     }
   }
 
+  /** Like {@link #catchUp}, but gives up after a moment. It tells where the log ended. */
+  Optional<Position> catchUpSoon(Cancellation stop) {
+    Feed open = feed;
+    if (open == null || !health().isCurrent() || lag().compareTo(MOMENT) > 0) {
+      return Optional.empty();
+    }
+    long start = System.nanoTime();
+    Position end;
+    try {
+      end = open.current();
+    } catch (AccioException unreachable) {
+      return Optional.empty();
+    }
+    progress.aimAt(end, start);
+    store
+        .activity()
+        .await(
+            stop, () -> progress.hasReached(end) || System.nanoTime() - start > MOMENT.toNanos());
+    return Optional.of(end).filter(progress::hasReached);
+  }
+
   /** Removes from the source what we have made there, if nothing is followed any more. */
   void releaseIfUnused(Cancellation stop) {
     if (requests.isEmpty() && stored != null) {
@@ -201,8 +234,9 @@ final class Following {
 
   void commit(Position position, Consumer<Epoch> changes) {
     String text = position.text();
+    Ledger.Place place = new Ledger.Place(text, progress.currentAt());
     try {
-      store.write(new Cancellation(), changes.andThen(epoch -> epoch.reach(source.name(), text)));
+      store.write(new Cancellation(), changes.andThen(epoch -> epoch.reach(source.name(), place)));
     } catch (RuntimeException e) {
       fail(Activity.explain(e));
       throw e;
@@ -218,7 +252,8 @@ final class Following {
 
   void idle(Position position) {
     reach(position);
-    if (System.nanoTime() - storedAt > IDLE_STORE_INTERVAL && !position.text().equals(stored)) {
+    long interval = position.text().equals(stored) ? STILL_STORE_INTERVAL : IDLE_STORE_INTERVAL;
+    if (System.nanoTime() - storedAt > interval) {
       commit(position, epoch -> {});
     }
   }
@@ -244,7 +279,7 @@ final class Following {
   private void open(@Nullable Position position, Cancellation stop) {
     if (stored == null) {
       // Noted first, so that whatever the feed creates is removed even if we are killed now.
-      store.write(stop, epoch -> epoch.reach(source.name(), ""));
+      store.write(stop, epoch -> epoch.reach(source.name(), Ledger.Place.START));
       stored = "";
     }
     List<FollowedTable> tables = requests.values().stream().map(Request::form).toList();

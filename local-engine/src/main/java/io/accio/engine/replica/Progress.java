@@ -1,5 +1,6 @@
 package io.accio.engine.replica;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.accio.config.AccioException;
@@ -31,6 +32,17 @@ final class Progress {
   private @Nullable AccioException unreachable;
   private boolean caughtUp;
   private long outOfTouchSince = System.nanoTime();
+
+  private long currentAt;
+
+  Progress(long currentAt) {
+    this.currentAt = currentAt;
+  }
+
+  /** When the last end that has been reached was asked for, in milliseconds since 1970. */
+  synchronized long currentAt() {
+    return currentAt;
+  }
 
   synchronized void restart() {
     ends.clear();
@@ -101,7 +113,9 @@ final class Progress {
 
   private void settle() {
     while (failure == null && !ends.isEmpty() && hasReached(ends.getFirst().position)) {
-      caughtUp |= ends.removeFirst().at - outOfTouchSince >= 0;
+      long at = ends.removeFirst().at;
+      caughtUp |= at - outOfTouchSince >= 0;
+      currentAt = System.currentTimeMillis() - NANOSECONDS.toMillis(System.nanoTime() - at);
     }
   }
 }

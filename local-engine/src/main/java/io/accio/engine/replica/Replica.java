@@ -2,52 +2,67 @@ package io.accio.engine.replica;
 
 import static java.util.stream.Collectors.joining;
 
+import io.accio.algebra.Rel;
+import io.accio.catalog.Column;
+import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.engine.delta.Tables;
+import io.accio.engine.segment.Compaction;
+import io.accio.engine.segment.Dimensions;
+import io.accio.engine.segment.Layout;
+import io.accio.engine.segment.SegmentIndex;
+import io.accio.engine.segment.Segments;
 import io.accio.engine.store.Epoch;
 import io.accio.engine.store.Field;
 import io.accio.engine.store.Health;
+import io.accio.engine.store.Lapses;
 import io.accio.engine.store.StagedRows;
+import io.accio.engine.store.Store;
+import io.accio.engine.store.StoreConnection;
+import io.accio.engine.store.StoreSql;
 import io.accio.engine.store.StoredTable;
 import io.accio.transfer.feed.FollowedTable;
-import io.accio.types.Kind;
+import io.accio.types.SqlType;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some columns of every row of a source's table. It is sorted by the table's key, so that DuckDB
- * finds a key's rows by the bounds of its row groups, with no index.
+ * Some columns of every row of a source's table, in {@linkplain Segments segments}. Unless a user
+ * has chosen another layout it is sorted by the table's key, so that DuckDB finds a key's rows by
+ * the bounds of its row groups, with no index.
  */
 public final class Replica extends StoredTable {
-  /** Fewer rows than this cost too little to scan to be worth sorting. */
-  private static final long FEW_ROWS = 250_000;
-
-  /** How many rows DuckDB keeps one pair of bounds for. */
-  private static final int ROW_GROUP = 122_880;
-
-  /** With how many row groups the keys of one may overlap, on average. */
-  private static final int FEW_OVERLAPS = 3;
-
   private static final String RESOLVED = "accio_resolved";
 
+  private final Store store;
   private final SourceReplicas source;
+  private final Segments segments = new Segments(table);
+  private final Churn churn = new Churn();
 
   /** As the writer sees it, which others must not until the epoch has committed. */
   private ReplicaDefinition definition;
 
   private volatile ReplicaDefinition committed;
+  private volatile @Nullable SegmentIndex index;
+  private volatile @Nullable Origin origin;
   private volatile @Nullable AccioException problem;
-  private final AtomicLong unsorted = new AtomicLong();
+  private volatile @Nullable StagedRows loading;
+  private final Lapses lapses = new Lapses();
 
-  Replica(long id, ReplicaDefinition definition, SourceReplicas source) {
+  Replica(Store store, long id, ReplicaDefinition definition, SourceReplicas source) {
     super("replica", id);
+    this.store = store;
     this.source = source;
     this.definition = definition;
     this.committed = definition;
+    this.origin = definition.origin();
   }
 
   public TableName name() {
@@ -73,11 +88,15 @@ public final class Replica extends StoredTable {
     return committed.isFollowed();
   }
 
-  /** For how long changes in the source may have gone unseen. */
+  /** For how long changes in the source may have gone unseen. A feed that is in touch sees all. */
   public Duration lag() {
-    return isFollowed()
-        ? source.lag()
-        : Duration.ofMillis(Math.max(0, System.currentTimeMillis() - committed.readAt()));
+    return isFollowed() ? source.lag() : age();
+  }
+
+  /** How long ago it is known to have held all that its source had committed. */
+  public Duration age() {
+    long currentAt = Math.max(committed.readAt(), isFollowed() ? source.currentAt() : 0);
+    return Duration.ofMillis(Math.max(0, System.currentTimeMillis() - currentAt));
   }
 
   /** How it is kept current, in sentences. */
@@ -88,6 +107,49 @@ public final class Replica extends StoredTable {
       case COMPARED, REFUSED -> "refreshed by comparison. " + now.why();
       case DEMOTED -> "compared again and again until it can be followed once more. " + now.why();
     };
+  }
+
+  /** Empty unless it holds some state of its table, and is not about to cease to. */
+  public Optional<Copy> copy() {
+    return lapses
+        .watch()
+        .flatMap(
+            unchanged ->
+                Optional.ofNullable(index)
+                    .map(known -> new Copy(this, committed, known, unchanged))
+                    .filter(copy -> committed.sound()));
+  }
+
+  /** Its table as it was last seen, if that is in this schema, or with null in the default one. */
+  public Optional<Table> describedIn(@Nullable String schema) {
+    return Optional.ofNullable(committed.origin())
+        .filter(seen -> seen.isIn(schema))
+        .map(Origin::table);
+  }
+
+  /** The rows that are on their way into it from a snapshot. */
+  public Optional<StagedRows> loading() {
+    return Optional.ofNullable(loading).filter(StagedRows::isOpen);
+  }
+
+  @Override
+  public void drop(Epoch epoch) {
+    lapses.note(epoch);
+    segments.drop(epoch);
+    super.drop(epoch);
+  }
+
+  @Override
+  protected boolean isWatched() {
+    return source.wants().isViewed(name());
+  }
+
+  boolean isDeclared() {
+    return source.wants().isDeclared(name());
+  }
+
+  String qualifiedTable() {
+    return Store.NAME + "." + table;
   }
 
   ReplicaDefinition committed() {
@@ -103,18 +165,40 @@ public final class Replica extends StoredTable {
     this.problem = problem;
   }
 
-  void reopen(Epoch epoch) {
-    adopt(epoch);
+  /** Says what its table looks like now, for the next load to store. */
+  void setOrigin(Origin origin) {
+    this.origin = origin;
   }
 
-  /** Replaces all its rows. With the same columns as before, only the differences are written. */
-  void load(Epoch epoch, ReplicaDefinition next, StagedRows rows) {
+  /** A place for the rows of a snapshot, whose progress users can see. */
+  StagedRows stage(List<SqlType> types) {
+    StagedRows rows = store.stage(types);
+    loading = rows;
+    return rows;
+  }
+
+  void reopen(Epoch epoch) {
+    adopt(epoch);
+    segments.reopen(epoch);
+    publish(epoch, source.dimensions(definition, definition.layout()));
+    churn.add(segments.churn(epoch));
+  }
+
+  /**
+   * Replaces all its rows. Views hear only of the differences, if it has the columns that it had.
+   */
+  void load(Epoch epoch, ReplicaDefinition loaded, StagedRows rows) {
     ReplicaDefinition previous = definition;
-    define(epoch, next);
+    define(epoch, loaded.from(origin).arranged(previous.layout(), previous.levels()));
     String query = select(rows::column) + " FROM " + rows.table();
-    if (next.columns().equals(previous.columns()) && next.key().equals(previous.key())) {
+    boolean alike =
+        loaded.columns().equals(previous.columns()) && loaded.key().equals(previous.key());
+    if (alike && isWatched()) {
       loadDifferences(epoch, query);
     } else {
+      if (!alike) {
+        lapses.note(epoch);
+      }
       rewrite(epoch, query);
       adopt(epoch);
       epoch.unsettle(this);
@@ -138,19 +222,52 @@ public final class Replica extends StoredTable {
       from = RESOLVED;
     }
     List<String> names = Field.names(definition.columns());
-    delete(epoch, from, sameKey(i -> batch.column(names.indexOf(definition.key().get(i)))));
+    long gone =
+        delete(epoch, from, sameKey(i -> batch.column(names.indexOf(definition.key().get(i)))));
     String rows =
-        "%s FROM %s WHERE NOT %s".formatted(select(batch::column), from, batch.column(width));
-    appended(epoch, insert(epoch, rows));
+        "%s, %s FROM %s WHERE NOT %s"
+            .formatted(select(batch::column), Segments.RECENT, from, batch.column(width));
+    churned(epoch, gone + insert(epoch, rows));
+  }
+
+  /** Replaces the rows that meet a condition by those of the staged ones that do. */
+  void restate(Epoch epoch, RexNode condition, StagedRows rows) {
+    SegmentIndex before = Objects.requireNonNull(index);
+    Dimensions dimensions = before.dimensions();
+    List<RexNode> conditions = List.of(condition);
+    String fresh =
+        StoreSql.of(
+            Rel.filter(
+                dimensions.rows("(%s FROM %s)".formatted(select(rows::column), rows.table())),
+                conditions),
+            stored(Field.names(definition.columns())));
+    String candidates =
+        "(SELECT *, rowid AS place FROM %s WHERE %s)"
+            .formatted(table, before.select(conditions).test().orElse("true"));
+    RelNode old =
+        Rel.filter(
+            dimensions.rows(candidates, Column.plain("place", SqlType.BIGINT, false)), conditions);
+    String places = StoreSql.of(Rel.pick(old, List.of(Rel.width(old) - 1)), List.of("place"));
+    long gone = delete(epoch, "(" + places + ")", "t.rowid = s.place");
+    if (!definition.key().isEmpty()) {
+      // A row that has moved here from another partition must not be in both.
+      gone += delete(epoch, "(" + fresh + ")", sameKey(i -> stored(definition.key().get(i))));
+    }
+    segments.forgetEmpty(epoch);
+    long added = segments.append(epoch, dimensions, definition.levels(), fresh);
+    noteInserted(epoch, "SELECT *, %s FROM (%s)".formatted(Segments.RECENT, fresh), added);
+    churned(epoch, gone + added);
+    publish(epoch, dimensions);
   }
 
   void truncate(Epoch epoch) {
-    delete(epoch, "(SELECT 1)", "true");
+    churned(epoch, delete(epoch, "(SELECT 1)", "true"));
   }
 
   /** Notes that it will miss changes, and needs loading again. */
   void lose(Epoch epoch) {
     if (definition.sound()) {
+      lapses.note(epoch);
       define(epoch, definition.unsound());
       epoch.touch(this, 0);
     }
@@ -161,31 +278,31 @@ public final class Replica extends StoredTable {
     return definition.follows(form);
   }
 
-  /** How many times its size has been appended since it was sorted; 0 if that does not matter. */
-  double disorder() {
-    long appended = unsorted.get();
-    return appended < FEW_ROWS || committed.key().isEmpty() ? 0 : (double) appended / (rows() + 1);
+  boolean needsCompacting(boolean lull) {
+    return committed.sound()
+        && (churn.isDue(rows(), isDeclared(), lull) || !committed.layout().equals(wantedLayout()));
   }
 
-  /**
-   * Sorts it again, unless its rows have come in runs of keys, which prune as well as sorted ones.
-   */
-  void sort(Epoch epoch) {
-    long overlaps =
-        epoch
-            .sql()
-            .number(
-                """
-                WITH bounds AS (
-                  SELECT min(%1$s) AS low, max(%1$s) AS high FROM %2$s GROUP BY rowid // %3$d)
-                SELECT count(*) // (SELECT count(*) FROM bounds)
-                FROM bounds a JOIN bounds b ON a.low < b.high AND b.low < a.high
-                """,
-                stored(definition.key().get(0)), table, ROW_GROUP);
-    if (overlaps > FEW_OVERLAPS) {
-      rewrite(epoch, "FROM " + table);
+  /** Gives it the layout that is wanted, or else tidies its segments as far as that pays. */
+  void compact(Epoch epoch) {
+    SegmentIndex known = index;
+    if (known == null || !definition.sound() || !source.holds(this)) {
+      return;
     }
-    epoch.afterCommit(() -> unsorted.set(0));
+    Compaction compaction = new Compaction(epoch, segments, known);
+    if (!definition.layout().equals(wantedLayout()) || compaction.isOutdoneByRewrite(rows())) {
+      rewrite(epoch, "FROM " + table);
+    } else if (compaction.pays()) {
+      compaction.run();
+      publish(epoch, known.dimensions());
+      epoch.afterCommit(churn::reset);
+    } else {
+      epoch.afterCommit(churn::postpone);
+    }
+  }
+
+  private Layout wantedLayout() {
+    return source.wants().layout(name());
   }
 
   private void define(Epoch epoch, ReplicaDefinition next) {
@@ -197,50 +314,41 @@ public final class Replica extends StoredTable {
   }
 
   private void rewrite(Epoch epoch, String query) {
-    List<String> key = stored(definition.key());
-    String order = key.isEmpty() ? "" : " ORDER BY " + String.join(", ", key);
-    epoch.sql().run("CREATE OR REPLACE TABLE %s AS %s%s", table, query, order);
-    epoch.afterCommit(() -> unsorted.set(0));
+    Layout layout = wantedLayout();
+    if (!layout.equals(definition.layout())) {
+      lapses.note(epoch);
+    }
+    Dimensions dimensions = source.dimensions(definition, layout);
+    define(epoch, definition.arranged(layout, segments.replace(epoch, dimensions, query)));
+    publish(epoch, dimensions);
+    epoch.afterCommit(churn::reset);
+  }
+
+  private void publish(Epoch epoch, Dimensions dimensions) {
+    SegmentIndex next = new SegmentIndex(store, epoch, segments, dimensions, definition.levels());
+    epoch.afterCommit(() -> index = next);
   }
 
   /** Rows may repeat, so every copy of a row that differs goes, and the new copies come. */
   private void loadDifferences(Epoch epoch, String query) {
-    List<String> columns = stored(Field.names(definition.columns()));
-    long differences =
-        epoch
-            .sql()
-            .run(
-                """
-                CREATE TEMPORARY TABLE accio_differences AS
-                SELECT %s, sum(weight)::BIGINT AS %s
-                FROM (SELECT *, -1 AS weight FROM %s UNION ALL SELECT *, 1 FROM (%s)) AS t
-                GROUP BY %s HAVING sum(weight) <> 0
-                """,
-                each(i -> "any_value(%1$s) AS %1$s".formatted(columns.get(i)), ", "),
-                Tables.WEIGHT,
-                table,
-                query,
-                each(i -> exactly("t", i), ", "));
-    if (differences > 0) {
-      epoch.sql().run("INSERT INTO %s FROM accio_differences", changes);
-      long growth = epoch.sql().number("SELECT sum(%s) FROM accio_differences", Tables.WEIGHT);
-      changed(epoch, differences, growth);
-      if (differences > rows() / 4) {
+    StoreConnection sql = epoch.sql();
+    Differences differences = new Differences(definition.columns());
+    long count = differences.find(epoch, table, query);
+    if (count > 0) {
+      sql.run("INSERT INTO %s BY NAME FROM %s", changes, Differences.TABLE);
+      changed(epoch, count, sql.number("SELECT sum(%s) FROM %s", Tables.WEIGHT, Differences.TABLE));
+      if (count > rows() / 4) {
         rewrite(epoch, query);
       } else {
-        String same =
-            each(i -> exactly("t", i) + " IS NOT DISTINCT FROM " + exactly("s", i), " AND ");
-        epoch.sql().run("DELETE FROM %s AS t USING accio_differences AS s WHERE %s", table, same);
-        long copies =
-            epoch
-                .sql()
-                .run(
-                    "INSERT INTO %s FROM (%s) AS t SEMI JOIN accio_differences AS s ON %s",
-                    table, query, same);
-        appended(epoch, copies);
+        String same = differences.same();
+        sql.run("DELETE FROM %s AS t USING %s AS s WHERE %s", table, Differences.TABLE, same);
+        sql.run(
+            "INSERT INTO %s SELECT t.*, %d FROM (%s) AS t SEMI JOIN %s AS s ON %s",
+            table, Segments.RECENT, query, Differences.TABLE, same);
+        churned(epoch, count);
       }
     }
-    epoch.sql().run("DROP TABLE accio_differences");
+    sql.run("DROP TABLE %s", Differences.TABLE);
   }
 
   /** Fills in the values that the log left out, before the rows that hold them are deleted. */
@@ -255,16 +363,15 @@ public final class Replica extends StoredTable {
             each(
                 i ->
                     "CASE WHEN s.%s[%s] = '1' THEN t.%s ELSE s.%4$s END AS %4$s"
-                        .formatted(kept, i + 1, column(i), batch.column(i)),
-                ", "),
+                        .formatted(kept, i + 1, column(i), batch.column(i))),
             batch.column(width),
             batch.table(),
             table,
             sameKey(i -> batch.column(width + 2 + i)));
   }
 
-  private void appended(Epoch epoch, long count) {
-    epoch.afterCommit(() -> unsorted.addAndGet(count));
+  private void churned(Epoch epoch, long count) {
+    epoch.afterCommit(() -> churn.add(count));
   }
 
   private String sameKey(IntFunction<String> other) {
@@ -274,26 +381,15 @@ public final class Replica extends StoredTable {
         .collect(joining(" AND "));
   }
 
-  /** DuckDB takes -0 for 0 and a day for 24 hours, but they are not shown alike. */
-  private String exactly(String alias, int position) {
-    Kind kind = definition.columns().get(position).type().kind();
-    return alias
-        + "."
-        + column(position)
-        + (kind.isFloat() || kind == Kind.INTERVAL ? "::VARCHAR" : "");
-  }
-
   private String select(IntFunction<String> value) {
-    return "SELECT " + each(i -> value.apply(i) + " AS " + column(i), ", ");
+    return "SELECT " + each(i -> value.apply(i) + " AS " + column(i));
   }
 
   private String column(int position) {
     return stored(definition.columns().get(position).name());
   }
 
-  private String each(IntFunction<String> text, String separator) {
-    return IntStream.range(0, definition.columns().size())
-        .mapToObj(text)
-        .collect(joining(separator));
+  private String each(IntFunction<String> text) {
+    return IntStream.range(0, definition.columns().size()).mapToObj(text).collect(joining(", "));
   }
 }

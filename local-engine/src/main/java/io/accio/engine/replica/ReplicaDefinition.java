@@ -1,16 +1,20 @@
 package io.accio.engine.replica;
 
+import io.accio.engine.segment.Layout;
 import io.accio.engine.store.Field;
 import io.accio.transfer.feed.FollowedTable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a replica holds, as the store keeps it.
  *
- * @param key the columns by which it is sorted; in a followed one they tell its rows apart
+ * @param key the first columns of its table's key; in a followed one they tell its rows apart
  * @param why what keeps a table from being followed, in sentences
  * @param readAt when its last snapshot was begun, in milliseconds since 1970
  * @param sound false once it has missed changes that the source's other replicas have
+ * @param origin null until it has been loaded
+ * @param levels how many of the layout's levels of partitions divide its segments
  */
 record ReplicaDefinition(
     TableName table,
@@ -19,7 +23,21 @@ record ReplicaDefinition(
     Upkeep upkeep,
     String why,
     long readAt,
-    boolean sound) {
+    boolean sound,
+    @Nullable Origin origin,
+    Layout layout,
+    int levels) {
+  /** Of rows that have yet to be arranged. */
+  ReplicaDefinition(
+      TableName table,
+      List<Field> columns,
+      List<String> key,
+      Upkeep upkeep,
+      String why,
+      long readAt) {
+    this(table, columns, key, upkeep, why, readAt, true, null, Layout.BY_KEY, 0);
+  }
+
   /** How a replica learns of changes. */
   enum Upkeep {
     FOLLOWED,
@@ -32,14 +50,13 @@ record ReplicaDefinition(
   }
 
   static ReplicaDefinition unloaded(TableName table) {
-    return new ReplicaDefinition(table, List.of(), List.of(), Upkeep.COMPARED, "", 0, false);
+    return new ReplicaDefinition(table, List.of(), List.of(), Upkeep.COMPARED, "", 0).unsound();
   }
 
-  static ReplicaDefinition followed(TableName table, FollowedTable form) {
+  static ReplicaDefinition followed(TableName table, FollowedTable form, long readAt) {
     List<Field> columns =
         form.columns().stream().map(column -> new Field(column.name(), column.type())).toList();
-    return new ReplicaDefinition(
-        table, columns, form.key(), Upkeep.FOLLOWED, "", System.currentTimeMillis(), true);
+    return new ReplicaDefinition(table, columns, form.key(), Upkeep.FOLLOWED, "", readAt);
   }
 
   FollowedTable form() {
@@ -59,6 +76,17 @@ record ReplicaDefinition(
   }
 
   ReplicaDefinition unsound() {
-    return new ReplicaDefinition(table, columns, key, upkeep, why, readAt, false);
+    return new ReplicaDefinition(
+        table, columns, key, upkeep, why, readAt, false, origin, layout, levels);
+  }
+
+  ReplicaDefinition from(@Nullable Origin seen) {
+    return new ReplicaDefinition(
+        table, columns, key, upkeep, why, readAt, sound, seen, layout, levels);
+  }
+
+  ReplicaDefinition arranged(Layout by, int divided) {
+    return new ReplicaDefinition(
+        table, columns, key, upkeep, why, readAt, sound, origin, by, divided);
   }
 }

@@ -3,32 +3,37 @@ package io.accio.engine.replica;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.engine.store.Epoch;
+import io.accio.engine.store.Ledger;
 import io.accio.engine.store.Store;
 import io.accio.source.Source;
 import io.accio.source.Sources;
 import io.accio.transfer.Cancellation;
+import io.accio.transfer.feed.Position;
 import io.accio.transfer.feed.TableReader;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Every replica of a store: one for each table that is wanted, with all the columns that are. */
 public final class Replicas implements AutoCloseable {
-  /** Sorting holds the writer, so it waits for a lull unless the disorder is great. */
+  /** For how long nothing must have changed before the writer has time to spare. */
   private static final Duration LULL = Duration.ofSeconds(10);
 
-  private static final double SOME_DISORDER = 0.5;
-  private static final double GREAT_DISORDER = 4;
+  /** A table as it was once the log had reached some end. */
+  private record Description(Position end, Optional<Table> table) {}
 
+  private final Map<Replica, Description> descriptions = new MapMaker().weakKeys().makeMap();
   private final Store store;
   private final Sources sources;
   private final TableReader reader;
@@ -70,7 +75,48 @@ public final class Replicas implements AutoCloseable {
     return source(table.source(), null).get(table);
   }
 
-  /** Says which columns of which tables are needed, for later refreshes to act on. */
+  public Optional<Replica> find(TableName table) {
+    return Optional.ofNullable(bySource.get(table.source())).flatMap(own -> own.find(table));
+  }
+
+  public List<Replica> all() {
+    return bySource.values().stream().flatMap(own -> own.all().stream()).toList();
+  }
+
+  /** The end of a source's log, if its followed replicas have reached it or do within a moment. */
+  public Optional<Position> catchUpSoon(String source, Cancellation stop) {
+    return source(source, null).catchUpSoon(stop);
+  }
+
+  /**
+   * A replica's table as it has been since its source's log ended here. No DDL leaves a log still.
+   */
+  public Optional<Table> describeAt(Position end, Replica replica) {
+    Description known = descriptions.get(replica);
+    if (known == null || !known.end.equals(end)) {
+      TableName name = replica.name();
+      known =
+          new Description(end, sources.get(name.source()).currentTable(name.schema(), name.name()));
+      descriptions.put(replica, known);
+    }
+    return known.table;
+  }
+
+  /** Says which replicas users have asked for, for later refreshes to act on. */
+  void declare(List<Declaration> declarations) {
+    declarations.forEach(each -> source(each.table().source(), null));
+    bySource.forEach(
+        (name, own) ->
+            own.declare(
+                declarations.stream().filter(each -> each.table().source().equals(name)).toList()));
+  }
+
+  /** Reads anew the rows that meet a condition, and tells whether that was called for. */
+  boolean restate(TableName table, String where, Cancellation stop) {
+    return source(table.source(), null).restate(get(table), where, stop);
+  }
+
+  /** Says which columns of which tables views need, for later refreshes to act on. */
   public void want(Map<TableName, Set<String>> columns) {
     columns.keySet().forEach(table -> source(table.source(), null));
     bySource.forEach(
@@ -101,14 +147,11 @@ public final class Replicas implements AutoCloseable {
     names.forEach(name -> source(name, null).tidy(stop));
   }
 
-  /** Sorts those again in which many rows have been appended. */
+  /** Tidies the segments of those in which many rows have changed. */
   public void compact(Cancellation stop) {
-    for (SourceReplicas source : bySource.values()) {
-      for (Replica replica : source.all()) {
-        boolean lull = store.nanosSinceChange() > LULL.toNanos();
-        if (replica.disorder() > (lull ? SOME_DISORDER : GREAT_DISORDER)) {
-          store.write(stop, replica::sort);
-        }
+    for (Replica replica : all()) {
+      if (replica.needsCompacting(store.nanosSinceChange() > LULL.toNanos())) {
+        store.write(stop, replica::compact);
       }
     }
   }
@@ -125,9 +168,8 @@ public final class Replicas implements AutoCloseable {
     }
   }
 
-  private SourceReplicas source(String name, @Nullable String position) {
+  private SourceReplicas source(String name, Ledger.@Nullable Place position) {
     return bySource.computeIfAbsent(
-        name,
-        key -> new SourceReplicas(store, reader, key, sources.find(key).orElse(null), position));
+        name, key -> new SourceReplicas(store, sources, reader, key, position));
   }
 }

@@ -2,31 +2,38 @@ package io.accio.engine.replica;
 
 import io.accio.config.AccioException;
 import io.accio.engine.replica.ReplicaDefinition.Upkeep;
+import io.accio.engine.segment.Dimensions;
+import io.accio.engine.segment.Layout;
 import io.accio.engine.store.Activity;
 import io.accio.engine.store.Chore;
 import io.accio.engine.store.Epoch;
 import io.accio.engine.store.Field;
 import io.accio.engine.store.Health;
+import io.accio.engine.store.Ledger;
 import io.accio.engine.store.Store;
 import io.accio.engine.store.Turn;
 import io.accio.source.Source;
+import io.accio.source.Sources;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.Fetch;
 import io.accio.transfer.feed.ChangeLog;
+import io.accio.transfer.feed.Position;
 import io.accio.transfer.feed.TableReader;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The replicas of one source. Those that are not followed are always read together, so that they
- * are of one snapshot. Whatever fails is tried again in the background.
+ * The replicas of one source. Those that views read and that are not followed are always read
+ * together, so that they are of one snapshot. Whatever fails is tried again in the background.
  */
 final class SourceReplicas {
   private static final Duration DEMOTED_INTERVAL = Duration.ofSeconds(5);
@@ -45,6 +52,7 @@ final class SourceReplicas {
   }
 
   private final Store store;
+  private final Sources sources;
   private final TableReader reader;
   private final String name;
   private final @Nullable Source source;
@@ -58,19 +66,20 @@ final class SourceReplicas {
   private boolean hasLeftovers;
 
   /**
-   * @param source null if the store knows it but the configuration does not
+   * @param name perhaps of a source that the store knows but the configuration does not
    * @param position where its log was left
    */
   SourceReplicas(
       Store store,
+      Sources sources,
       TableReader reader,
       String name,
-      @Nullable Source source,
-      @Nullable String position) {
+      Ledger.@Nullable Place position) {
     this.store = store;
+    this.sources = sources;
     this.reader = reader;
     this.name = name;
-    this.source = source;
+    this.source = sources.find(name).orElse(null);
     this.upkeep = store.activity().chore(stop -> turn.take(stop, () -> mend(stop)));
     ChangeLog log = source == null ? null : ChangeLog.of(source).orElse(null);
     this.following =
@@ -81,7 +90,7 @@ final class SourceReplicas {
   }
 
   void reopen(Epoch epoch, long id, ReplicaDefinition definition) {
-    Replica replica = new Replica(id, definition, this);
+    Replica replica = new Replica(store, id, definition, this);
     replica.reopen(epoch);
     replicas.put(definition.table(), replica);
   }
@@ -97,13 +106,57 @@ final class SourceReplicas {
   /** The replica of a table that is wanted. It may not have been loaded yet. */
   synchronized Replica get(TableName table) {
     return replicas.computeIfAbsent(
-        table, key -> new Replica(store.newId(), ReplicaDefinition.unloaded(key), this));
+        table, key -> new Replica(store, store.newId(), ReplicaDefinition.unloaded(key), this));
   }
 
   /** Says which columns of which tables are needed, for the next load to act on. */
   synchronized void want(Map<TableName, Set<String>> columns) {
-    wants.set(columns);
+    wants.setViewed(columns);
     columns.keySet().forEach(this::get);
+  }
+
+  synchronized void declare(List<Declaration> declarations) {
+    wants.setDeclared(declarations);
+    declarations.forEach(declaration -> get(declaration.table()));
+  }
+
+  Wants wants() {
+    return wants;
+  }
+
+  Optional<Replica> find(TableName table) {
+    return Optional.ofNullable(replicas.get(table));
+  }
+
+  boolean holds(Replica replica) {
+    return replica.equals(replicas.get(replica.name()));
+  }
+
+  Dimensions dimensions(ReplicaDefinition held, Layout layout) {
+    return Dimensions.of(held.table().name(), held.columns(), held.key(), layout, sources);
+  }
+
+  /** Reads some rows of a replica anew, and tells whether that was called for. */
+  boolean restate(Replica replica, String where, Cancellation stop) {
+    if (source == null) {
+      throw Survey.notConfigured(name);
+    }
+    Source from = source;
+    AtomicBoolean done = new AtomicBoolean();
+    turn.take(
+        stop,
+        () -> done.set(new Restatement(store, reader, from, replica).run(where, sources, stop)));
+    return done.get();
+  }
+
+  /** The end of the log, if the followed replicas have reached it or do within a moment. */
+  Optional<Position> catchUpSoon(Cancellation stop) {
+    return following == null ? Optional.empty() : following.catchUpSoon(stop);
+  }
+
+  /** When the followed replicas are last known to have held all, in milliseconds since 1970. */
+  long currentAt() {
+    return following == null ? 0 : following.currentAt();
   }
 
   /**
@@ -225,11 +278,13 @@ final class SourceReplicas {
     }
     Survey survey = new Survey(from, following == null ? null : following.log(), wants, stop);
     survey.examine(all().stream().filter(replica -> isDue(replica, asked)).toList());
-    List<Replica> compared = all().stream().filter(replica -> !replica.isFollowed()).toList();
+    List<Replica> compared = all().stream().filter(this::isComparedForViews).toList();
     if (compared.stream().anyMatch(replica -> replica.problem() == null)) {
       excludeStillFailing(from, survey, stop);
     }
-    if (!survey.readings().isEmpty()) {
+    boolean forViews =
+        survey.readings().stream().anyMatch(reading -> wants.isViewed(reading.replica().name()));
+    if (forViews) {
       survey.examine(compared);
     }
     failures.putAll(survey.failures());
@@ -255,6 +310,7 @@ final class SourceReplicas {
             epoch -> {
               comparison.load(epoch);
               failures.keySet().stream()
+                  .filter(replica -> forViews && wants.isViewed(replica.name()))
                   .filter(replica -> !replica.isFollowed() || following == null)
                   .forEach(replica -> replica.lose(epoch));
             });
@@ -271,6 +327,10 @@ final class SourceReplicas {
         }
       }
     }
+  }
+
+  private boolean isComparedForViews(Replica replica) {
+    return !replica.isFollowed() && wants.isViewed(replica.name());
   }
 
   private boolean isDue(Replica replica, Set<Replica> asked) {

@@ -45,7 +45,9 @@ final class Survey {
   static AccioException notConfigured(String source) {
     return new AccioException(
         ErrorCode.CONFIGURATION,
-        "The source " + source + " is no longer configured. Add it again, or drop its views.");
+        "The source "
+            + source
+            + " is no longer configured. Add it again, or drop its views and replicas.");
   }
 
   void examine(List<Replica> replicas) {
@@ -80,6 +82,7 @@ final class Survey {
 
   private Verdict examine(Replica replica) {
     Table table = describe(replica.name());
+    replica.setOrigin(Origin.of(source, table));
     List<Column> columns = columns(table);
     Verdict verdict =
         log == null
@@ -98,8 +101,7 @@ final class Survey {
               key,
               upkeep(replica),
               refused.reason(),
-              System.currentTimeMillis(),
-              true);
+              System.currentTimeMillis());
       readings.add(new Reading(replica, table, next));
     }
     return verdict;

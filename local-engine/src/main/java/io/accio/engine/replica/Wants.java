@@ -3,6 +3,7 @@ package io.accio.engine.replica;
 import com.google.common.collect.Sets;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.engine.segment.Layout;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,12 +15,35 @@ import java.util.Set;
  * is set aside, so that it fails only the views that read it.
  */
 final class Wants {
+  private Map<TableName, Set<String>> viewed = Map.of();
+  private List<Declaration> declared = List.of();
   private Map<TableName, Set<String>> needed = Map.of();
   private final Map<TableName, Set<String>> unreadable = new HashMap<>();
 
-  synchronized void set(Map<TableName, Set<String>> columns) {
-    needed = Map.copyOf(columns);
-    unreadable.forEach((table, aside) -> aside.retainAll(needed.getOrDefault(table, Set.of())));
+  synchronized void setViewed(Map<TableName, Set<String>> columns) {
+    viewed = Map.copyOf(columns);
+    combine();
+  }
+
+  /** Of two for one table, the later has its layout. */
+  synchronized void setDeclared(List<Declaration> declarations) {
+    declared = List.copyOf(declarations);
+    combine();
+  }
+
+  synchronized boolean isViewed(TableName table) {
+    return viewed.containsKey(table);
+  }
+
+  synchronized boolean isDeclared(TableName table) {
+    return declared.stream().anyMatch(each -> each.table().equals(table));
+  }
+
+  synchronized Layout layout(TableName table) {
+    return declared.stream()
+        .filter(each -> each.table().equals(table))
+        .map(Declaration::layout)
+        .reduce(Layout.BY_KEY, (earlier, later) -> later);
   }
 
   synchronized boolean has(TableName table) {
@@ -49,6 +73,13 @@ final class Wants {
 
   synchronized void readmit(TableName table, List<String> columns) {
     columns.forEach(aside(table)::remove);
+  }
+
+  private void combine() {
+    Map<TableName, Set<String>> all = new HashMap<>(viewed);
+    declared.forEach(each -> all.merge(each.table(), Set.copyOf(each.columns()), Sets::union));
+    needed = all;
+    unreadable.forEach((table, aside) -> aside.retainAll(needed.getOrDefault(table, Set.of())));
   }
 
   private Set<String> aside(TableName table) {

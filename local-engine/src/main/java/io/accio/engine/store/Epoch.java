@@ -33,7 +33,7 @@ public final class Epoch {
   private final List<Runnable> afterCommit = new ArrayList<>();
   private final Deque<Runnable> onRollback = new ArrayDeque<>();
   private String source = Ledger.NO_SOURCE;
-  private String position = "";
+  private Ledger.Place place = Ledger.Place.START;
 
   Epoch(StoreConnection sql, long number, Runnable checkCancelled) {
     this.sql = sql;
@@ -83,9 +83,9 @@ public final class Epoch {
   }
 
   /** Stores, with this epoch, how far a source's log has been applied. */
-  public void reach(String source, String position) {
+  public void reach(String source, Ledger.Place place) {
     this.source = source;
-    this.position = position;
+    this.place = place;
   }
 
   /** Runs once every view has read the changes. */
@@ -105,7 +105,7 @@ public final class Epoch {
   long finish() {
     long last = changes.isEmpty() ? number - 1 : number;
     beforeCommit.forEach(Runnable::run);
-    ledger().progress(source, position, last);
+    ledger().progress(source, place, last);
     return last;
   }
 

@@ -28,6 +28,16 @@ public final class Ledger {
   private static final ObjectMapper JSON =
       new ObjectMapper().setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE);
 
+  /**
+   * How far a source's log has been applied.
+   *
+   * @param position empty if nothing has been
+   * @param currentAt a time at which the log ended no later, in milliseconds since 1970
+   */
+  public record Place(String position, long currentAt) {
+    public static final Place START = new Place("", 0);
+  }
+
   private final StoreConnection sql;
 
   Ledger(StoreConnection sql) {
@@ -61,11 +71,13 @@ public final class Ledger {
     sql.run("DELETE FROM ledger WHERE id = %d", id);
   }
 
-  /** The position in each source in which we may have created something; empty if there is none. */
-  public Map<String, String> positions() {
-    Map<String, String> positions = new HashMap<>();
-    for (var row : sql.rows("SELECT source, position FROM progress")) {
-      positions.put(requireNonNull(row.get(0)), requireNonNull(row.get(1)));
+  /** The place in each source in which we may have created something. */
+  public Map<String, Place> positions() {
+    Map<String, Place> positions = new HashMap<>();
+    for (var row : sql.rows("SELECT source, position, current_at FROM progress")) {
+      positions.put(
+          requireNonNull(row.get(0)),
+          new Place(requireNonNull(row.get(1)), Long.parseLong(requireNonNull(row.get(2)))));
     }
     positions.remove(NO_SOURCE);
     return positions;
@@ -76,10 +88,15 @@ public final class Ledger {
   }
 
   /** One statement notes both, as each costs every transaction a millisecond. */
-  void progress(String source, String position, long epoch) {
-    String update = "UPDATE progress SET position = ?, epoch = ? WHERE source = ?";
-    if (sql.bind(update, position, epoch, source) == 0) {
-      sql.bind("INSERT INTO progress VALUES (?, ?, ?)", source, position, epoch);
+  void progress(String source, Place place, long epoch) {
+    String update = "UPDATE progress SET position = ?, current_at = ?, epoch = ? WHERE source = ?";
+    if (sql.bind(update, place.position, place.currentAt, epoch, source) == 0) {
+      sql.bind(
+          "INSERT INTO progress VALUES (?, ?, ?, ?)",
+          source,
+          place.position,
+          place.currentAt,
+          epoch);
     }
   }
 
@@ -90,10 +107,11 @@ public final class Ledger {
     }
     sql.run("BEGIN");
     sql.run("CREATE TABLE ledger (id BIGINT, kind VARCHAR, json VARCHAR)");
-    sql.run("CREATE TABLE progress (source VARCHAR, position VARCHAR, epoch BIGINT)");
+    sql.run(
+        "CREATE TABLE progress (source VARCHAR, position VARCHAR, current_at BIGINT, epoch BIGINT)");
     sql.run("CREATE TABLE owner AS SELECT '%s'", UUID.randomUUID().toString().replace("-", ""));
     // Starting at the clock keeps an epoch of an earlier store from passing for one of this.
-    progress(NO_SOURCE, "", System.currentTimeMillis());
+    progress(NO_SOURCE, Place.START, System.currentTimeMillis());
     sql.run("COMMIT");
   }
 

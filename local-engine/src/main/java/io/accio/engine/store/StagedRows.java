@@ -8,6 +8,7 @@ import io.accio.transfer.Fetch;
 import io.accio.types.SqlType;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 
@@ -17,6 +18,9 @@ public final class StagedRows implements Fetch.Destination, AutoCloseable {
   private final String table;
   private final List<PlanColumn> columns;
   private final TableLoader loader = new TableLoader(this::load);
+  private final AtomicLong rows = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
+  private volatile boolean open = true;
   private boolean created;
 
   StagedRows(Store store, List<SqlType> types) {
@@ -38,8 +42,23 @@ public final class StagedRows implements Fetch.Destination, AutoCloseable {
     return columns.get(position).name();
   }
 
+  /** How many have come so far. */
+  public long rows() {
+    return rows.get();
+  }
+
+  public long bytes() {
+    return bytes.get();
+  }
+
+  public boolean isOpen() {
+    return open;
+  }
+
   @Override
   public void accept(ArrowRecordBatch batch) {
+    rows.addAndGet(batch.getLength());
+    bytes.addAndGet(batch.computeBodyLength());
     loader.accept(batch);
   }
 
@@ -50,6 +69,7 @@ public final class StagedRows implements Fetch.Destination, AutoCloseable {
 
   @Override
   public synchronized void close() {
+    open = false;
     loader.discard();
     if (created) {
       created = false;

@@ -56,6 +56,11 @@ public abstract class StoredTable implements Relation {
     epoch.ledger().forget(id);
   }
 
+  /** Whether a view may read its changes. If none does, they are not written down. */
+  protected boolean isWatched() {
+    return true;
+  }
+
   /** Readies the writer for the table, which has just been made or found in the file. */
   protected final void adopt(Epoch epoch) {
     epoch
@@ -67,8 +72,18 @@ public abstract class StoredTable implements Relation {
     epoch.afterCommit(() -> rows.set(count));
   }
 
-  /** Deletes the rows {@code t} that meet a condition with some row {@code s} of another table. */
-  protected final void delete(Epoch epoch, String other, String condition) {
+  /**
+   * Deletes the rows {@code t} that meet a condition with some row {@code s} of another table, and
+   * tells how many they are.
+   */
+  protected final long delete(Epoch epoch, String other, String condition) {
+    String deletion =
+        "DELETE FROM %s AS t USING %s AS s WHERE %s".formatted(table, other, condition);
+    if (!isWatched()) {
+      long count = epoch.sql().run("%s", deletion);
+      changedUnwatched(epoch, -count);
+      return count;
+    }
     long count =
         epoch
             .sql()
@@ -80,16 +95,31 @@ public abstract class StoredTable implements Relation {
     if (count > 0) {
       changed(epoch, count, -count);
     }
+    return count;
   }
 
   /** Adds the rows of a query, and tells how many they are. */
   protected final long insert(Epoch epoch, String query) {
     long count = epoch.sql().run("INSERT INTO %s %s", table, query);
-    if (count > 0) {
+    noteInserted(epoch, query, count);
+    return count;
+  }
+
+  /** Notes that the table has gained the rows of a query, which are so many. */
+  protected final void noteInserted(Epoch epoch, String query, long count) {
+    if (!isWatched()) {
+      changedUnwatched(epoch, count);
+    } else if (count > 0) {
       epoch.sql().run("INSERT INTO %s SELECT *, 1 FROM (%s)", changes, query);
       changed(epoch, count, count);
     }
-    return count;
+  }
+
+  private void changedUnwatched(Epoch epoch, long growth) {
+    if (growth != 0) {
+      epoch.unsettle(this);
+      epoch.afterCommit(() -> rows.addAndGet(growth));
+    }
   }
 
   /** Notes that the table of changes has gained some rows, and the table itself grown by some. */

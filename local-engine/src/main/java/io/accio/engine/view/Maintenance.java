@@ -2,6 +2,7 @@ package io.accio.engine.view;
 
 import static java.util.Objects.requireNonNull;
 
+import io.accio.core.bind.BoundQuery;
 import io.accio.engine.delta.CompiledView;
 import io.accio.engine.delta.Maintainer;
 import io.accio.engine.delta.Method;
@@ -26,12 +27,14 @@ final class Maintenance {
   }
 
   private final Map<ViewInput, Relation> inputs = new HashMap<>();
+  private final BoundQuery query;
   private final Method method;
   private final Maintainer maintainer;
 
   Maintenance(
       Epoch epoch, String table, CompiledView query, Function<ViewInput, Relation> relations) {
     query.inputs().forEach(input -> inputs.put(input, relations.apply(input)));
+    this.query = query.query();
     this.method = query.method();
     this.maintainer =
         query.maintainer(
@@ -51,6 +54,10 @@ final class Maintenance {
   /** Whether a relation can serve as an input of a compiled view. */
   static boolean isReady(ViewInput input, Relation relation) {
     return relation.isSound() && fits(input, relation);
+  }
+
+  BoundQuery query() {
+    return query;
   }
 
   Method method() {

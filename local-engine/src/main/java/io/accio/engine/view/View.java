@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.accio.algebra.Leaf;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.core.match.StoredView;
 import io.accio.engine.delta.Tables;
 import io.accio.engine.replica.Replica;
 import io.accio.engine.store.Activity;
@@ -12,6 +13,7 @@ import io.accio.engine.store.Chore;
 import io.accio.engine.store.Epoch;
 import io.accio.engine.store.Field;
 import io.accio.engine.store.Health;
+import io.accio.engine.store.Lapses;
 import io.accio.engine.store.NamedRelation;
 import io.accio.engine.store.Relation;
 import io.accio.engine.store.Store;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +38,19 @@ public final class View implements NamedRelation {
   /** How long a reader waits for a view that has failed but is being tried again. */
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
+  /**
+   * The view as it stood at one moment, for a query to read in the place of its tables.
+   *
+   * @param unchanged whether it has kept up with its inputs since
+   */
+  public record StandIn(StoredView stored, BooleanSupplier unchanged) {
+    public boolean stillHolds() {
+      return unchanged.getAsBoolean();
+    }
+  }
+
   private final Store store;
+  private final Lapses lapses = new Lapses();
   private final long id;
   private final ViewLog log;
   private final Chore mending;
@@ -146,6 +161,19 @@ public final class View implements NamedRelation {
             });
   }
 
+  /** Empty unless it agrees with its inputs, however old those are. */
+  public Optional<StandIn> standIn() {
+    return lapses
+        .watch()
+        .flatMap(
+            unchanged ->
+                maintenance()
+                    .filter(compiled -> !stale && !dropped)
+                    .map(
+                        compiled ->
+                            new StandIn(new StoredView(compiled.query(), asTable()), unchanged)));
+  }
+
   /** An epoch since which its rows have not changed. */
   public long unchangedSince() {
     return log.end();
@@ -157,6 +185,7 @@ public final class View implements NamedRelation {
 
   @Override
   public void drop(Epoch epoch) {
+    lapses.note(epoch);
     Maintenance.drop(epoch, table());
     log.drop(epoch);
     epoch.ledger().forget(id);
@@ -324,6 +353,7 @@ public final class View implements NamedRelation {
   }
 
   private void fallBehind(Epoch epoch) {
+    lapses.note(epoch);
     stale = true;
     epoch.onRollback(mending::soon);
     if (!definition.behind()) {
@@ -333,6 +363,7 @@ public final class View implements NamedRelation {
   }
 
   private Maintenance attach(Epoch epoch, Compiled compiled, ViewCompiler compiler) {
+    lapses.note(epoch);
     Maintenance previous = maintenance;
     Maintenance next = new Maintenance(epoch, table(), compiled.query(), compiler::relation);
     maintenance = next;

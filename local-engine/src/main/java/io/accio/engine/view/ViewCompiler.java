@@ -6,6 +6,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.engine.delta.CompiledView;
 import io.accio.engine.delta.ViewInput;
+import io.accio.engine.replica.ReplicaStatus;
 import io.accio.engine.replica.Replicas;
 import io.accio.engine.replica.TableName;
 import io.accio.engine.store.Field;
@@ -141,9 +142,10 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
 
     @Override
     public Optional<LocalTable> find(List<String> name) {
-      if (name.equals(ViewStatus.NAME)) {
+      if (List.of(ViewStatus.NAME, ReplicaStatus.REPLICAS, ReplicaStatus.SEGMENTS).contains(name)) {
         throw new AccioException(
-            ErrorCode.UNSUPPORTED, "A materialized view cannot read accio.views.");
+            ErrorCode.UNSUPPORTED,
+            "A materialized view cannot read " + String.join(".", name) + ".");
       }
       return held.find(name);
     }

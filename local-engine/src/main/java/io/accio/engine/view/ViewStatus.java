@@ -1,9 +1,11 @@
 package io.accio.engine.view;
 
+import static io.accio.engine.store.StoreSql.bigint;
+import static io.accio.engine.store.StoreSql.interval;
+import static io.accio.engine.store.StoreSql.text;
 import static java.util.stream.Collectors.joining;
 
 import io.accio.config.AccioException;
-import io.accio.dialect.duckdb.DuckDbSyntax;
 import io.accio.engine.delta.Method;
 import io.accio.engine.replica.Replica;
 import io.accio.engine.store.Field;
@@ -11,15 +13,14 @@ import io.accio.engine.store.Health;
 import io.accio.engine.store.Ledger;
 import io.accio.engine.store.NamedRelation;
 import io.accio.engine.store.Relation;
+import io.accio.engine.store.StoreSql;
 import io.accio.target.LocalTable;
-import io.accio.types.Interval;
 import io.accio.types.SqlType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What users are told of views: the table {@code accio.views}, and EXPLAIN's lines. */
 public final class ViewStatus {
@@ -42,14 +43,7 @@ public final class ViewStatus {
 
   /** The table as it is now. */
   public static LocalTable table(List<View> views) {
-    String typed =
-        COLUMNS.stream()
-            .map(column -> constant(column.type(), null) + " AS " + column.name())
-            .collect(joining(", ", "SELECT ", " WHERE false"));
-    String rows =
-        Stream.concat(Stream.of(typed), views.stream().map(ViewStatus::row))
-            .collect(joining(" UNION ALL ", "(", ")"));
-    return NamedRelation.table(NAME, COLUMNS, rows, Field.names(COLUMNS), views.size());
+    return StoreSql.status(NAME, COLUMNS, views.stream().map(ViewStatus::row).toList());
   }
 
   /** How a view is kept current, and why. */
@@ -80,29 +74,16 @@ public final class ViewStatus {
         view.replicas().stream().map(Replica::lag).max(Duration::compareTo).orElse(Duration.ZERO);
     long refreshMillis = view.definition().refreshMillis();
     return Stream.of(
-            constant(SqlType.TEXT, view.name()),
-            constant(SqlType.TEXT, health.state()),
-            view.isStale()
-                ? constant(SqlType.BIGINT, view.unchangedSince())
-                : "(" + Ledger.EPOCH + ")",
-            constant(SqlType.INTERVAL, interval(lag.toMillis())),
+            text(view.name()),
+            text(health.state()),
+            view.isStale() ? bigint(view.unchangedSince()) : "(" + Ledger.EPOCH + ")",
+            interval(lag),
             "(SELECT count(*) FROM " + view.qualifiedTable() + ")",
-            constant(
-                SqlType.TEXT, view.maintenance().map(each -> each.method().name()).orElse(null)),
-            constant(SqlType.TEXT, reason == null ? null : reason.getMessage()),
-            constant(SqlType.BIGINT, view.log().start()),
-            constant(SqlType.INTERVAL, refreshMillis == 0 ? null : interval(refreshMillis)),
-            constant(SqlType.TEXT, view.definition().sql()))
+            text(view.maintenance().map(each -> each.method().name()).orElse(null)),
+            text(reason == null ? null : reason.getMessage()),
+            bigint(view.log().start()),
+            interval(refreshMillis == 0 ? null : Duration.ofMillis(refreshMillis)),
+            text(view.definition().sql()))
         .collect(joining(", ", "SELECT ", ""));
-  }
-
-  private static Interval interval(long millis) {
-    return new Interval(0, 0, millis * 1000);
-  }
-
-  private static String constant(SqlType type, @Nullable Object value) {
-    return DuckDbSyntax.local()
-        .constant(type, value == null ? null : value.toString())
-        .orElseThrow();
   }
 }

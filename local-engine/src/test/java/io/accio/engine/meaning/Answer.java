@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -32,7 +33,11 @@ public record Answer(
   }
 
   static Answer of(Accio accio, String sql, List<Object> parameters, RewriteOptions options) {
-    try (QueryResult result = accio.query(sql, parameters, options, new Cancellation())) {
+    return of(() -> accio.query(sql, parameters, options, new Cancellation()));
+  }
+
+  private static Answer of(Supplier<QueryResult> query) {
+    try (QueryResult result = query.get()) {
       List<PlanColumn> columns = result.columns();
       List<List<String>> rows = new ArrayList<>();
       for (Rows cursor = result.rows(); cursor.next(); ) {
@@ -49,8 +54,12 @@ public record Answer(
   }
 
   public static Answer evenIfBroken(Accio accio, String sql, RewriteOptions options) {
+    return evenIfBroken(() -> accio.query(sql, List.of(), options, new Cancellation()));
+  }
+
+  public static Answer evenIfBroken(Supplier<QueryResult> query) {
     try {
-      return of(accio, sql, options);
+      return of(query);
     } catch (RuntimeException | AssertionError e) {
       return failure(
           String.join("\n", Throwables.getStackTraceAsString(e).lines().limit(12).toList()),

@@ -18,8 +18,11 @@ import io.accio.transfer.Readers;
 import io.accio.transfer.Transfer;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * Reads whole tables as queries do: in parallel, and in one snapshot of each source.
@@ -32,14 +35,34 @@ public record TableReader(
   /** The fetch of some columns of every row, split if the table is large. */
   public Fetch fetch(
       Source source, Table table, List<String> columns, Fetch.Destination destination) {
+    return fetch(source, table, columns, List.of(), destination);
+  }
+
+  /** Likewise, of the rows that meet some conditions which the source can test. */
+  public Fetch fetch(
+      Source source,
+      Table table,
+      List<String> columns,
+      List<RexNode> conditions,
+      Fetch.Destination destination) {
     List<Integer> positions = columns.stream().map(name -> position(table, name)).toList();
     Leaf.Scan scan = new Leaf.Scan(Rel.newCluster(), table);
-    List<String> whole = List.of(select(source, scan, positions));
+    List<String> whole = List.of(select(source, Rel.filter(scan, conditions), positions));
+    boolean few =
+        !conditions.isEmpty()
+            && estimates
+                .explain(source, whole.get(0))
+                .filter(kept -> kept.rows() <= source.config().partition().maxRowsPerPartition())
+                .isPresent();
+    Optional<Split> split =
+        few
+            ? Optional.empty()
+            : Partitioners.of(source).split(source, table, estimates.statistics(table));
     List<String> parts =
-        Partitioners.of(source).split(source, table, estimates.statistics(table)).stream()
+        split.stream()
             .map(Split::predicates)
             .flatMap(List::stream)
-            .map(part -> select(source, scan.restrictedTo(part), positions))
+            .map(part -> select(source, Rel.filter(scan.restrictedTo(part), conditions), positions))
             .toList();
     return new Fetch(
         table.source() + "." + table.from(),
@@ -75,7 +98,7 @@ public record TableReader(
     return position;
   }
 
-  private static String select(Source source, Leaf.Scan scan, List<Integer> positions) {
-    return new SqlWriter(source.syntax()).write(Rel.pick(scan, positions), Map.of()).sql();
+  private static String select(Source source, RelNode rows, List<Integer> positions) {
+    return new SqlWriter(source.syntax()).write(Rel.pick(rows, positions), Map.of()).sql();
   }
 }

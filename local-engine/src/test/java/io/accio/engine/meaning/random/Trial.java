@@ -9,6 +9,7 @@ import io.accio.core.RewriteOptions;
 import io.accio.core.Strategy;
 import io.accio.engine.meaning.Answer;
 import io.accio.engine.meaning.Verdict;
+import io.accio.target.LocalTable;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -130,6 +131,15 @@ final class Trial {
       return;
     }
     List<Pushdown> pushdowns = actual.plan().pushdowns();
+    for (LocalTable copy : actual.plan().localTables()) {
+      covered.add(copy.name().size() == 1 ? "placement view" : "placement replica");
+      if (copy.from().contains("WHERE segment")) {
+        covered.add("placement segments skipped");
+      }
+      if (pushdowns.stream().anyMatch(each -> !each.keyFilters().sets().isEmpty())) {
+        covered.add("placement keys beside a copy");
+      }
+    }
     covered.add(
         pushdowns.stream().map(Pushdown::source).distinct().count() > 1
             ? "placement several sources"

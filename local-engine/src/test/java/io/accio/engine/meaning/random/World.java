@@ -48,6 +48,9 @@ final class World implements AutoCloseable {
   /** With {@code accio.target} set, that engine finishes each query in place of Accio's own. */
   private final ExportedPlans exported;
 
+  /** A third of the worlds, or with {@code fuzz.replicas} all, have copies of some tables. */
+  private final RandomCopies copies;
+
   World(long seed, Servers servers) throws IOException, SQLException {
     Dice dice = new Dice(~seed);
     Map<String, String> urls = new HashMap<>();
@@ -65,6 +68,8 @@ final class World implements AutoCloseable {
     accio = Accio.open(Configuration.ofUrls(urls).withEachSource(source -> tuned(source, dice)));
     String target = System.getProperty("accio.target");
     exported = target == null ? null : new ExportedPlans(target);
+    boolean replicated = target == null && (seed % 3 == 1 || Boolean.getBoolean("fuzz.replicas"));
+    copies = replicated ? new RandomCopies(accio, tables, dice) : null;
   }
 
   List<RandomTable> tables(Store store) {
@@ -76,6 +81,9 @@ final class World implements AutoCloseable {
   }
 
   Answer actual(String sql, RewriteOptions options) {
+    if (copies != null) {
+      return copies.answer(sql, options);
+    }
     return exported == null
         ? Answer.evenIfBroken(accio, sql, options)
         : exported.answer(accio.rewriter(), sql, options);
@@ -97,6 +105,9 @@ final class World implements AutoCloseable {
         table
             .statements(table.store(), table.qualifiedName())
             .forEach(statement -> lines.add(statement + ";"));
+        if (copies != null) {
+          lines.add(copies.describe(table));
+        }
       }
     }
     return String.join("\n", lines);

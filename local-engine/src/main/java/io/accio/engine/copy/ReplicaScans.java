@@ -1,0 +1,94 @@
+package io.accio.engine.copy;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.catalog.Table;
+import io.accio.engine.replica.Copy;
+import io.accio.engine.segment.SegmentIndex;
+import io.accio.engine.store.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Puts replicas in the place of a query's scans, each with only the segments that it needs. */
+final class ReplicaScans {
+  /** A scan that a replica serves. */
+  record Served(Table table, Copy copy, SegmentIndex.Selection selection) {}
+
+  private final Function<Table, Optional<Copy>> copies;
+  private final List<Served> served = new ArrayList<>();
+  private final Map<Table, String> lacking = new HashMap<>();
+
+  ReplicaScans(Function<Table, Optional<Copy>> copies) {
+    this.copies = copies;
+  }
+
+  List<Served> served() {
+    return served;
+  }
+
+  /** A column that the query reads and the table's replica lacks. */
+  Optional<String> lacking(Table table) {
+    return Optional.ofNullable(lacking.get(table));
+  }
+
+  /** Takes a relation whose columns have been pruned, and whose filters pushed down. */
+  RelNode replace(RelNode relation) {
+    List<RexNode> conditions = new ArrayList<>();
+    RelNode below = relation;
+    if (below instanceof Filter filter) {
+      conditions.add(filter.getCondition());
+      below = filter.getInput();
+    }
+    List<RexNode> columns =
+        below instanceof Project project ? project.getProjects() : Rex.columns(below);
+    if (!((below instanceof Project ? below.getInput(0) : below) instanceof Leaf.Scan scan)) {
+      return Rel.mapInputs(relation, this::replace);
+    }
+    return copies
+        .apply(scan.table())
+        .flatMap(copy -> read(scan, copy, columns, conditions))
+        .map(rows -> Rel.filter(rows, conditions))
+        .orElse(relation);
+  }
+
+  /**
+   * @param columns over the table's
+   * @param conditions over these
+   */
+  private Optional<RelNode> read(
+      Leaf.Scan scan, Copy copy, List<RexNode> columns, List<RexNode> conditions) {
+    List<Field> all = Field.of(scan.table().columns());
+    ImmutableBitSet used = Rex.columnsUsed(columns);
+    List<Field> needed = used.asList().stream().map(all::get).toList();
+    Optional<Field> missing =
+        needed.stream().filter(each -> !copy.columns().contains(each)).findFirst();
+    if (missing.isPresent()) {
+      lacking.put(scan.table(), missing.get().name());
+      return Optional.empty();
+    }
+    SegmentIndex.Selection selection =
+        copy.segments()
+            .select(
+                conditions.stream()
+                    .map(condition -> Rex.substitute(condition, columns::get))
+                    .map(
+                        condition ->
+                            Rex.renumber(condition, i -> copy.columns().indexOf(all.get(i))))
+                    .toList());
+    served.add(new Served(scan.table(), copy, selection));
+    return Optional.of(
+        Rel.project(
+            new Leaf.Local(scan.getCluster(), copy.asTable(needed, selection)),
+            columns.stream().map(column -> Rex.renumber(column, used::indexOf)).toList()));
+  }
+}

@@ -1,0 +1,216 @@
+package io.accio.engine.copy;
+
+import io.accio.catalog.Table;
+import io.accio.core.Copies;
+import io.accio.core.Optimization;
+import io.accio.core.RewriteOptions;
+import io.accio.core.bind.BoundQuery;
+import io.accio.core.match.ViewMatcher;
+import io.accio.core.place.PointLookups;
+import io.accio.engine.replica.Copy;
+import io.accio.engine.replica.Replica;
+import io.accio.engine.replica.Replicas;
+import io.accio.engine.replica.TableName;
+import io.accio.engine.view.View;
+import io.accio.target.LocalTable;
+import io.accio.transfer.Cancellation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the copies for one planning of a query. It takes all that fit, and then gives up one
+ * after another those that are too old, or that would be mixed with a newer state of their source.
+ */
+public final class StandIns implements Copies {
+  private final Replicas replicas;
+  private final List<View> views;
+  private final RewriteOptions options;
+  private final Freshness freshness;
+
+  private final Map<Table, Optional<Copy>> copies = new HashMap<>();
+
+  /** The tables that are read live in spite of a copy, and why. */
+  private final Map<Table, String> refused = new LinkedHashMap<>();
+
+  private List<View.StandIn> usedViews = List.of();
+  private ReplicaScans scans = new ReplicaScans(table -> Optional.empty());
+  private List<Table> tables = List.of();
+
+  public StandIns(
+      Replicas replicas,
+      List<View> views,
+      RewriteOptions options,
+      Duration maxStaleness,
+      Cancellation stop) {
+    this.replicas = replicas;
+    this.views = options.allows(Optimization.VIEW_MATCHING) ? views : List.of();
+    this.options = options;
+    this.freshness = new Freshness(replicas, maxStaleness, stop);
+  }
+
+  /** A table's description, if its copy is new enough for the query to do without its source. */
+  public Optional<Table> recall(String source, @Nullable String schema, Predicate<String> name) {
+    List<Table> found =
+        replicas.all().stream()
+            .filter(
+                replica ->
+                    replica.name().source().equals(source) && name.test(replica.name().name()))
+            .filter(freshness::isYoung)
+            .flatMap(replica -> replica.describedIn(schema).stream())
+            .toList();
+    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+  }
+
+  @Override
+  public boolean mayServe(BoundQuery query) {
+    return (options.allows(Optimization.REPLICAS) || !views.isEmpty())
+        && query.tables().stream().anyMatch(table -> copy(table).isPresent());
+  }
+
+  @Override
+  public Optional<BoundQuery> standIn(BoundQuery query) {
+    tables = query.tables();
+    if (!freshness.allowsStale()) {
+      // A source's index answers these sooner than a copy could be checked and scanned.
+      PointLookups.sources(query)
+          .forEach(source -> refuseAll(source, "its rows are looked up by primary key"));
+    }
+    List<View.StandIn> candidates =
+        views.stream().flatMap(view -> view.standIn().stream()).toList();
+    while (true) {
+      int before = refused.size();
+      BoundQuery result = overCopies(query, candidates);
+      Set<Table> copied = copied();
+      if (!freshness.allowsStale()) {
+        refuseMixtures(copied, result.tables());
+      }
+      if (refused.size() == before) {
+        copied.forEach(this::refuseIfOld);
+      }
+      if (refused.size() == before) {
+        return Optional.of(result).filter(unused -> !copied.isEmpty());
+      }
+    }
+  }
+
+  public boolean usesAny() {
+    return !copied().isEmpty();
+  }
+
+  /** Whether all that was chosen has stayed right from then until now. */
+  public boolean stillHold() {
+    return usedViews.stream().allMatch(View.StandIn::stillHolds)
+        && copied().stream().allMatch(table -> copy(table).orElseThrow().stillHolds());
+  }
+
+  /** What was used and what was not, for EXPLAIN. */
+  public List<String> explain() {
+    List<String> lines = new ArrayList<>();
+    for (View.StandIn view : usedViews) {
+      lines.add(
+          "View %s stands in for %s."
+              .formatted(
+                  view.stored().table().simpleName(),
+                  served(view)
+                      .map(table -> table + " (" + age(table) + ")")
+                      .collect(Collectors.joining(", "))));
+    }
+    for (ReplicaScans.Served scan : scans.served()) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "Replica of %s (%s): %,d of %,d segments skipped, %.1f%% of its rows read.",
+              scan.table(),
+              age(scan.table()),
+              scan.selection().skipped(),
+              scan.selection().skipped() + scan.selection().read(),
+              100 * scan.selection().share()));
+    }
+    for (Table table : tables) {
+      Optional.ofNullable(refused.get(table))
+          .or(() -> scans.lacking(table).map(column -> "its replica lacks " + column))
+          .filter(why -> copy(table).isPresent())
+          .ifPresent(why -> lines.add(table + " is read live: " + why + "."));
+    }
+    return lines;
+  }
+
+  private BoundQuery overCopies(BoundQuery query, List<View.StandIn> candidates) {
+    List<View.StandIn> allowed =
+        candidates.stream()
+            .filter(view -> served(view).allMatch(table -> usable(table).isPresent()))
+            .toList();
+    BoundQuery overViews =
+        ViewMatcher.overViews(query, allowed.stream().map(View.StandIn::stored).toList());
+    List<LocalTable> read = overViews.localTables();
+    usedViews = allowed.stream().filter(view -> read.contains(view.stored().table())).toList();
+    scans =
+        new ReplicaScans(
+            table -> usable(table).filter(copy -> options.allows(Optimization.REPLICAS)));
+    return overViews.map(scans::replace);
+  }
+
+  private void refuseMixtures(Set<Table> copied, List<Table> live) {
+    for (Table table : live) {
+      if (copied.stream().anyMatch(other -> other.source().equals(table.source()))) {
+        scans
+            .lacking(table)
+            .ifPresent(column -> refused.putIfAbsent(table, "its replica lacks " + column));
+        refuseAll(
+            table.source(), "so is " + table + ", and a query reads one state of each source");
+      }
+    }
+  }
+
+  private void refuseIfOld(Table table) {
+    Copy copy = copy(table).orElseThrow();
+    freshness.objection(table, copy.replica()).ifPresent(why -> refused.put(table, why));
+  }
+
+  private void refuseAll(String source, String why) {
+    tables.stream()
+        .filter(table -> table.source().equals(source))
+        .forEach(table -> refused.putIfAbsent(table, why));
+  }
+
+  private Set<Table> copied() {
+    return Stream.concat(
+            usedViews.stream().flatMap(this::served),
+            scans.served().stream().map(ReplicaScans.Served::table))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** A view may also look rows up in tables that the query does not read. */
+  private Stream<Table> served(View.StandIn view) {
+    return view.stored().query().tables().stream().filter(tables::contains);
+  }
+
+  private String age(Table table) {
+    return freshness.describe(copy(table).orElseThrow().replica());
+  }
+
+  private Optional<Copy> usable(Table table) {
+    return refused.containsKey(table) ? Optional.empty() : copy(table);
+  }
+
+  private Optional<Copy> copy(Table table) {
+    return copies.computeIfAbsent(
+        table,
+        key ->
+            table.form() == Table.Form.NATIVE_QUERY
+                ? Optional.empty()
+                : replicas.find(TableName.of(table)).flatMap(Replica::copy));
+  }
+}

@@ -1,0 +1,65 @@
+package io.accio.engine.replica;
+
+import static java.util.stream.Collectors.joining;
+
+import io.accio.engine.delta.Tables;
+import io.accio.engine.store.Epoch;
+import io.accio.engine.store.Field;
+import io.accio.engine.store.StoredTable;
+import io.accio.types.Kind;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** How the rows of a query differ from a replica's. */
+final class Differences {
+  static final String TABLE = "accio_differences";
+
+  private final List<Field> fields;
+
+  Differences(List<Field> fields) {
+    this.fields = fields;
+  }
+
+  /** Makes the table, with a weight for each row that differs, and tells how many it has. */
+  long find(Epoch epoch, String table, String query) {
+    String columns = each(this::column, ", ");
+    return epoch
+        .sql()
+        .run(
+            """
+            CREATE TEMPORARY TABLE %s AS SELECT %s, sum(weight)::BIGINT AS %s
+            FROM (SELECT %s, -1 AS weight FROM %s UNION ALL SELECT %4$s, 1 FROM (%s)) AS t
+            GROUP BY %s HAVING sum(weight) <> 0
+            """,
+            TABLE,
+            each(i -> "any_value(%1$s) AS %1$s".formatted(column(i)), ", "),
+            Tables.WEIGHT,
+            columns,
+            table,
+            query,
+            each(i -> exactly("t", i), ", "));
+  }
+
+  /** That a row {@code t} is the same as a row {@code s}. */
+  String same() {
+    return each(i -> exactly("t", i) + " IS NOT DISTINCT FROM " + exactly("s", i), " AND ");
+  }
+
+  /** DuckDB takes -0 for 0 and a day for 24 hours, but they are not shown alike. */
+  private String exactly(String alias, int position) {
+    Kind kind = fields.get(position).type().kind();
+    return alias
+        + "."
+        + column(position)
+        + (kind.isFloat() || kind == Kind.INTERVAL ? "::VARCHAR" : "");
+  }
+
+  private String column(int position) {
+    return StoredTable.stored(fields.get(position).name());
+  }
+
+  private String each(IntFunction<String> text, String separator) {
+    return IntStream.range(0, fields.size()).mapToObj(text).collect(joining(separator));
+  }
+}

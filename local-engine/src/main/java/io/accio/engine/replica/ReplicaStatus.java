@@ -1,0 +1,141 @@
+package io.accio.engine.replica;
+
+import static io.accio.engine.store.StoreSql.bigint;
+import static io.accio.engine.store.StoreSql.text;
+
+import io.accio.config.AccioException;
+import io.accio.engine.segment.Layout;
+import io.accio.engine.segment.Segments;
+import io.accio.engine.store.Field;
+import io.accio.engine.store.Health;
+import io.accio.engine.store.StagedRows;
+import io.accio.engine.store.StoreSql;
+import io.accio.target.LocalTable;
+import io.accio.types.SqlType;
+import io.accio.types.TextForm;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What users are told of replicas: {@code accio.replicas}, {@code accio.segments} and notices. */
+public final class ReplicaStatus {
+  public static final List<String> REPLICAS = List.of("accio", "replicas");
+  public static final List<String> SEGMENTS = List.of("accio", "segments");
+
+  private static final List<Field> NAME =
+      List.of(
+          new Field("source", SqlType.TEXT),
+          new Field("schema", SqlType.TEXT),
+          new Field("name", SqlType.TEXT));
+  private static final List<Field> OF_REPLICA =
+      List.of(
+          new Field("state", SqlType.TEXT),
+          new Field("followed", SqlType.BOOLEAN),
+          new Field("age", SqlType.INTERVAL),
+          new Field("size", SqlType.BIGINT),
+          new Field("segments", SqlType.BIGINT),
+          new Field("rows_read", SqlType.BIGINT),
+          new Field("declared", SqlType.BOOLEAN),
+          new Field("columns", SqlType.TEXT),
+          new Field("partition_by", SqlType.TEXT),
+          new Field("order_by", SqlType.TEXT),
+          new Field("last_error", SqlType.TEXT));
+  private static final List<Field> OF_SEGMENT =
+      List.of(
+          new Field("segment", SqlType.BIGINT),
+          new Field("partition", SqlType.TEXT),
+          new Field("size", SqlType.BIGINT),
+          new Field("deleted", SqlType.BIGINT),
+          new Field("low", SqlType.TEXT),
+          new Field("high", SqlType.TEXT));
+
+  private ReplicaStatus() {}
+
+  public static LocalTable replicas(List<Replica> replicas) {
+    return StoreSql.status(
+        REPLICAS, named(OF_REPLICA), replicas.stream().map(ReplicaStatus::row).toList());
+  }
+
+  public static LocalTable segments(List<Copy> copies) {
+    return StoreSql.status(
+        SEGMENTS,
+        named(OF_SEGMENT),
+        copies.stream()
+            .map(
+                copy ->
+                    "SELECT %s, * FROM (%s)"
+                        .formatted(name(copy.replica()), copy.segments().listing()))
+            .toList());
+  }
+
+  /** What the statement that has just built or refreshed a replica should add. */
+  static List<String> notices(Replica replica, boolean isNew) {
+    ReplicaDefinition held = replica.committed();
+    List<String> notices = new ArrayList<>();
+    if (isNew && !held.isFollowed()) {
+      notices.add(
+          ("The replica of %s follows no log, so queries use it only after, for example, SET"
+                  + " max_staleness = '1 hour', and only REFRESH REPLICA renews it. %s")
+              .formatted(held.table(), held.why()));
+    }
+    List<String> levels = held.layout().partitionBy();
+    if (held.levels() < levels.size()) {
+      boolean bound =
+          replica
+              .copy()
+              .filter(copy -> copy.segments().dimensions().levels() > held.levels())
+              .isPresent();
+      notices.add(
+          String.format(
+              Locale.ROOT,
+              bound
+                  ? "Partitioning %s by %s would make over %,d small segments, so that only sorts the rows."
+                      + " Filters still skip segments by their bounds. A coarser expression, such as a month"
+                      + " for a day, can be restated faster."
+                  : "The replica of %s is no longer partitioned by %s, which does not fit the table's"
+                      + " columns. Use CREATE OR REPLACE REPLICA.",
+              held.table(),
+              levels.get(held.levels()),
+              Segments.MANY));
+    }
+    return notices;
+  }
+
+  private static String row(Replica replica) {
+    ReplicaDefinition held = replica.committed();
+    Health health = replica.health();
+    AccioException reason = health.reason();
+    Long read = replica.loading().map(StagedRows::rows).orElse(null);
+    Layout layout = held.layout();
+    return Stream.of(
+            name(replica),
+            text(read == null ? health.state() : "building"),
+            StoreSql.constant(SqlType.BOOLEAN, TextForm.format(SqlType.BOOLEAN, held.isFollowed())),
+            StoreSql.interval(held.columns().isEmpty() ? null : replica.age()),
+            bigint(replica.rows()),
+            bigint(replica.copy().map(copy -> (long) copy.segments().count()).orElse(null)),
+            bigint(read),
+            StoreSql.constant(
+                SqlType.BOOLEAN, TextForm.format(SqlType.BOOLEAN, replica.isDeclared())),
+            list(Field.names(held.columns())),
+            list(layout.partitionBy().subList(0, held.levels())),
+            list(layout.orderBy().isEmpty() ? held.key() : layout.orderBy()),
+            text(reason == null ? null : reason.getMessage()))
+        .collect(Collectors.joining(", ", "SELECT ", ""));
+  }
+
+  private static String name(Replica replica) {
+    TableName name = replica.name();
+    return String.join(", ", text(name.source()), text(name.schema()), text(name.name()));
+  }
+
+  private static String list(List<String> items) {
+    return text(items.isEmpty() ? null : String.join(", ", items));
+  }
+
+  private static List<Field> named(List<Field> others) {
+    return Stream.concat(NAME.stream(), others.stream()).toList();
+  }
+}

@@ -1,0 +1,83 @@
+package io.accio.engine.replica;
+
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.config.Operation;
+import io.accio.core.TableClauses;
+import io.accio.core.simplify.Hazards;
+import io.accio.engine.segment.Dimensions;
+import io.accio.engine.store.Field;
+import io.accio.engine.store.StagedRows;
+import io.accio.engine.store.Store;
+import io.accio.source.Source;
+import io.accio.source.Sources;
+import io.accio.sql.SqlWriter;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.Fetch;
+import io.accio.transfer.feed.TableReader;
+import io.accio.types.Kind;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+
+/** Reads anew the rows of a replica that meet a condition, and replaces those alone. */
+record Restatement(Store store, TableReader reader, Source source, Replica replica) {
+  /** False, with nothing done, if the log keeps the replica or it needs loading whole. */
+  boolean run(String where, Sources sources, Cancellation stop) {
+    List<Field> columns = replica.committed().columns();
+    if (replica.copy().isEmpty()) {
+      return false;
+    }
+    RexNode condition =
+        TableClauses.expression(
+            where, Dimensions.asTable(replica.name().name(), columns), sources, true);
+    if (Types.of(condition).kind() != Kind.BOOLEAN) {
+      throw new AccioException(
+          ErrorCode.TYPE_MISMATCH,
+          "WHERE needs a condition, and not a value of the type " + Types.of(condition) + ".");
+    } else if (replica.isFollowed()) {
+      return false;
+    }
+    List<String> names = Field.names(columns);
+    try (StagedRows rows = replica.stage(Field.types(columns))) {
+      Fetch fetch =
+          stop.interruptibly(
+              () -> {
+                Table table = describe(columns);
+                return reader.fetch(source, table, names, pushed(condition, table, names), rows);
+              });
+      store.activity().run(stop, own -> reader.read(List.of(fetch), own));
+      store.write(stop, epoch -> replica.restate(epoch, condition, rows));
+    }
+    return true;
+  }
+
+  private Table describe(List<Field> columns) {
+    Table table = Replicas.describe(source, replica.name());
+    if (!Field.of(table.columns()).containsAll(columns)
+        || !table.primaryKey().equals(replica.committed().key())) {
+      throw new AccioException(
+          ErrorCode.TYPE_MISMATCH,
+          "The columns or the key of %s have changed. Refresh its replica whole, with no WHERE."
+              .formatted(table));
+    }
+    return table;
+  }
+
+  /** What the source can test of the condition. The replica tests all of it again. */
+  private List<RexNode> pushed(RexNode condition, Table table, List<String> names) {
+    if (source.config().disabledOperations().contains(Operation.FILTER)) {
+      return List.of();
+    }
+    List<String> all = Field.names(Field.of(table.columns()));
+    List<RexNode> parts = Rex.conjuncts(Rex.renumber(condition, i -> all.indexOf(names.get(i))));
+    SqlWriter writer = new SqlWriter(source.syntax());
+    List<RexNode> allowed = parts.stream().filter(writer::allowsCondition).toList();
+    // One that can fail must not run without another that guards it.
+    return allowed.size() == parts.size()
+        ? parts
+        : allowed.stream().filter(part -> !Hazards.canFail(part)).toList();
+  }
+}

@@ -1,0 +1,164 @@
+package io.accio.engine.segment;
+
+import static java.util.stream.Collectors.joining;
+
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
+import io.accio.catalog.Column;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.core.TableClauses;
+import io.accio.core.simplify.Hazards;
+import io.accio.engine.store.Field;
+import io.accio.engine.store.NamedRelation;
+import io.accio.engine.store.StoreSql;
+import io.accio.engine.store.StoredTable;
+import io.accio.source.Sources;
+import io.accio.target.LocalTable;
+import io.accio.types.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/** A layout, bound to a replica's columns: the values that divide, sort and bound its rows. */
+public final class Dimensions {
+  private static final Set<Kind> MOMENTS = Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ);
+
+  private final List<Field> fields;
+  private final List<RexNode> partitions;
+  private final List<RexNode> order;
+
+  /** The partitions' expressions, and then the columns whose bounds are worth keeping. */
+  private final List<RexNode> bounded;
+
+  private Dimensions(List<Field> fields, List<RexNode> partitions, List<RexNode> order) {
+    this.fields = fields;
+    this.partitions = partitions;
+    this.order = order;
+    Stream<RexNode> columns =
+        IntStream.range(0, fields.size())
+            .mapToObj(i -> Rex.column(i, fields.get(i).type()))
+            .filter(column -> Types.of(column).hasOneSpelling())
+            .filter(column -> !partitions.contains(column) && mayCluster(column));
+    this.bounded = Stream.concat(partitions.stream(), columns).toList();
+  }
+
+  /** Leaves out what no longer fits the columns, so that a change to the table fails no load. */
+  public static Dimensions of(
+      String table, List<Field> fields, List<String> key, Layout layout, Sources sources) {
+    List<RexNode> partitions = new ArrayList<>();
+    try {
+      layout.partitionBy().forEach(sql -> partitions.add(partition(sql, table, fields, sources)));
+    } catch (AccioException outdated) {
+      // The coarser levels still serve.
+    }
+    List<String> names = Field.names(fields);
+    List<RexNode> order =
+        (layout.orderBy().isEmpty() ? key : layout.orderBy())
+            .stream()
+                .map(names::indexOf)
+                .filter(position -> position >= 0)
+                .map(position -> Rex.column(position, fields.get(position).type()))
+                .toList();
+    return new Dimensions(fields, partitions, order);
+  }
+
+  /** An expression of PARTITION BY over these columns, or why it cannot be one. */
+  public static RexNode partition(String sql, String table, List<Field> fields, Sources sources) {
+    RexNode value = TableClauses.expression(sql, asTable(table, fields), sources, false);
+    if (Hazards.canFail(value) || !Types.of(value).hasOneSpelling()) {
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED,
+          ("A replica cannot be partitioned by %s, which %s. Use a column, or an expression such"
+                  + " as date_trunc('month', created), extract(year FROM created) or id / 1000000.")
+              .formatted(
+                  sql.strip(),
+                  Hazards.canFail(value)
+                      ? "could fail on some row"
+                      : "is of the type " + Types.of(value)));
+    }
+    return value;
+  }
+
+  /** The columns as a user's expressions see them. */
+  public static LocalTable asTable(String table, List<Field> fields) {
+    return NamedRelation.table(List.of(table), fields, "", Field.names(fields), 0);
+  }
+
+  /** How many levels of partitions there are. */
+  public int levels() {
+    return partitions.size();
+  }
+
+  /**
+   * The columns of a table, or of a query in parentheses, that has them under their stored names.
+   */
+  public RelNode rows(String from, Column... more) {
+    Stream<Column> own =
+        fields.stream()
+            .map(each -> Column.plain(StoredTable.stored(each.name()), each.type(), true));
+    List<Column> columns = Stream.concat(own, Stream.of(more)).toList();
+    return new Leaf.Local(Rel.newCluster(), new LocalTable(List.of("t"), from, columns, 0));
+  }
+
+  List<RexNode> bounded() {
+    return bounded;
+  }
+
+  /** The place among the bounded values of the first column that sorts a partition, or -1. */
+  int sortedBy() {
+    return order.isEmpty() ? -1 : bounded.indexOf(order.get(0));
+  }
+
+  /** A query for those rows with the value of each partition's expression after them. */
+  String withPartitions(String from) {
+    List<String> names = new ArrayList<>(StoredTable.stored(Field.names(fields)));
+    IntStream.range(0, levels()).forEach(level -> names.add(name(level)));
+    return StoreSql.of(Rel.append(rows(from), partitions), names);
+  }
+
+  /** What {@link #withPartitions} calls a bounded value. */
+  String name(int place) {
+    return place < levels() ? "partition_" + place : stored(bounded.get(place));
+  }
+
+  /** The names of the first levels, with one constant before them so that there is some name. */
+  String firstLevels(int levels) {
+    return IntStream.range(0, levels)
+        .mapToObj(level -> ", " + name(level))
+        .collect(joining("", "true", ""));
+  }
+
+  /** Empty if nothing sorts the rows. */
+  String orderClause() {
+    List<String> keys =
+        Stream.concat(
+                IntStream.range(0, levels()).mapToObj(this::name), order.stream().map(this::stored))
+            .toList();
+    return keys.isEmpty() ? "" : "ORDER BY " + String.join(", ", keys);
+  }
+
+  String storedColumns() {
+    return String.join(", ", StoredTable.stored(Field.names(fields)));
+  }
+
+  private String stored(RexNode column) {
+    return StoredTable.stored(fields.get(((RexInputRef) column).getIndex()).name());
+  }
+
+  /** Ids and times often grow together, whichever of them the rows are sorted by. */
+  private boolean mayCluster(RexNode column) {
+    Kind kind = Types.of(column).kind();
+    return kind.isInteger()
+        || MOMENTS.contains(kind)
+        || order.contains(column)
+        || Rex.columnsUsed(partitions).contains(Rex.columnsUsed(column));
+  }
+}
