@@ -27,7 +27,7 @@ record AccioContestant(
   public Session start(Map<String, String> urls, Duration timeout) throws IOException {
     return new AccioProcess(
         new AccioWorker.Settings(
-            urls, strategy, disabled, split, true, memoryLimit, timeout.toSeconds()),
+            urls, strategy, disabled, split, true, false, memoryLimit, timeout.toSeconds()),
         List.of());
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.accio.config.AccioException;
+import io.accio.config.ChangesConfig;
 import io.accio.config.Configuration;
 import io.accio.config.LocalConfig;
 import io.accio.config.Operation;
@@ -13,9 +14,11 @@ import io.accio.core.Pushdown;
 import io.accio.core.RewriteOptions;
 import io.accio.core.Strategy;
 import io.accio.engine.Accio;
+import io.accio.engine.Outcome.Result;
 import io.accio.engine.QueryResult;
 import io.accio.engine.QueryStatistics;
 import io.accio.engine.Rows;
+import io.accio.engine.Session;
 import io.accio.transfer.Cancellation;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -41,6 +44,7 @@ final class AccioWorker {
       Set<Optimization> disabled,
       boolean split,
       boolean pushdown,
+      boolean followLogs,
       @Nullable Long memoryLimit,
       long timeoutSeconds) {}
 
@@ -75,7 +79,8 @@ final class AccioWorker {
   }
 
   private static SourceConfig configure(SourceConfig source, Settings settings) {
-    SourceConfig split = settings.split() ? source : source.withPartitioner("default");
+    SourceConfig followed = settings.followLogs() ? source.withChanges(ChangesConfig.LOG) : source;
+    SourceConfig split = settings.split() ? followed : followed.withPartitioner("default");
     return settings.pushdown()
         ? split
         : split.withDisabledOperations(
@@ -88,14 +93,15 @@ final class AccioWorker {
             .withStrategy(settings.strategy())
             .without(settings.disabled().toArray(Optimization[]::new));
     Cancellation cancellation = new Cancellation();
-    CompletableFuture.delayedExecutor(settings.timeoutSeconds(), TimeUnit.SECONDS)
-        .execute(cancellation::cancel);
+    if (Session.givesRows(sql)) {
+      CompletableFuture.delayedExecutor(settings.timeoutSeconds(), TimeUnit.SECONDS)
+          .execute(cancellation::cancel);
+    }
     long start = System.nanoTime();
-    try (QueryResult result = accio.query(sql, List.of(), options, cancellation)) {
-      List<List<@Nullable String>> rows = rowsOf(result);
-      double seconds = Outcome.secondsSince(start);
-      double planning = result.statistics().planning().toNanos() / 1e9;
-      return new Reply(new Outcome(rows, seconds, planning, null), readsOf(result));
+    try (Session session = accio.session(options)) {
+      return session.execute(sql, List.of(), cancellation) instanceof Result answer
+          ? read(answer, start)
+          : new Reply(new Outcome(List.of(), Outcome.secondsSince(start), 0, null), List.of());
     } catch (RuntimeException | AssertionError e) {
       if (!(e instanceof AccioException)) {
         e.printStackTrace();
@@ -104,7 +110,16 @@ final class AccioWorker {
     }
   }
 
-  private static List<List<@Nullable String>> rowsOf(QueryResult result) {
+  private static Reply read(Result answer, long start) {
+    try (QueryResult result = answer.result()) {
+      List<List<@Nullable String>> rows = rowsOf(result);
+      double seconds = Outcome.secondsSince(start);
+      double planning = result.statistics().planning().toNanos() / 1e9;
+      return new Reply(new Outcome(rows, seconds, planning, null), readsOf(result));
+    }
+  }
+
+  static List<List<@Nullable String>> rowsOf(QueryResult result) {
     int width = result.columns().size();
     List<List<@Nullable String>> all = new ArrayList<>();
     for (Rows rows = result.rows(); rows.next(); ) {

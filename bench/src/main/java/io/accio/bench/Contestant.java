@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 interface Contestant {
   /** A started system. */
   interface Session extends AutoCloseable {
+    /** Does, untimed, what it needs before the queries of a layout. */
+    default void prepare(Layout layout) {}
+
     /** Answers a query whose table names are bare. */
     Outcome run(String sql, Layout layout);
 

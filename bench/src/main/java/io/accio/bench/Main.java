@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
       TpchCommand.class,
       JobCommand.class,
       ReadCommand.class,
+      ReplicaCommand.class,
       SoakCommand.class,
       FaultsCommand.class,
       StreamCommand.class,

@@ -86,7 +86,7 @@ final class ReadCommand implements Callable<Integer> {
     Map<String, String> urls = Map.of(Layout.FIRST_SOURCE, sources.whole().url());
     AccioWorker.Settings settings =
         new AccioWorker.Settings(
-            urls, Strategy.BENEFIT, Set.of(), true, false, null, TIMEOUT.toSeconds());
+            urls, Strategy.BENEFIT, Set.of(), true, false, false, null, TIMEOUT.toSeconds());
     List<ReadReport.Run> timed = new ArrayList<>();
     try (AccioProcess accio = new AccioProcess(settings, List.of("-Xmx" + heap))) {
       for (int run = -WARM_UPS; run < runs; run++) {

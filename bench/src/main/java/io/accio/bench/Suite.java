@@ -25,6 +25,7 @@ record Suite(List<Answer> answers, Routes routes, Passes passes, PrintWriter pro
   private Series measure(Contestant contestant, Contestant.Session session, Layout layout) {
     List<Measurement> measurements = new ArrayList<>();
     answers.forEach(answer -> measurements.add(Measurement.of(answer.query().name())));
+    session.prepare(layout);
     int lastPass = passes.warmUps() + passes.runs();
     for (int pass = 0; pass <= lastPass; pass++) {
       // The proxy costs CPU that the systems need, so it stays out of a run that can do without.

@@ -7,6 +7,8 @@ import io.accio.core.Strategy;
 import io.accio.workload.Layout;
 import io.accio.workload.Query;
 import io.accio.workload.Workload;
+import io.accio.workload.server.PostgresServer;
+import io.accio.workload.server.ServerOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -27,12 +29,18 @@ abstract class SuiteCommand implements Callable<Integer> {
   enum Peer {
     TRINO,
     POSTGRES,
+    DUCKDB,
     SPARK
   }
 
   enum Engine {
     DUCKDB,
     SPARK
+  }
+
+  enum Data {
+    LIVE,
+    REPLICAS
   }
 
   enum Split {
@@ -56,8 +64,16 @@ abstract class SuiteCommand implements Callable<Integer> {
       split = ",",
       paramLabel = "PEER",
       description =
-          "Any of trino, postgres (holding all the data) and spark (over its JDBC source).")
+          "Any of trino, postgres and duckdb (each holding all the data) and spark (over its JDBC source).")
   private List<Peer> peers = List.of();
+
+  @Option(
+      names = "--data",
+      split = ",",
+      paramLabel = "live|replicas",
+      description =
+          "Whether Accio reads the sources or a replica of each table; live,replicas runs both.")
+  private List<Data> data = List.of(Data.LIVE);
 
   @Option(
       names = "--engine",
@@ -144,12 +160,14 @@ abstract class SuiteCommand implements Callable<Integer> {
     Workload workload = workload();
     List<Layout> placements = layouts.stream().distinct().map(workload::layout).toList();
     List<Query> queries = chosenQueries(workload);
-    List<Contestant> contestants = contestants(progress);
+    List<Contestant> contestants = contestants(workload, progress);
     Network network = Network.of(bitsPerSecond, latency);
     Suite.Passes passes = check ? new Suite.Passes(0, 0) : new Suite.Passes(warmUps, runs);
 
+    ServerOptions servers =
+        data.contains(Data.REPLICAS) ? PostgresServer.LOGICAL : ServerOptions.DEFAULT;
     List<Series> results = new ArrayList<>();
-    try (Sources sources = Sources.start(workload, folders.cache(), progress);
+    try (Sources sources = Sources.start(workload, folders.cache(), servers, progress);
         Link link = new Link(network)) {
       Suite suite = new Suite(sources.answers(queries), sources.route(link), passes, progress);
       // One system at a time, so that none has an idle rival's compiler and collector beside it.
@@ -181,9 +199,12 @@ abstract class SuiteCommand implements Callable<Integer> {
             () -> new IllegalArgumentException("There is no query " + name + " among " + queries));
   }
 
-  private List<Contestant> contestants(PrintWriter progress) throws IOException {
+  private List<Contestant> contestants(Workload workload, PrintWriter progress) throws IOException {
     List<Contestant> contestants = new ArrayList<>();
-    for (Strategy strategy : strategies) {
+    if (data.contains(Data.REPLICAS)) {
+      contestants.add(new ReplicasContestant(memoryLimit()));
+    }
+    for (Strategy strategy : data.contains(Data.LIVE) ? strategies : List.<Strategy>of()) {
       for (Split split : splits) {
         String name =
             (engine == Engine.SPARK ? "accio on spark" : "accio")
@@ -205,6 +226,7 @@ abstract class SuiteCommand implements Callable<Integer> {
                     new TrinoContestant(
                         TrinoInstallation.prepare(folders.cache(), trinoJdk, progress)));
             case POSTGRES -> List.of(new PostgresContestant());
+            case DUCKDB -> List.of(new DuckDbContestant(workload, folders.cache()));
             case SPARK -> SparkContestant.peers();
           });
     }
@@ -214,11 +236,10 @@ abstract class SuiteCommand implements Callable<Integer> {
   private Contestant accio(String name, Strategy strategy, Set<Optimization> off, boolean split) {
     return engine == Engine.SPARK
         ? new SparkContestant(name, SparkContestant.Reader.ACCIO, strategy, off, split)
-        : new AccioContestant(
-            name,
-            strategy,
-            off,
-            split,
-            memoryMegabytes == null ? null : memoryMegabytes * 1_000_000);
+        : new AccioContestant(name, strategy, off, split, memoryLimit());
+  }
+
+  private @Nullable Long memoryLimit() {
+    return memoryMegabytes == null ? null : memoryMegabytes * 1_000_000;
   }
 }

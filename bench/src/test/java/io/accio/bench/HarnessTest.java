@@ -61,6 +61,20 @@ class HarnessTest {
   }
 
   @Test
+  void replicasAnswerWithNextToNoBytesBesideDuckDb() throws IOException {
+    JsonNode report = report("tpch --scale 0.01 --check --data replicas --peers duckdb");
+
+    assertThat(report.findValues("failure")).hasSize(44).allMatch(JsonNode::isNull);
+    assertThat(report.at("/results/0/bytes").asLong()).isLessThan(100_000);
+  }
+
+  @Test
+  void replicaTimesBuildsAndChecksWhatTheyHold() throws IOException {
+    assertThat(report("replica --scale 0.01 --runs 1").get("percentRead").asDouble())
+        .isBetween(1.0, 2.0);
+  }
+
+  @Test
   void unknownQueryIsRefusedBeforeAnyServerStarts() {
     assertThat(run("tpch --queries 23")).isEqualTo(1);
     assertThat(printed.toString()).startsWith("There is no query 23 among [q1, ").hasLineCount(1);

@@ -120,7 +120,11 @@ final class Lookup implements LocalTables {
   }
 
   boolean foundAny() {
-    return !read.isEmpty() || standIns.filter(StandIns::usesAny).isPresent();
+    return !read.isEmpty();
+  }
+
+  boolean usesCopies() {
+    return standIns.filter(StandIns::usesAny).isPresent();
   }
 
   /** Whether all that the plan reads has been right from its planning until now. */

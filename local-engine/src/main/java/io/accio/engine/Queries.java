@@ -17,6 +17,7 @@ import io.accio.transfer.Cancellation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -40,6 +41,14 @@ record Queries(
    * The later attempts read the sources, as a copy or its description may be what keeps failing.
    */
   private static final int ATTEMPTS_WITH_COPIES = 3;
+
+  /** The local engine may fail with these on a query that its source could have answered. */
+  private static final Set<ErrorCode> LOCAL_LIMITS =
+      Set.of(
+          ErrorCode.UNSUPPORTED,
+          ErrorCode.OUT_OF_RANGE,
+          ErrorCode.INVALID_VALUE,
+          ErrorCode.INTERNAL);
 
   /** Plans a query with what one look at the store finds. */
   private interface Planner extends BiFunction<Lookup, RewriteOptions, RewritePlan> {}
@@ -145,6 +154,9 @@ record Queries(
       try {
         return cancellation.interruptibly(() -> work.apply(lookup));
       } catch (AccioException e) {
+        if (mayWorkLive(e, lookup)) {
+          return with(settings.withoutCopies()).looking(work);
+        }
         requireAnotherAttempt(attempt, e, lookup);
       }
     }
@@ -152,6 +164,10 @@ record Queries(
 
   private Lookup lookup(int attempt) {
     return lookups.apply(attempt > ATTEMPTS_WITH_COPIES ? settings.withoutCopies() : settings);
+  }
+
+  private static boolean mayWorkLive(AccioException failure, Lookup lookup) {
+    return lookup.usesCopies() && LOCAL_LIMITS.contains(failure.code()) && !lookup.isOutdated();
   }
 
   private static void requireAnotherAttempt(int attempt, AccioException failure, Lookup lookup) {
@@ -173,7 +189,9 @@ record Queries(
         planning = planning.plusNanos(System.nanoTime() - start);
         return overCurrentViews(plan, planning, lookup);
       } catch (AccioException e) {
-        if (e.code() == ErrorCode.INTERNAL
+        if (mayWorkLive(e, lookup)) {
+          return with(settings.withoutCopies()).run(planner);
+        } else if (e.code() == ErrorCode.INTERNAL
             && lookup.foundAny()
             && options.allows(Optimization.KEY_FILTERS)) {
           // Keys need a transaction, whose rollback keeps DuckDB from telling what went wrong.

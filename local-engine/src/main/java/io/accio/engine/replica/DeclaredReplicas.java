@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** The replicas that users have asked for. Its owner runs their statements one at a time. */
 public final class DeclaredReplicas {
@@ -48,7 +47,7 @@ public final class DeclaredReplicas {
         .ledger()
         .definitions(Declaration.class)
         .forEach((id, declaration) -> entries.put(declaration.table(), new Entry(id, declaration)));
-    announce(null);
+    announce(List.of());
   }
 
   /**
@@ -115,7 +114,7 @@ public final class DeclaredReplicas {
     Entry earlier = entries.get(table);
     Entry entry = new Entry(earlier == null ? store.newId() : earlier.id, declaration);
     try {
-      announce(declaration);
+      announce(List.of(declaration));
       Replica replica = replicas.get(table);
       replicas.readmit(table, declaration.columns(), stop);
       replicas.refresh(List.of(replica), isNew, stop);
@@ -159,16 +158,11 @@ public final class DeclaredReplicas {
 
   /** Lets go of what is no longer asked for, even if the statement has been cancelled. */
   private void release(Set<String> changed) {
-    announce(null);
+    announce(List.of());
     store.activity().runUnlessStopped(stop -> replicas.tidy(changed, stop));
   }
 
-  private void announce(@Nullable Declaration coming) {
-    List<Declaration> all = new ArrayList<>();
-    entries.values().forEach(entry -> all.add(entry.declaration));
-    if (coming != null) {
-      all.add(coming);
-    }
-    replicas.declare(all);
+  private void announce(List<Declaration> building) {
+    replicas.declare(entries.values().stream().map(Entry::declaration).toList(), building);
   }
 }

@@ -280,6 +280,8 @@ public final class Replica extends StoredTable {
 
   boolean needsCompacting(boolean lull) {
     return committed.sound()
+        && source.wants().has(name())
+        && !source.wants().isBeingBuilt(name())
         && (churn.isDue(rows(), isDeclared(), lull) || !committed.layout().equals(wantedLayout()));
   }
 

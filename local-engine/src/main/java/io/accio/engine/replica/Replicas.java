@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every replica of a store: one for each table that is wanted, with all the columns that are. */
@@ -103,12 +104,10 @@ public final class Replicas implements AutoCloseable {
   }
 
   /** Says which replicas users have asked for, for later refreshes to act on. */
-  void declare(List<Declaration> declarations) {
-    declarations.forEach(each -> source(each.table().source(), null));
-    bySource.forEach(
-        (name, own) ->
-            own.declare(
-                declarations.stream().filter(each -> each.table().source().equals(name)).toList()));
+  void declare(List<Declaration> stored, List<Declaration> building) {
+    Stream.concat(stored.stream(), building.stream())
+        .forEach(each -> source(each.table().source(), null));
+    bySource.values().forEach(own -> own.declare(stored, building));
   }
 
   /** Reads anew the rows that meet a condition, and tells whether that was called for. */

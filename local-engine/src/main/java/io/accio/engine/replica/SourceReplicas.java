@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -115,9 +116,12 @@ final class SourceReplicas {
     columns.keySet().forEach(this::get);
   }
 
-  synchronized void declare(List<Declaration> declarations) {
-    wants.setDeclared(declarations);
-    declarations.forEach(declaration -> get(declaration.table()));
+  /** Takes, of all sources' declarations, those of this one. */
+  synchronized void declare(List<Declaration> stored, List<Declaration> building) {
+    wants.setDeclared(own(stored), own(building));
+    Stream.of(stored, building)
+        .flatMap(some -> own(some).stream())
+        .forEach(each -> get(each.table()));
   }
 
   Wants wants() {
@@ -327,6 +331,10 @@ final class SourceReplicas {
         }
       }
     }
+  }
+
+  private List<Declaration> own(List<Declaration> declarations) {
+    return declarations.stream().filter(each -> each.table().source().equals(name)).toList();
   }
 
   private boolean isComparedForViews(Replica replica) {

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Which columns of a source's tables are to be copied. One that holds a value which cannot be read
@@ -17,6 +18,7 @@ import java.util.Set;
 final class Wants {
   private Map<TableName, Set<String>> viewed = Map.of();
   private List<Declaration> declared = List.of();
+  private List<Declaration> coming = List.of();
   private Map<TableName, Set<String>> needed = Map.of();
   private final Map<TableName, Set<String>> unreadable = new HashMap<>();
 
@@ -25,10 +27,15 @@ final class Wants {
     combine();
   }
 
-  /** Of two for one table, the later has its layout. */
-  synchronized void setDeclared(List<Declaration> declarations) {
-    declared = List.copyOf(declarations);
+  /** The layout of one that is being built goes before that of a stored one for its table. */
+  synchronized void setDeclared(List<Declaration> stored, List<Declaration> building) {
+    declared = Stream.concat(stored.stream(), building.stream()).toList();
+    coming = building;
     combine();
+  }
+
+  synchronized boolean isBeingBuilt(TableName table) {
+    return coming.stream().anyMatch(each -> each.table().equals(table));
   }
 
   synchronized boolean isViewed(TableName table) {

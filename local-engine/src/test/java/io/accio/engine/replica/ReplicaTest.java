@@ -145,7 +145,10 @@ class ReplicaTest {
     try (Client client = Client.open(source)) {
       client.run("CREATE REPLICA OF shop.sale (region)", STALE);
       shop.execute(
-          "DELETE FROM sale WHERE id = 7", "CREATE TABLE pick AS SELECT 8 AS id", "ANALYZE");
+          "DELETE FROM sale WHERE id = 7",
+          "CREATE TABLE pick AS SELECT 8 AS id",
+          "INSERT INTO sale (id) SELECT generate_series(4000, 50000)",
+          "ANALYZE");
       client.run("CREATE REPLICA OF shop.pick");
       assertThat(client.value("SELECT count(region) FROM shop.sale")).isEqualTo("3660");
 
@@ -156,6 +159,17 @@ class ReplicaTest {
               "1 key sent",
               "Replica of shop.pick",
               "shop.sale is read live: its replica lacks amount");
+    }
+  }
+
+  @Test
+  void aQueryThatOutgrowsTheLocalEngineGoesToItsSource() {
+    shop.execute(
+        "CREATE TABLE big AS SELECT repeat('9', 38)::numeric(38,0) AS n FROM generate_series(1, 20)");
+    try (Client client = Client.open(source)) {
+      client.run("CREATE REPLICA OF shop.big", STALE);
+      assertThat(client.value("SELECT count(*) FROM shop.big WHERE n * n > 0"))
+          .isEqualTo(live("SELECT count(*) FROM big WHERE n * n > 0"));
     }
   }
 
