@@ -62,3 +62,10 @@ GROUP BY k, i, j;
 -- A WITH query that is read twice and passes one value twice to a function
 WITH w AS (SELECT (SELECT avg(3) + avg(3) FROM a.teams) AS six, qty FROM b.sales WHERE 'null'::jsonb < '{"k": 1}'::jsonb)
 SELECT DISTINCT ON (1) x.six, y.qty FROM w x JOIN w y ON x.qty = y.qty ORDER BY 1, 2;
+
+-- A fixed numeric or an integer against a free one, which DuckDB compares in the fixed one's scale
+SELECT x, y, x < y, x <= y, x > y, x >= y, y < x, y >= x, i < y, y <= i
+FROM (SELECT (n / 4.0)::numeric(5,2) AS x, n / 4 AS i FROM generate_series(-5, 5) n, a.teams WHERE id = 10) fixed,
+  (SELECT budget * 0 + v::numeric AS y FROM b.teams, unnest(ARRAY['0.25', '0.2500001', '0.2499999', '-0.25', '-0.2500001', '-1',
+    '1e-50', '1e50', '-1e50', 'NaN', 'Infinity', '-Infinity', NULL]) v WHERE id = 10) free;
+SELECT p.id, t.id FROM a.people p JOIN b.teams t ON p.pay > t.budget * 0.9 AND t.budget >= p.id;

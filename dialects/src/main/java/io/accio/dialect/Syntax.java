@@ -85,6 +85,14 @@ public interface Syntax {
     return Optional.empty();
   }
 
+  /**
+   * A template that rounds a free numeric up or down to a fixed one of 38 digits, and holds what is
+   * beyond those at the largest. A dialect in which free numerics compare slowly gives one.
+   */
+  default Optional<String> bound(int scale, boolean up) {
+    return Optional.empty();
+  }
+
   /** A template that is true just when a value of this type is NULL. */
   default String isNull(SqlType type) {
     return "{0} IS NULL";

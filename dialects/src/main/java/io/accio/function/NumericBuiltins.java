@@ -2,6 +2,8 @@ package io.accio.function;
 
 import io.accio.types.OrderKeys;
 import io.accio.types.SqlType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
 
@@ -13,6 +15,12 @@ public final class NumericBuiltins {
   public static final Builtin DIVIDE = Builtin.binary("numeric_divide", Numerics::divide);
   public static final Builtin KEY =
       Builtin.unary("numeric_key", value -> OrderKeys.of(SqlType.NUMERIC, value));
+
+  /** Takes a value, the decimals to keep, and {@code t} to round up or {@code f} to round down. */
+  public static final Builtin BOUND =
+      Builtin.of(
+          "numeric_bound",
+          arguments -> bound(arguments.get(0), Integer.parseInt(arguments.get(1)), arguments.get(2).equals("t")));
 
   static final Builtin DIVIDE_WHOLE = Builtin.binary("numeric_div", Numerics::divideWhole);
   static final Builtin REMAINDER = Builtin.binary("numeric_mod", Numerics::remainder);
@@ -27,7 +35,19 @@ public final class NumericBuiltins {
   private NumericBuiltins() {}
 
   static List<Builtin> helpers() {
-    return List.of(KEY);
+    return List.of(KEY, BOUND);
+  }
+
+  /** What is too large for a fixed numeric becomes the largest; NaN sorts above all numbers. */
+  private static String bound(String value, int scale, boolean up) {
+    BigDecimal largest = new BigDecimal(new BigInteger("9".repeat(SqlType.MAX_FIXED_DIGITS)), scale);
+    BigDecimal exact =
+        switch (value) {
+          case "NaN", "Infinity" -> largest;
+          case "-Infinity" -> largest.negate();
+          default -> new BigDecimal(value).min(largest).max(largest.negate());
+        };
+    return exact.setScale(scale, up ? RoundingMode.CEILING : RoundingMode.FLOOR).toPlainString();
   }
 
   /** Takes a value and, optionally, the decimals to keep. */

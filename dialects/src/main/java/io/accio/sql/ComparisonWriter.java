@@ -11,11 +11,14 @@ import io.accio.catalog.Column;
 import io.accio.catalog.Column.BareEquality;
 import io.accio.dialect.Syntax;
 import io.accio.dialect.Syntax.Feature;
+import io.accio.function.Argument;
 import io.accio.function.Call;
 import io.accio.sql.Fragment.Binding;
 import io.accio.sql.Fragment.Nature;
+import io.accio.types.Coercion;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -23,9 +26,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 
 /** Writes comparisons and tests against lists: exactly, and so that an index can still serve. */
 final class ComparisonWriter {
+  /** What is compared in the place of two operands, and a type that both are like. */
+  private record Sides(List<Fragment> keys, SqlType type) {}
+
   private final Syntax syntax;
   private final ExpressionWriter writer;
 
@@ -44,18 +51,59 @@ final class ComparisonWriter {
         writer.require(Feature.IS_DISTINCT_FROM);
         yield infix(equalityKey(left), call.getOperator().getName(), equalityKey(right));
       }
-      default -> infix(orderKey(left), call.getOperator().getName(), orderKey(right));
+      default -> {
+        List<Fragment> keys = inFixedScale(call).map(Sides::keys).orElseGet(() -> List.of(orderKey(left), orderKey(right)));
+        yield infix(keys.get(0), call.getOperator().getName(), keys.get(1));
+      }
     };
   }
 
   Optional<Fragment> comparisonAsValue(RexCall call) {
     List<RexNode> sides = call.getOperands();
     String operator = call.getOperator().getName();
-    Call test = new Call(operator, sides.stream().map(Rex::argument).toList(), SqlType.BOOLEAN);
+    Optional<Sides> fixed = inFixedScale(call);
+    List<Argument> arguments =
+        fixed.map(both -> Collections.nCopies(2, Argument.of(both.type))).orElseGet(() -> sides.stream().map(Rex::argument).toList());
+    Call test = new Call(operator, arguments, SqlType.BOOLEAN);
     return syntax
         .comparisonAsValue(test)
         .filter(template -> sides.stream().noneMatch(Rex::isConstant))
-        .map(template -> writer.apply(template, test, sides.stream().map(this::orderKey).toList()));
+        .map(template -> writer.apply(template, test, fixed.map(Sides::keys).orElseGet(() -> sides.stream().map(this::orderKey).toList())));
+  }
+
+  /**
+   * An ordering of a fixed numeric and a free one, such as a price and an average, as one of two fixed
+   * ones: {@code price > average} just when the price is above the average rounded down.
+   */
+  private Optional<Sides> inFixedScale(RexCall call) {
+    List<RexNode> sides = call.getOperands();
+    if (!call.isA(SqlKind.ORDER_COMPARISON) || sides.stream().anyMatch(Rex::isConstant)) {
+      return Optional.empty();
+    }
+    int own = isWidened(sides.get(0)) ? 0 : 1;
+    if (!isWidened(sides.get(own)) || !Types.of(sides.get(1 - own)).isFreeNumeric()) {
+      return Optional.empty();
+    }
+    RexNode exact = Rex.operands(sides.get(own)).get(0);
+    SqlType type = Coercion.castResult(Types.of(exact), SqlType.NUMERIC);
+    SqlKind kind = own == 0 ? call.getKind() : call.getKind().reverse();
+    return syntax
+        .bound(type.scale(), kind == SqlKind.LESS_THAN || kind == SqlKind.GREATER_THAN_OR_EQUAL)
+        .map(
+            template -> {
+              Fragment one = writer.value(exact);
+              Fragment other = Template.fill(template, writer.value(sides.get(1 - own)));
+              return new Sides(own == 0 ? List.of(one, other) : List.of(other, one), type);
+            });
+  }
+
+  /** Whether it is an exact number of under 38 digits that has been cast to a free numeric. */
+  private static boolean isWidened(RexNode value) {
+    if (!Rex.isCall(value, Call.CAST) || !Types.of(value).equals(SqlType.NUMERIC)) {
+      return false;
+    }
+    SqlType from = Types.of(Rex.operands(value).get(0));
+    return from.kind().isInteger() || (from.isFixedNumeric() && from.precision() < SqlType.MAX_FIXED_DIGITS);
   }
 
   private Fragment equal(RexNode left, RexNode right) {

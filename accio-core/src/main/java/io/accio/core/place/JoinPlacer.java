@@ -92,6 +92,7 @@ final class JoinPlacer {
       Site site = costs.site(group);
       Part part;
       if (site == null) {
+        vertices.shareLocally(group, parts);
         part = vertices.part(Sets.first(group));
       } else if (partial != null && partial.group() == group) {
         part = partial.start(inSource(site, group)).fetchedFrom(site, partial.rows());

@@ -9,7 +9,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rex.RexInputRef;
 
 /**
@@ -121,6 +123,19 @@ final class KeyFlow {
                     target.work()))
         .filter(Keys::likelyPay)
         .min(Comparator.comparingDouble(Keys::share));
+  }
+
+  /** A link from an earlier group. */
+  record Offer(long provider, Link link) {}
+
+  /** The most selective keys for a local group, which cost nothing to send: no count is needed. */
+  Optional<Offer> forLocal(long group, Set<Long> providers) {
+    ToDoubleFunction<Offer> share = offer -> sizes.rows(offer.provider) / sizes.size(offer.provider).unfiltered();
+    return providers.stream()
+        .sorted()
+        .flatMap(provider -> links.between(provider, group).stream().map(link -> new Offer(provider, link)))
+        .filter(offer -> share.applyAsDouble(offer) <= LARGEST_SHARE)
+        .min(Comparator.comparingDouble(share));
   }
 
   private static boolean canBeReadTwice(Placed provider) {

@@ -1,12 +1,15 @@
 package io.accio.core.place;
 
+import io.accio.algebra.Leaf;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
+import io.accio.algebra.Types;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -63,10 +66,7 @@ final class KeyRouter {
       return Rel.mapInputs(relation, branch -> restrict(branch, columns, site));
     }
     List<Origins.Step> steps =
-        columns.stream()
-            .flatMap(column -> Origins.step(relation, column).stream())
-            .filter(down -> passes(relation, down))
-            .toList();
+        columns.stream().flatMap(column -> down(relation, column).stream()).toList();
     if (steps.size() == columns.size()
         && steps.stream().allMatch(step -> step.input() == steps.get(0).input())) {
       int input = steps.get(0).input();
@@ -81,6 +81,26 @@ final class KeyRouter {
             && columns.stream().noneMatch(column -> Origins.canFail(relation, column))
             && values.stream().allMatch(value -> site.allowsCondition(Rex.equal(value, value)));
     return allowed ? Rel.filter(relation, List.of(Rex.keyFilter(values, keys))) : relation;
+  }
+
+  /** The relation with only the rows that have a key in any local table that it groups. */
+  RelNode restrictGroups(RelNode relation, int column, boolean grouped) {
+    if (relation instanceof Leaf.Local && grouped) {
+      RexNode key = Rex.column(Rel.width(relation), Types.of(keys, 0));
+      return Rel.join(relation, keys, JoinRelType.SEMI, List.of(Rex.equal(Rex.column(relation, column), key)));
+    }
+    return down(relation, column)
+        .map(
+            step -> {
+              List<RelNode> inputs = new ArrayList<>(relation.getInputs());
+              inputs.set(step.input(), restrictGroups(inputs.get(step.input()), step.column(), grouped || relation instanceof Aggregate));
+              return Rel.withInputs(relation, inputs);
+            })
+        .orElse(relation);
+  }
+
+  private static Optional<Origins.Step> down(RelNode operator, int column) {
+    return Origins.step(operator, column).filter(step -> passes(operator, step));
   }
 
   private static boolean passes(RelNode operator, Origins.Step step) {

@@ -71,6 +71,20 @@ final class KeyedVertices {
     }
   }
 
+  /** Gives a grouped sub-query over local tables the keys of a filtered part that is done. */
+  void shareLocally(long group, Map<Long, Part> done) {
+    flow.forLocal(group, done.keySet())
+        .ifPresent(
+            offer -> {
+              Part provider = Objects.requireNonNull(done.get(offer.provider()));
+              RelNode values = provider.keep(List.of(standIn(provider, offer.link().from()))).rel();
+              int number = Sets.first(group);
+              restricted.put(
+                  number,
+                  new KeyRouter(values).restrictGroups(part(number).rel(), position(offer.link().to()), false));
+            });
+  }
+
   private static RelNode common(RelNode values, RelNode others) {
     RexNode equal = Rex.equal(Rex.column(values, 0), Rex.column(1, Types.of(others, 0)));
     return Rel.join(values, others, JoinRelType.SEMI, List.of(equal));

@@ -9,6 +9,7 @@ import io.accio.dialect.Templates;
 import io.accio.function.Builtin;
 import io.accio.function.Call;
 import io.accio.function.Functions;
+import io.accio.function.NumericBuiltins;
 import io.accio.function.Overload;
 import io.accio.function.Role;
 import io.accio.types.SqlType;
@@ -122,6 +123,13 @@ public final class DuckDbSyntax implements Syntax {
                 + comparison.name()
                 + " [{1}] END")
         : Optional.empty();
+  }
+
+  @Override
+  public Optional<String> bound(int scale, boolean up) {
+    String text = NumericBuiltins.BOUND.sql("{0}", "'" + scale + "'", up ? "'t'" : "'f'");
+    return Optional.of(DuckDbValues.cast(text, SqlType.numeric(SqlType.MAX_FIXED_DIGITS, scale)))
+        .filter(this::canRun);
   }
 
   @Override

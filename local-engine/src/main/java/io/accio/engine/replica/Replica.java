@@ -2,16 +2,15 @@ package io.accio.engine.replica;
 
 import static java.util.stream.Collectors.joining;
 
-import io.accio.algebra.Rel;
-import io.accio.catalog.Column;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.engine.delta.Tables;
-import io.accio.engine.segment.Compaction;
 import io.accio.engine.segment.Dimensions;
 import io.accio.engine.segment.Layout;
-import io.accio.engine.segment.SegmentIndex;
+import io.accio.engine.segment.Segmentation;
+import io.accio.engine.segment.SegmentedTable;
 import io.accio.engine.segment.Segments;
+import io.accio.engine.segment.Slice;
 import io.accio.engine.store.Epoch;
 import io.accio.engine.store.Field;
 import io.accio.engine.store.Health;
@@ -19,17 +18,14 @@ import io.accio.engine.store.Lapses;
 import io.accio.engine.store.StagedRows;
 import io.accio.engine.store.Store;
 import io.accio.engine.store.StoreConnection;
-import io.accio.engine.store.StoreSql;
 import io.accio.engine.store.StoredTable;
 import io.accio.transfer.feed.FollowedTable;
 import io.accio.types.SqlType;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -43,14 +39,12 @@ public final class Replica extends StoredTable {
 
   private final Store store;
   private final SourceReplicas source;
-  private final Segments segments = new Segments(table);
-  private final Churn churn = new Churn();
+  private final SegmentedTable segments;
 
   /** As the writer sees it, which others must not until the epoch has committed. */
   private ReplicaDefinition definition;
 
   private volatile ReplicaDefinition committed;
-  private volatile @Nullable SegmentIndex index;
   private volatile @Nullable Origin origin;
   private volatile @Nullable AccioException problem;
   private volatile @Nullable StagedRows loading;
@@ -60,6 +54,7 @@ public final class Replica extends StoredTable {
     super("replica", id);
     this.store = store;
     this.source = source;
+    this.segments = new SegmentedTable(store, table);
     this.definition = definition;
     this.committed = definition;
     this.origin = definition.origin();
@@ -115,7 +110,7 @@ public final class Replica extends StoredTable {
         .watch()
         .flatMap(
             unchanged ->
-                Optional.ofNullable(index)
+                segments.index()
                     .map(known -> new Copy(this, committed, known, unchanged))
                     .filter(copy -> committed.sound()));
   }
@@ -179,9 +174,7 @@ public final class Replica extends StoredTable {
 
   void reopen(Epoch epoch) {
     adopt(epoch);
-    segments.reopen(epoch);
-    publish(epoch, source.dimensions(definition, definition.layout()));
-    churn.add(segments.churn(epoch));
+    segments.reopen(epoch, definition.segmentation(), this::dimensions);
   }
 
   /**
@@ -189,7 +182,7 @@ public final class Replica extends StoredTable {
    */
   void load(Epoch epoch, ReplicaDefinition loaded, StagedRows rows) {
     ReplicaDefinition previous = definition;
-    define(epoch, loaded.from(origin).arranged(previous.layout(), previous.levels()));
+    define(epoch, loaded.from(origin).arranged(previous.segmentation()));
     String query = select(rows::column) + " FROM " + rows.table();
     boolean alike =
         loaded.columns().equals(previous.columns()) && loaded.key().equals(previous.key());
@@ -199,7 +192,9 @@ public final class Replica extends StoredTable {
       if (!alike) {
         lapses.note(epoch);
       }
-      rewrite(epoch, query);
+      // Views look rows up by their keys, and a user's order is a promise.
+      boolean inAnyOrder = !isWatched() && wantedLayout().equals(Layout.BY_KEY);
+      rewrite(epoch, select(rows::column) + ", rowid FROM " + rows.table(), inAnyOrder);
       adopt(epoch);
       epoch.unsettle(this);
     }
@@ -232,32 +227,19 @@ public final class Replica extends StoredTable {
 
   /** Replaces the rows that meet a condition by those of the staged ones that do. */
   void restate(Epoch epoch, RexNode condition, StagedRows rows) {
-    SegmentIndex before = Objects.requireNonNull(index);
-    Dimensions dimensions = before.dimensions();
-    List<RexNode> conditions = List.of(condition);
-    String fresh =
-        StoreSql.of(
-            Rel.filter(
-                dimensions.rows("(%s FROM %s)".formatted(select(rows::column), rows.table())),
-                conditions),
-            stored(Field.names(definition.columns())));
-    String candidates =
-        "(SELECT *, rowid AS place FROM %s WHERE %s)"
-            .formatted(table, before.select(conditions).test().orElse("true"));
-    RelNode old =
-        Rel.filter(
-            dimensions.rows(candidates, Column.plain("place", SqlType.BIGINT, false)), conditions);
-    String places = StoreSql.of(Rel.pick(old, List.of(Rel.width(old) - 1)), List.of("place"));
-    long gone = delete(epoch, "(" + places + ")", "t.rowid = s.place");
+    Slice slice = segments.slice(condition);
+    String fresh = slice.of("(%s FROM %s)".formatted(select(rows::column), rows.table()));
+    long gone = 0;
     if (!definition.key().isEmpty()) {
       // A row that has moved here from another partition must not be in both.
-      gone += delete(epoch, "(" + fresh + ")", sameKey(i -> stored(definition.key().get(i))));
+      String key = String.join(", ", stored(definition.key()));
+      String newKeys = "(SELECT %1$s FROM (%2$s) EXCEPT SELECT %1$s FROM (%3$s))".formatted(key, fresh, slice.held());
+      gone += delete(epoch, newKeys, sameKey(i -> stored(definition.key().get(i))));
     }
-    segments.forgetEmpty(epoch);
-    long added = segments.append(epoch, dimensions, definition.levels(), fresh);
+    gone += delete(epoch, "(" + slice.places() + ")", "t.rowid = s.place");
+    long added = segments.restated(epoch, slice, fresh);
     noteInserted(epoch, "SELECT *, %s FROM (%s)".formatted(Segments.RECENT, fresh), added);
     churned(epoch, gone + added);
-    publish(epoch, dimensions);
   }
 
   void truncate(Epoch epoch) {
@@ -282,25 +264,21 @@ public final class Replica extends StoredTable {
     return committed.sound()
         && source.wants().has(name())
         && !source.wants().isBeingBuilt(name())
-        && (churn.isDue(rows(), isDeclared(), lull) || !committed.layout().equals(wantedLayout()));
+        && (segments.churn().isDue(rows(), isDeclared(), lull) || !hasLayout(committed));
   }
 
   /** Gives it the layout that is wanted, or else tidies its segments as far as that pays. */
   void compact(Epoch epoch) {
-    SegmentIndex known = index;
-    if (known == null || !definition.sound() || !source.holds(this)) {
+    if (!definition.sound() || !source.holds(this)) {
       return;
     }
-    Compaction compaction = new Compaction(epoch, segments, known);
-    if (!definition.layout().equals(wantedLayout()) || compaction.isOutdoneByRewrite(rows())) {
-      rewrite(epoch, "FROM " + table);
-    } else if (compaction.pays()) {
-      compaction.run();
-      publish(epoch, known.dimensions());
-      epoch.afterCommit(churn::reset);
-    } else {
-      epoch.afterCommit(churn::postpone);
+    if (!hasLayout(definition) || !segments.compact(epoch, rows())) {
+      rewrite(epoch, "FROM " + table, false);
     }
+  }
+
+  private boolean hasLayout(ReplicaDefinition held) {
+    return held.segmentation().layout().equals(wantedLayout());
   }
 
   private Layout wantedLayout() {
@@ -315,20 +293,16 @@ public final class Replica extends StoredTable {
     epoch.afterCommit(() -> committed = next);
   }
 
-  private void rewrite(Epoch epoch, String query) {
-    Layout layout = wantedLayout();
-    if (!layout.equals(definition.layout())) {
+  private void rewrite(Epoch epoch, String query, boolean inAnyOrder) {
+    Segmentation next = segments.replace(epoch, wantedLayout(), this::dimensions, query, inAnyOrder);
+    if (!next.applied().equals(definition.segmentation().applied())) {
       lapses.note(epoch);
     }
-    Dimensions dimensions = source.dimensions(definition, layout);
-    define(epoch, definition.arranged(layout, segments.replace(epoch, dimensions, query)));
-    publish(epoch, dimensions);
-    epoch.afterCommit(churn::reset);
+    define(epoch, definition.arranged(next));
   }
 
-  private void publish(Epoch epoch, Dimensions dimensions) {
-    SegmentIndex next = new SegmentIndex(store, epoch, segments, dimensions, definition.levels());
-    epoch.afterCommit(() -> index = next);
+  private Dimensions dimensions(Layout layout) {
+    return source.dimensions(definition, layout);
   }
 
   /** Rows may repeat, so every copy of a row that differs goes, and the new copies come. */
@@ -340,7 +314,7 @@ public final class Replica extends StoredTable {
       sql.run("INSERT INTO %s BY NAME FROM %s", changes, Differences.TABLE);
       changed(epoch, count, sql.number("SELECT sum(%s) FROM %s", Tables.WEIGHT, Differences.TABLE));
       if (count > rows() / 4) {
-        rewrite(epoch, query);
+        rewrite(epoch, query, false);
       } else {
         String same = differences.same();
         sql.run("DELETE FROM %s AS t USING %s AS s WHERE %s", table, Differences.TABLE, same);
@@ -373,7 +347,7 @@ public final class Replica extends StoredTable {
   }
 
   private void churned(Epoch epoch, long count) {
-    epoch.afterCommit(() -> churn.add(count));
+    epoch.afterCommit(() -> segments.churn().add(count));
   }
 
   private String sameKey(IntFunction<String> other) {

@@ -1,6 +1,6 @@
 package io.accio.engine.replica;
 
-import io.accio.engine.segment.Layout;
+import io.accio.engine.segment.Segmentation;
 import io.accio.engine.store.Field;
 import io.accio.transfer.feed.FollowedTable;
 import java.util.List;
@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param readAt when its last snapshot was begun, in milliseconds since 1970
  * @param sound false once it has missed changes that the source's other replicas have
  * @param origin null until it has been loaded
- * @param levels how many of the layout's levels of partitions divide its segments
  */
 record ReplicaDefinition(
     TableName table,
@@ -25,8 +24,7 @@ record ReplicaDefinition(
     long readAt,
     boolean sound,
     @Nullable Origin origin,
-    Layout layout,
-    int levels) {
+    Segmentation segmentation) {
   /** Of rows that have yet to be arranged. */
   ReplicaDefinition(
       TableName table,
@@ -35,7 +33,7 @@ record ReplicaDefinition(
       Upkeep upkeep,
       String why,
       long readAt) {
-    this(table, columns, key, upkeep, why, readAt, true, null, Layout.BY_KEY, 0);
+    this(table, columns, key, upkeep, why, readAt, true, null, Segmentation.NONE);
   }
 
   /** How a replica learns of changes. */
@@ -77,16 +75,16 @@ record ReplicaDefinition(
 
   ReplicaDefinition unsound() {
     return new ReplicaDefinition(
-        table, columns, key, upkeep, why, readAt, false, origin, layout, levels);
+        table, columns, key, upkeep, why, readAt, false, origin, segmentation);
   }
 
   ReplicaDefinition from(@Nullable Origin seen) {
     return new ReplicaDefinition(
-        table, columns, key, upkeep, why, readAt, sound, seen, layout, levels);
+        table, columns, key, upkeep, why, readAt, sound, seen, segmentation);
   }
 
-  ReplicaDefinition arranged(Layout by, int divided) {
+  ReplicaDefinition arranged(Segmentation by) {
     return new ReplicaDefinition(
-        table, columns, key, upkeep, why, readAt, sound, origin, by, divided);
+        table, columns, key, upkeep, why, readAt, sound, origin, by);
   }
 }

@@ -5,7 +5,7 @@ import static io.accio.engine.store.StoreSql.text;
 
 import io.accio.config.AccioException;
 import io.accio.engine.segment.Layout;
-import io.accio.engine.segment.Segments;
+import io.accio.engine.segment.Segmentation;
 import io.accio.engine.store.Field;
 import io.accio.engine.store.Health;
 import io.accio.engine.store.StagedRows;
@@ -15,7 +15,6 @@ import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -80,25 +79,12 @@ public final class ReplicaStatus {
                   + " max_staleness = '1 hour', and only REFRESH REPLICA renews it. %s")
               .formatted(held.table(), held.why()));
     }
-    List<String> levels = held.layout().partitionBy();
-    if (held.levels() < levels.size()) {
-      boolean bound =
-          replica
-              .copy()
-              .filter(copy -> copy.segments().dimensions().levels() > held.levels())
-              .isPresent();
+    Segmentation segmentation = held.segmentation();
+    List<String> levels = segmentation.layout().partitionBy();
+    if (segmentation.levels() < levels.size()) {
       notices.add(
-          String.format(
-              Locale.ROOT,
-              bound
-                  ? "Partitioning %s by %s would make over %,d small segments, so that only sorts the rows."
-                      + " Filters still skip segments by their bounds. A coarser expression, such as a month"
-                      + " for a day, can be restated faster."
-                  : "The replica of %s is no longer partitioned by %s, which does not fit the table's"
-                      + " columns. Use CREATE OR REPLACE REPLICA.",
-              held.table(),
-              levels.get(held.levels()),
-              Segments.MANY));
+          "The replica of %s is not partitioned by %s. %s"
+              .formatted(held.table(), levels.get(segmentation.levels()), segmentation.why()));
     }
     return notices;
   }
@@ -108,7 +94,7 @@ public final class ReplicaStatus {
     Health health = replica.health();
     AccioException reason = health.reason();
     Long read = replica.loading().map(StagedRows::rows).orElse(null);
-    Layout layout = held.layout();
+    Layout layout = held.segmentation().layout();
     return Stream.of(
             name(replica),
             text(read == null ? health.state() : "building"),
@@ -120,7 +106,7 @@ public final class ReplicaStatus {
             StoreSql.constant(
                 SqlType.BOOLEAN, TextForm.format(SqlType.BOOLEAN, replica.isDeclared())),
             list(Field.names(held.columns())),
-            list(layout.partitionBy().subList(0, held.levels())),
+            list(layout.partitionBy().subList(0, held.segmentation().levels())),
             list(layout.orderBy().isEmpty() ? held.key() : layout.orderBy()),
             text(reason == null ? null : reason.getMessage()))
         .collect(Collectors.joining(", ", "SELECT ", ""));

@@ -47,17 +47,20 @@ final class Bounds {
   /** A longer list is taken to leave no segment out, but for those that have one value. */
   private static final int LONGEST_LIST = 100;
 
+  private final Dimensions dimensions;
   private final List<RexNode> values;
 
   Bounds(Dimensions dimensions) {
+    this.dimensions = dimensions;
     this.values = dimensions.bounded();
   }
 
   /** The three columns of a value, each after a comma, for a query that groups by segment. */
-  static String select(int place, String value) {
-    return (", min(%2$s) AS low_%1$s, max(%2$s) AS high_%1$s,"
-            + " count(%2$s) = 0 OR (count(%2$s) = count(*) AND min(%2$s) = max(%2$s)) AS single_%1$s")
-        .formatted(place, value);
+  static String select(String value) {
+    // Lists, as DuckDB's Arm build miscompares wide decimals outside a filter.
+    return (", min(%1$s) AS low_%1$s, max(%1$s) AS high_%1$s, count(%1$s) IN (0, count(*))"
+            + " AND [min(%1$s)] IS NOT DISTINCT FROM [max(%1$s)] AS single_%1$s")
+        .formatted(value);
   }
 
   RelNode relation(String table) {
@@ -65,9 +68,9 @@ final class Bounds {
     columns.add(Column.plain(Segments.COLUMN, SqlType.BIGINT, false));
     columns.add(Column.plain("built", SqlType.BIGINT, false));
     for (int place = 0; place < values.size(); place++) {
-      columns.add(Column.plain("low_" + place, Types.of(values.get(place)), true));
-      columns.add(Column.plain("high_" + place, Types.of(values.get(place)), true));
-      columns.add(Column.plain("single_" + place, SqlType.BOOLEAN, false));
+      columns.add(Column.plain("low_" + dimensions.name(place), Types.of(values.get(place)), true));
+      columns.add(Column.plain("high_" + dimensions.name(place), Types.of(values.get(place)), true));
+      columns.add(Column.plain("single_" + dimensions.name(place), SqlType.BOOLEAN, false));
     }
     return new Leaf.Local(Rel.newCluster(), new LocalTable(List.of("bounds"), table, columns, 0));
   }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The segments of a replica that are worth writing again: the recent rows, those that have lost
  * many, and the small ones that share a partition with another of these.
  */
-public final class Compaction {
+final class Compaction {
   private static final long SMALL = Segments.MOST_ROWS / 4;
   private static final double MOST_LOST = 0.2;
 
@@ -29,7 +29,7 @@ public final class Compaction {
   private long moved;
   private long changed;
 
-  public Compaction(Epoch epoch, Segments segments, SegmentIndex index) {
+  Compaction(Epoch epoch, Segments segments, SegmentIndex index) {
     this.epoch = epoch;
     this.segments = segments;
     this.index = index;
@@ -40,22 +40,24 @@ public final class Compaction {
     }
   }
 
-  public boolean pays() {
+  boolean pays() {
     return !chosen.isEmpty() && moved <= FEW_ROWS + AMPLIFICATION * changed;
   }
 
   /** Whether it is better to write all of a replica with so many rows again, and divide it anew. */
-  public boolean isOutdoneByRewrite(long rows) {
+  boolean isOutdoneByRewrite(long rows) {
     return (pays() && moved > rows / 2)
         || (index.levels() > 0 && Segments.areTooMany(index.count() / 2, rows));
   }
 
-  public void run() {
+  /** Tells how many rows it has moved. */
+  long run() {
     String where = "WHERE segment IN (" + String.join(", ", chosen) + ")";
     segments.sort(epoch, index.dimensions(), "FROM " + segments.table + " " + where);
     epoch.sql().run("DELETE FROM %s %s", segments.table, where);
     epoch.sql().run("DELETE FROM %s %s", segments.bounds, where);
     segments.appendSorted(epoch, index.dimensions(), index.levels());
+    return moved;
   }
 
   private String candidates() {
@@ -63,7 +65,7 @@ public final class Compaction {
     String levels = dimensions.firstLevels(index.levels());
     String lows =
         IntStream.range(0, index.levels())
-            .mapToObj(level -> ", low_" + level)
+            .mapToObj(level -> ", low_" + dimensions.name(level))
             .collect(joining("", "true", ""));
     String recent = "(FROM %s WHERE segment = %s)".formatted(segments.table, Segments.RECENT);
     return """

@@ -20,6 +20,7 @@ import io.accio.target.LocalTable;
 import io.accio.types.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -93,14 +94,14 @@ public final class Dimensions {
   }
 
   /** How many levels of partitions there are. */
-  public int levels() {
+  int levels() {
     return partitions.size();
   }
 
   /**
    * The columns of a table, or of a query in parentheses, that has them under their stored names.
    */
-  public RelNode rows(String from, Column... more) {
+  RelNode rows(String from, Column... more) {
     Stream<Column> own =
         fields.stream()
             .map(each -> Column.plain(StoredTable.stored(each.name()), each.type(), true));
@@ -119,7 +120,7 @@ public final class Dimensions {
 
   /** A query for those rows with the value of each partition's expression after them. */
   String withPartitions(String from) {
-    List<String> names = new ArrayList<>(StoredTable.stored(Field.names(fields)));
+    List<String> names = new ArrayList<>(storedColumns());
     IntStream.range(0, levels()).forEach(level -> names.add(name(level)));
     return StoreSql.of(Rel.append(rows(from), partitions), names);
   }
@@ -136,6 +137,11 @@ public final class Dimensions {
         .collect(joining("", "true", ""));
   }
 
+  /** The first column that sorts the rows. */
+  Optional<String> firstSortColumn() {
+    return order.stream().findFirst().map(this::stored);
+  }
+
   /** Empty if nothing sorts the rows. */
   String orderClause() {
     List<String> keys =
@@ -145,8 +151,8 @@ public final class Dimensions {
     return keys.isEmpty() ? "" : "ORDER BY " + String.join(", ", keys);
   }
 
-  String storedColumns() {
-    return String.join(", ", StoredTable.stored(Field.names(fields)));
+  List<String> storedColumns() {
+    return StoredTable.stored(Field.names(fields));
   }
 
   private String stored(RexNode column) {

@@ -10,4 +10,8 @@ import java.util.List;
  */
 public record Layout(List<String> partitionBy, List<String> orderBy) {
   public static final Layout BY_KEY = new Layout(List.of(), List.of());
+
+  public Layout unpartitioned() {
+    return new Layout(List.of(), orderBy);
+  }
 }

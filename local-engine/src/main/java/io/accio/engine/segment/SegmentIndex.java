@@ -49,7 +49,7 @@ public final class SegmentIndex {
       CacheBuilder.newBuilder().maximumSize(CACHED_FILTERS).build();
 
   /** Of the segments as this epoch leaves them. */
-  public SegmentIndex(
+  SegmentIndex(
       Store store, Epoch epoch, Segments segments, Dimensions dimensions, int levels) {
     this.store = store;
     this.table = Store.NAME + "." + segments.table;
@@ -59,12 +59,12 @@ public final class SegmentIndex {
     this.count = (int) epoch.sql().number("SELECT count(*) FROM %s", segments.bounds);
   }
 
-  public Dimensions dimensions() {
+  Dimensions dimensions() {
     return dimensions;
   }
 
   /** How many levels of partitions divide the rows. */
-  public int levels() {
+  int levels() {
     return levels;
   }
 

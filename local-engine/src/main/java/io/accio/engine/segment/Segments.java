@@ -27,12 +27,18 @@ public final class Segments {
    */
   public static final long RECENT = 0;
 
-  public static final long MOST_ROWS = 2_000_000;
+  static final long MOST_ROWS = 2_000_000;
 
   /** More partitions than this are too many, unless they are large. */
-  public static final long MANY = 1000;
+  static final long MANY = 1000;
 
-  public static final long LARGE_PARTITION = 100_000;
+  private static final long LARGE_PARTITION = 100_000;
+
+  /** How many rows DuckDB keeps one pair of bounds for. */
+  private static final int ROW_GROUP = 122_880;
+
+  /** With how many row groups the values of one may overlap on average, if those are few of all. */
+  private static final int FEW_OVERLAPS = 16;
 
   private static final String SORTED = "accio_sorted";
 
@@ -40,18 +46,18 @@ public final class Segments {
   final String bounds;
   private long last = RECENT;
 
-  public Segments(String table) {
+  Segments(String table) {
     this.table = table;
     this.bounds = table + "_segments";
   }
 
   /** Takes up those that the store holds. */
-  public void reopen(Epoch epoch) {
+  void reopen(Epoch epoch) {
     last = epoch.sql().number("SELECT max(segment) FROM %s", bounds);
   }
 
   /** How many rows are recent, or have gone from a segment. */
-  public long churn(Epoch epoch) {
+  long churn(Epoch epoch) {
     return epoch
         .sql()
         .number(
@@ -64,29 +70,46 @@ public final class Segments {
    *
    * @return how many levels of partitions divide them; any finer ones only sort them
    */
-  public int replace(Epoch epoch, Dimensions dimensions, String query) {
+  int replace(Epoch epoch, Dimensions dimensions, String query) {
     long rows = sort(epoch, dimensions, query);
     int levels = dimensions.levels();
     while (levels > 0 && areTooMany(countPartitions(epoch, dimensions, levels), rows)) {
       levels--;
     }
-    write(epoch, dimensions, levels, "CREATE OR REPLACE TABLE %s AS"::formatted);
+    write(epoch, dimensions, levels, SORTED, "CREATE OR REPLACE TABLE %s AS"::formatted);
+    epoch.sql().run("DROP TABLE %s", SORTED);
     return levels;
   }
 
+  /**
+   * Like {@link #replace}, with no partitions and no sort, if the rows have come in runs of their first
+   * sort column that prune nearly as well. It tells whether they had.
+   *
+   * @param rows a query that also gives each row's place, as {@code rowid}
+   */
+  boolean replaceAsTheyCame(Epoch epoch, Dimensions dimensions, String rows) {
+    boolean inRuns =
+        dimensions.levels() == 0
+            && dimensions.firstSortColumn().stream().allMatch(column -> areInRuns(epoch, rows, column));
+    if (inRuns) {
+      write(epoch, dimensions, 0, "(" + rows + ")", "CREATE OR REPLACE TABLE %s AS"::formatted);
+    }
+    return inRuns;
+  }
+
   /** Adds the rows of a query as new segments, and tells how many they are. */
-  public long append(Epoch epoch, Dimensions dimensions, int levels, String query) {
+  long append(Epoch epoch, Dimensions dimensions, int levels, String query) {
     long rows = sort(epoch, dimensions, query);
     appendSorted(epoch, dimensions, levels);
     return rows;
   }
 
-  /** Forgets those of which no row is left. */
-  public void forgetEmpty(Epoch epoch) {
-    epoch.sql().run("DELETE FROM %s WHERE segment NOT IN (SELECT segment FROM %s)", bounds, table);
+  /** Forgets those that pass a test of their number, and of which no row is left. */
+  void forgetEmpty(Epoch epoch, String test) {
+    epoch.sql().run("DELETE FROM %1$s WHERE (%3$s) AND segment NOT IN (SELECT DISTINCT segment FROM %2$s WHERE %3$s)", bounds, table, test);
   }
 
-  public void drop(Epoch epoch) {
+  void drop(Epoch epoch) {
     epoch.sql().run("DROP TABLE IF EXISTS %s", bounds);
   }
 
@@ -107,7 +130,23 @@ public final class Segments {
   void appendSorted(Epoch epoch, Dimensions dimensions, int levels) {
     boolean tooFine =
         levels > 0 && areTooMany(countPartitions(epoch, dimensions, levels), sortedRows(epoch));
-    write(epoch, dimensions, tooFine ? 0 : levels, "INSERT INTO %s"::formatted);
+    write(epoch, dimensions, tooFine ? 0 : levels, SORTED, "INSERT INTO %s"::formatted);
+    epoch.sql().run("DROP TABLE %s", SORTED);
+  }
+
+  private static boolean areInRuns(Epoch epoch, String rows, String column) {
+    return epoch
+            .sql()
+            .number(
+                """
+                WITH bounds AS (SELECT min(%1$s) AS low, max(%1$s) AS high FROM (%2$s) GROUP BY rowid // %3$d),
+                  sizes AS (SELECT count(*) AS blocks FROM bounds)
+                SELECT count(*) FROM sizes
+                WHERE (SELECT count(*) FROM bounds a JOIN bounds b ON a.low <= b.high AND b.low <= a.high)
+                  <= blocks * least(blocks // 4, %4$d)
+                """,
+                column, rows, ROW_GROUP, FEW_OVERLAPS)
+        > 0;
   }
 
   private static long sortedRows(Epoch epoch) {
@@ -122,32 +161,31 @@ public final class Segments {
             dimensions.firstLevels(levels), SORTED);
   }
 
-  private void write(Epoch epoch, Dimensions dimensions, int levels, UnaryOperator<String> into) {
-    List<Long> starts = starts(epoch, dimensions, levels);
+  private void write(Epoch epoch, Dimensions dimensions, int levels, String from, UnaryOperator<String> into) {
+    List<Long> starts = starts(epoch, dimensions, levels, from);
     String segment = "(%s)::BIGINT AS %s".formatted(number(starts, 0, starts.size()), COLUMN);
     last += starts.size();
     String boundsOfEach =
         IntStream.range(0, dimensions.bounded().size())
-            .mapToObj(place -> Bounds.select(place, dimensions.name(place)))
+            .mapToObj(place -> Bounds.select(dimensions.name(place)))
             .collect(joining());
     StoreConnection sql = epoch.sql();
     sql.run(
-        "%s SELECT %s, %s FROM %s", into.apply(table), dimensions.storedColumns(), segment, SORTED);
+        "%s SELECT %s, %s FROM %s", into.apply(table), String.join(", ", dimensions.storedColumns()), segment, from);
     sql.run(
         "%s SELECT %s, count(*) AS built%s FROM %s GROUP BY 1",
-        into.apply(bounds), segment, boundsOfEach, SORTED);
-    sql.run("DROP TABLE %s", SORTED);
+        into.apply(bounds), segment, boundsOfEach, from);
   }
 
   /** The sorted row with which each segment begins: a partition is cut into equal parts. */
-  private static List<Long> starts(Epoch epoch, Dimensions dimensions, int levels) {
+  private static List<Long> starts(Epoch epoch, Dimensions dimensions, int levels, String from) {
     List<Long> starts = new ArrayList<>();
     for (List<@Nullable String> partition :
         epoch
             .sql()
             .rows(
                 "SELECT min(rowid), count(*) FROM %s GROUP BY %s HAVING count(*) > 0 ORDER BY 1",
-                SORTED, dimensions.firstLevels(levels))) {
+                from, dimensions.firstLevels(levels))) {
       long first = Long.parseLong(Objects.requireNonNull(partition.get(0)));
       long rows = Long.parseLong(Objects.requireNonNull(partition.get(1)));
       long parts = (rows + MOST_ROWS - 1) / MOST_ROWS;

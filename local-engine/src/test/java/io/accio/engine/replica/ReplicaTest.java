@@ -201,7 +201,7 @@ class ReplicaTest {
     try (Client client = Client.open(source)) {
       assertThat(notices(client, "CREATE REPLICA OF shop.sale PARTITION BY region, id"))
           .anySatisfy(
-              notice -> assertThat(notice).contains("by id would make over 1,000 small segments"));
+              notice -> assertThat(notice).contains("by id.", "over 1,000 small segments"));
       client.run("CREATE REPLICA OF shop.wide ORDER BY n");
       assertThat(
               client.rows(
@@ -211,6 +211,34 @@ class ReplicaTest {
               "sale|south|1830|1",
               "wide|null|1000001|1",
               "wide|null|1000001|1000002");
+    }
+  }
+
+  @Test
+  void aRowOnWhichThePartitionsFailCostsOnlyThePartitions() {
+    try (Client client = Client.open(folder, source)) {
+      client.run("CREATE REPLICA OF shop.sale PARTITION BY extract(month FROM day)");
+      shop.execute("INSERT INTO sale (id, day) VALUES (-1, 'infinity')");
+      assertThat(notices(client, "REFRESH REPLICA OF shop.sale")).singleElement().asString().contains("infinite");
+    }
+    try (Client client = Client.open(folder, source)) {
+      client.run(STALE);
+      assertThat(client.value("SELECT count(*) FROM shop.sale WHERE day > '2024-12-30'")).isEqualTo("11");
+      shop.execute("DELETE FROM sale WHERE id = -1");
+      assertThat(notices(client, "REFRESH REPLICA OF shop.sale")).isEmpty();
+      assertThat(client.value("SELECT segments FROM accio.replicas")).isEqualTo("12");
+    }
+  }
+
+  @Test
+  void aFilteredReplicaNarrowsAGroupedSubquery() {
+    String query =
+        "SELECT count(*) FROM %1$ssale s WHERE id < 40 AND amount > (SELECT avg(amount) FROM %1$ssale o WHERE o.day = s.day)";
+    try (Client client = Client.open(source)) {
+      client.run("CREATE REPLICA OF shop.sale", STALE);
+      assertThat(client.value("EXPLAIN " + query.formatted("shop."))).contains("EXISTS");
+      assertThat(client.value(query.formatted("shop."))).isEqualTo(live(query.formatted("")));
+      assertThat(client.value("EXPLAIN " + query.replace("id < 40 AND", "").formatted("shop."))).doesNotContain("EXISTS");
     }
   }
 

@@ -1,7 +1,7 @@
-package io.accio.engine.replica;
+package io.accio.engine.segment;
 
 /** Counts the single rows that a replica has gained and lost, to tell when to compact it. */
-final class Churn {
+public final class Churn {
   /** A view finds its rows about as fast among so few unsorted ones. */
   private static final long FEW_ROWS = 250_000;
 
@@ -11,7 +11,7 @@ final class Churn {
   private long rows;
   private long examined;
 
-  synchronized void add(long changed) {
+  public synchronized void add(long changed) {
     rows += changed;
   }
 
@@ -30,7 +30,7 @@ final class Churn {
    *
    * @param declared whether queries count on its segments
    */
-  synchronized boolean isDue(long size, boolean declared, boolean lull) {
+  public synchronized boolean isDue(long size, boolean declared, boolean lull) {
     long tolerated =
         declared
             ? (lull ? 0 : FEW_ROWS + size / 4)
