@@ -20,7 +20,11 @@ public final class NumericBuiltins {
   public static final Builtin BOUND =
       Builtin.of(
           "numeric_bound",
-          arguments -> bound(arguments.get(0), Integer.parseInt(arguments.get(1)), arguments.get(2).equals("t")));
+          arguments ->
+              bound(
+                  arguments.get(0),
+                  Integer.parseInt(arguments.get(1)),
+                  arguments.get(2).equals("t")));
 
   static final Builtin DIVIDE_WHOLE = Builtin.binary("numeric_div", Numerics::divideWhole);
   static final Builtin REMAINDER = Builtin.binary("numeric_mod", Numerics::remainder);
@@ -40,7 +44,8 @@ public final class NumericBuiltins {
 
   /** What is too large for a fixed numeric becomes the largest; NaN sorts above all numbers. */
   private static String bound(String value, int scale, boolean up) {
-    BigDecimal largest = new BigDecimal(new BigInteger("9".repeat(SqlType.MAX_FIXED_DIGITS)), scale);
+    BigDecimal largest =
+        new BigDecimal(new BigInteger("9".repeat(SqlType.MAX_FIXED_DIGITS)), scale);
     BigDecimal exact =
         switch (value) {
           case "NaN", "Infinity" -> largest;

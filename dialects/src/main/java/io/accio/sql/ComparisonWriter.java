@@ -52,7 +52,10 @@ final class ComparisonWriter {
         yield infix(equalityKey(left), call.getOperator().getName(), equalityKey(right));
       }
       default -> {
-        List<Fragment> keys = inFixedScale(call).map(Sides::keys).orElseGet(() -> List.of(orderKey(left), orderKey(right)));
+        List<Fragment> keys =
+            inFixedScale(call)
+                .map(Sides::keys)
+                .orElseGet(() -> List.of(orderKey(left), orderKey(right)));
         yield infix(keys.get(0), call.getOperator().getName(), keys.get(1));
       }
     };
@@ -63,17 +66,26 @@ final class ComparisonWriter {
     String operator = call.getOperator().getName();
     Optional<Sides> fixed = inFixedScale(call);
     List<Argument> arguments =
-        fixed.map(both -> Collections.nCopies(2, Argument.of(both.type))).orElseGet(() -> sides.stream().map(Rex::argument).toList());
+        fixed
+            .map(both -> Collections.nCopies(2, Argument.of(both.type)))
+            .orElseGet(() -> sides.stream().map(Rex::argument).toList());
     Call test = new Call(operator, arguments, SqlType.BOOLEAN);
     return syntax
         .comparisonAsValue(test)
         .filter(template -> sides.stream().noneMatch(Rex::isConstant))
-        .map(template -> writer.apply(template, test, fixed.map(Sides::keys).orElseGet(() -> sides.stream().map(this::orderKey).toList())));
+        .map(
+            template ->
+                writer.apply(
+                    template,
+                    test,
+                    fixed
+                        .map(Sides::keys)
+                        .orElseGet(() -> sides.stream().map(this::orderKey).toList())));
   }
 
   /**
-   * An ordering of a fixed numeric and a free one, such as a price and an average, as one of two fixed
-   * ones: {@code price > average} just when the price is above the average rounded down.
+   * An ordering of a fixed numeric and a free one, such as a price and an average, as one of two
+   * fixed ones: {@code price > average} just when the price is above the average rounded down.
    */
   private Optional<Sides> inFixedScale(RexCall call) {
     List<RexNode> sides = call.getOperands();
@@ -103,7 +115,8 @@ final class ComparisonWriter {
       return false;
     }
     SqlType from = Types.of(Rex.operands(value).get(0));
-    return from.kind().isInteger() || (from.isFixedNumeric() && from.precision() < SqlType.MAX_FIXED_DIGITS);
+    return from.kind().isInteger()
+        || (from.isFixedNumeric() && from.precision() < SqlType.MAX_FIXED_DIGITS);
   }
 
   private Fragment equal(RexNode left, RexNode right) {

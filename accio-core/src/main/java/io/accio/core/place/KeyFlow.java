@@ -130,10 +130,13 @@ final class KeyFlow {
 
   /** The most selective keys for a local group, which cost nothing to send: no count is needed. */
   Optional<Offer> forLocal(long group, Set<Long> providers) {
-    ToDoubleFunction<Offer> share = offer -> sizes.rows(offer.provider) / sizes.size(offer.provider).unfiltered();
+    ToDoubleFunction<Offer> share =
+        offer -> sizes.rows(offer.provider) / sizes.size(offer.provider).unfiltered();
     return providers.stream()
         .sorted()
-        .flatMap(provider -> links.between(provider, group).stream().map(link -> new Offer(provider, link)))
+        .flatMap(
+            provider ->
+                links.between(provider, group).stream().map(link -> new Offer(provider, link)))
         .filter(offer -> share.applyAsDouble(offer) <= LARGEST_SHARE)
         .min(Comparator.comparingDouble(share));
   }

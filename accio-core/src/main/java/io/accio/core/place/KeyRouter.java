@@ -87,13 +87,19 @@ final class KeyRouter {
   RelNode restrictGroups(RelNode relation, int column, boolean grouped) {
     if (relation instanceof Leaf.Local && grouped) {
       RexNode key = Rex.column(Rel.width(relation), Types.of(keys, 0));
-      return Rel.join(relation, keys, JoinRelType.SEMI, List.of(Rex.equal(Rex.column(relation, column), key)));
+      return Rel.join(
+          relation, keys, JoinRelType.SEMI, List.of(Rex.equal(Rex.column(relation, column), key)));
     }
     return down(relation, column)
         .map(
             step -> {
               List<RelNode> inputs = new ArrayList<>(relation.getInputs());
-              inputs.set(step.input(), restrictGroups(inputs.get(step.input()), step.column(), grouped || relation instanceof Aggregate));
+              inputs.set(
+                  step.input(),
+                  restrictGroups(
+                      inputs.get(step.input()),
+                      step.column(),
+                      grouped || relation instanceof Aggregate));
               return Rel.withInputs(relation, inputs);
             })
         .orElse(relation);

@@ -81,7 +81,8 @@ final class KeyedVertices {
               int number = Sets.first(group);
               restricted.put(
                   number,
-                  new KeyRouter(values).restrictGroups(part(number).rel(), position(offer.link().to()), false));
+                  new KeyRouter(values)
+                      .restrictGroups(part(number).rel(), position(offer.link().to()), false));
             });
   }
 

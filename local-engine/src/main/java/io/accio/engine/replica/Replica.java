@@ -110,7 +110,8 @@ public final class Replica extends StoredTable {
         .watch()
         .flatMap(
             unchanged ->
-                segments.index()
+                segments
+                    .index()
                     .map(known -> new Copy(this, committed, known, unchanged))
                     .filter(copy -> committed.sound()));
   }
@@ -233,7 +234,9 @@ public final class Replica extends StoredTable {
     if (!definition.key().isEmpty()) {
       // A row that has moved here from another partition must not be in both.
       String key = String.join(", ", stored(definition.key()));
-      String newKeys = "(SELECT %1$s FROM (%2$s) EXCEPT SELECT %1$s FROM (%3$s))".formatted(key, fresh, slice.held());
+      String newKeys =
+          "(SELECT %1$s FROM (%2$s) EXCEPT SELECT %1$s FROM (%3$s))"
+              .formatted(key, fresh, slice.held());
       gone += delete(epoch, newKeys, sameKey(i -> stored(definition.key().get(i))));
     }
     gone += delete(epoch, "(" + slice.places() + ")", "t.rowid = s.place");
@@ -294,7 +297,8 @@ public final class Replica extends StoredTable {
   }
 
   private void rewrite(Epoch epoch, String query, boolean inAnyOrder) {
-    Segmentation next = segments.replace(epoch, wantedLayout(), this::dimensions, query, inAnyOrder);
+    Segmentation next =
+        segments.replace(epoch, wantedLayout(), this::dimensions, query, inAnyOrder);
     if (!next.applied().equals(definition.segmentation().applied())) {
       lapses.note(epoch);
     }

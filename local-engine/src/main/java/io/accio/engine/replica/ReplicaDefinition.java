@@ -84,7 +84,6 @@ record ReplicaDefinition(
   }
 
   ReplicaDefinition arranged(Segmentation by) {
-    return new ReplicaDefinition(
-        table, columns, key, upkeep, why, readAt, sound, origin, by);
+    return new ReplicaDefinition(table, columns, key, upkeep, why, readAt, sound, origin, by);
   }
 }

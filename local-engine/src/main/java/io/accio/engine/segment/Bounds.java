@@ -69,7 +69,8 @@ final class Bounds {
     columns.add(Column.plain("built", SqlType.BIGINT, false));
     for (int place = 0; place < values.size(); place++) {
       columns.add(Column.plain("low_" + dimensions.name(place), Types.of(values.get(place)), true));
-      columns.add(Column.plain("high_" + dimensions.name(place), Types.of(values.get(place)), true));
+      columns.add(
+          Column.plain("high_" + dimensions.name(place), Types.of(values.get(place)), true));
       columns.add(Column.plain("single_" + dimensions.name(place), SqlType.BOOLEAN, false));
     }
     return new Leaf.Local(Rel.newCluster(), new LocalTable(List.of("bounds"), table, columns, 0));

@@ -49,8 +49,7 @@ public final class SegmentIndex {
       CacheBuilder.newBuilder().maximumSize(CACHED_FILTERS).build();
 
   /** Of the segments as this epoch leaves them. */
-  SegmentIndex(
-      Store store, Epoch epoch, Segments segments, Dimensions dimensions, int levels) {
+  SegmentIndex(Store store, Epoch epoch, Segments segments, Dimensions dimensions, int levels) {
     this.store = store;
     this.table = Store.NAME + "." + segments.table;
     this.boundsTable = Store.NAME + "." + segments.bounds;

@@ -14,11 +14,12 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A replica's table as segments. The store's writer arranges it, and each commit that has changed the
- * segments leaves a new {@link #index} for readers.
+ * A replica's table as segments. The store's writer arranges it, and each commit that has changed
+ * the segments leaves a new {@link #index} for readers.
  */
 public final class SegmentedTable {
-  private static final Set<ErrorCode> FAULTS_OF_A_ROW = Set.of(ErrorCode.INVALID_VALUE, ErrorCode.OUT_OF_RANGE, ErrorCode.UNSUPPORTED);
+  private static final Set<ErrorCode> FAULTS_OF_A_ROW =
+      Set.of(ErrorCode.INVALID_VALUE, ErrorCode.OUT_OF_RANGE, ErrorCode.UNSUPPORTED);
 
   private final Store store;
   private final Segments segments;
@@ -56,7 +57,11 @@ public final class SegmentedTable {
    *     gives their {@code rowid} too
    */
   public Segmentation replace(
-      Epoch epoch, Layout layout, Function<Layout, Dimensions> bind, String query, boolean inAnyOrder) {
+      Epoch epoch,
+      Layout layout,
+      Function<Layout, Dimensions> bind,
+      String query,
+      boolean inAnyOrder) {
     String fault = failure;
     Layout applied = fault == null ? layout : layout.unpartitioned();
     Dimensions dimensions = bind.apply(applied);
@@ -67,7 +72,8 @@ public final class SegmentedTable {
     publish(epoch, dimensions, levels);
     epoch.afterCommit(churn::reset);
     epoch.afterCommit(() -> failure = null);
-    return new Segmentation(layout, applied, levels, fault == null ? whyOnly(levels, dimensions, layout) : fault);
+    return new Segmentation(
+        layout, applied, levels, fault == null ? whyOnly(levels, dimensions, layout) : fault);
   }
 
   /** Tidies the segments as far as that pays; false if the table is better replaced by itself. */
@@ -76,7 +82,8 @@ public final class SegmentedTable {
     if (failure != null) {
       return false;
     }
-    Compaction compaction = orRedo(known.dimensions(), () -> new Compaction(epoch, segments, known));
+    Compaction compaction =
+        orRedo(known.dimensions(), () -> new Compaction(epoch, segments, known));
     if (compaction.isOutdoneByRewrite(rows)) {
       return false;
     } else if (compaction.pays()) {

@@ -82,15 +82,16 @@ public final class Segments {
   }
 
   /**
-   * Like {@link #replace}, with no partitions and no sort, if the rows have come in runs of their first
-   * sort column that prune nearly as well. It tells whether they had.
+   * Like {@link #replace}, with no partitions and no sort, if the rows have come in runs of their
+   * first sort column that prune nearly as well. It tells whether they had.
    *
    * @param rows a query that also gives each row's place, as {@code rowid}
    */
   boolean replaceAsTheyCame(Epoch epoch, Dimensions dimensions, String rows) {
     boolean inRuns =
         dimensions.levels() == 0
-            && dimensions.firstSortColumn().stream().allMatch(column -> areInRuns(epoch, rows, column));
+            && dimensions.firstSortColumn().stream()
+                .allMatch(column -> areInRuns(epoch, rows, column));
     if (inRuns) {
       write(epoch, dimensions, 0, "(" + rows + ")", "CREATE OR REPLACE TABLE %s AS"::formatted);
     }
@@ -106,7 +107,11 @@ public final class Segments {
 
   /** Forgets those that pass a test of their number, and of which no row is left. */
   void forgetEmpty(Epoch epoch, String test) {
-    epoch.sql().run("DELETE FROM %1$s WHERE (%3$s) AND segment NOT IN (SELECT DISTINCT segment FROM %2$s WHERE %3$s)", bounds, table, test);
+    epoch
+        .sql()
+        .run(
+            "DELETE FROM %1$s WHERE (%3$s) AND segment NOT IN (SELECT DISTINCT segment FROM %2$s WHERE %3$s)",
+            bounds, table, test);
   }
 
   void drop(Epoch epoch) {
@@ -161,7 +166,8 @@ public final class Segments {
             dimensions.firstLevels(levels), SORTED);
   }
 
-  private void write(Epoch epoch, Dimensions dimensions, int levels, String from, UnaryOperator<String> into) {
+  private void write(
+      Epoch epoch, Dimensions dimensions, int levels, String from, UnaryOperator<String> into) {
     List<Long> starts = starts(epoch, dimensions, levels, from);
     String segment = "(%s)::BIGINT AS %s".formatted(number(starts, 0, starts.size()), COLUMN);
     last += starts.size();
@@ -171,7 +177,8 @@ public final class Segments {
             .collect(joining());
     StoreConnection sql = epoch.sql();
     sql.run(
-        "%s SELECT %s, %s FROM %s", into.apply(table), String.join(", ", dimensions.storedColumns()), segment, from);
+        "%s SELECT %s, %s FROM %s",
+        into.apply(table), String.join(", ", dimensions.storedColumns()), segment, from);
     sql.run(
         "%s SELECT %s, count(*) AS built%s FROM %s GROUP BY 1",
         into.apply(bounds), segment, boundsOfEach, from);

@@ -37,7 +37,8 @@ public final class Slice {
   /** The {@code rowid} of each of those, as {@code place}. */
   public String places() {
     RelNode rows = dimensions.rows(candidates(), Column.plain("place", SqlType.BIGINT, false));
-    return StoreSql.of(Rel.pick(Rel.filter(rows, conditions), List.of(Rel.width(rows) - 1)), List.of("place"));
+    return StoreSql.of(
+        Rel.pick(Rel.filter(rows, conditions), List.of(Rel.width(rows) - 1)), List.of("place"));
   }
 
   private String candidates() {

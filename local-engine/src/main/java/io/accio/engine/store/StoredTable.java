@@ -88,10 +88,8 @@ public abstract class StoredTable implements Relation {
         epoch
             .sql()
             .run(
-                """
-                WITH gone AS (DELETE FROM %s AS t USING %s AS s WHERE %s RETURNING *)
-                INSERT INTO %s SELECT *, -1 FROM gone""",
-                table, other, condition, changes);
+                "WITH gone AS (%s RETURNING *) INSERT INTO %s SELECT *, -1 FROM gone",
+                deletion, changes);
     if (count > 0) {
       changed(epoch, count, -count);
     }

@@ -7,8 +7,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import io.accio.config.ChangesConfig;
 import io.accio.config.SourceConfig;
 import io.accio.engine.QueryResult;
@@ -18,7 +16,6 @@ import io.accio.workload.server.MariaDbServer;
 import io.accio.workload.server.PostgresServer;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -124,6 +121,7 @@ final class KillTest {
   private void assertViewsAreRight(List<String> urls) {
     try (Client client = open(storage(), urls)) {
       client.run("REFRESH MATERIALIZED VIEW tally", "REFRESH MATERIALIZED VIEW statements");
+      client.run("SET use_copies = off");
       List<String> expected = client.rows(overAll(TALLY));
       assertThat(client.rows("SELECT * FROM tally")).containsExactlyInAnyOrderElementsOf(expected);
       assertThat(client.rows("SELECT * FROM statements"))
@@ -138,38 +136,19 @@ final class KillTest {
    * @return for how many milliseconds it lived
    */
   private long runAndKill(List<String> urls, long lifetime) throws Exception {
-    Path errors = folder.resolve("errors");
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                // A killed process leaves its copy of DuckDB's library behind.
-                "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("temporary")),
-                "-cp",
-                System.getProperty("java.class.path"),
-                KillTest.class.getName(),
-                storage().toString(),
-                epoch));
-    command.addAll(urls);
+    List<String> arguments = new ArrayList<>(List.of(storage().toString(), epoch));
+    arguments.addAll(urls);
     long start = System.nanoTime();
-    Process child = new ProcessBuilder(command).redirectError(errors.toFile()).start();
-    CompletableFuture<Void> firstEpoch = new CompletableFuture<>();
-    Future<?> reader = threads.submit(() -> read(child, firstEpoch));
-    try {
+    try (Victim child = new Victim(KillTest.class, arguments, folder)) {
+      CompletableFuture<Void> firstEpoch = new CompletableFuture<>();
+      Future<?> reader = threads.submit(() -> read(child.process(), firstEpoch));
       if (lifetime < 0) {
         firstEpoch.get(3, MINUTES);
       }
-      child.waitFor(lifetime < 0 ? random.nextInt(1000) : lifetime, MILLISECONDS);
-      assertThat(child.isAlive()).as(Files.readString(errors)).isTrue();
-    } finally {
-      // Unlike the process's own method, this leaves its output to be read to the end.
-      child.toHandle().destroyForcibly();
-      child.waitFor();
+      child.process().waitFor(lifetime < 0 ? random.nextInt(1000) : lifetime, MILLISECONDS);
+      assertThat(child.process().isAlive()).as(child::errors).isTrue();
+      child.kill();
       reader.get();
-      MoreFiles.deleteRecursively(
-          folder.resolve("temporary"), RecursiveDeleteOption.ALLOW_INSECURE);
     }
     return (System.nanoTime() - start) / 1_000_000;
   }

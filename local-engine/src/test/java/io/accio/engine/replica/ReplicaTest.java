@@ -200,8 +200,7 @@ class ReplicaTest {
     shop.execute("CREATE VIEW wide AS SELECT generate_series(1, 2000002) AS n");
     try (Client client = Client.open(source)) {
       assertThat(notices(client, "CREATE REPLICA OF shop.sale PARTITION BY region, id"))
-          .anySatisfy(
-              notice -> assertThat(notice).contains("by id.", "over 1,000 small segments"));
+          .anySatisfy(notice -> assertThat(notice).contains("by id.", "over 1,000 small segments"));
       client.run("CREATE REPLICA OF shop.wide ORDER BY n");
       assertThat(
               client.rows(
@@ -219,11 +218,15 @@ class ReplicaTest {
     try (Client client = Client.open(folder, source)) {
       client.run("CREATE REPLICA OF shop.sale PARTITION BY extract(month FROM day)");
       shop.execute("INSERT INTO sale (id, day) VALUES (-1, 'infinity')");
-      assertThat(notices(client, "REFRESH REPLICA OF shop.sale")).singleElement().asString().contains("infinite");
+      assertThat(notices(client, "REFRESH REPLICA OF shop.sale"))
+          .singleElement()
+          .asString()
+          .contains("infinite");
     }
     try (Client client = Client.open(folder, source)) {
       client.run(STALE);
-      assertThat(client.value("SELECT count(*) FROM shop.sale WHERE day > '2024-12-30'")).isEqualTo("11");
+      assertThat(client.value("SELECT count(*) FROM shop.sale WHERE day > '2024-12-30'"))
+          .isEqualTo("11");
       shop.execute("DELETE FROM sale WHERE id = -1");
       assertThat(notices(client, "REFRESH REPLICA OF shop.sale")).isEmpty();
       assertThat(client.value("SELECT segments FROM accio.replicas")).isEqualTo("12");
@@ -238,7 +241,8 @@ class ReplicaTest {
       client.run("CREATE REPLICA OF shop.sale", STALE);
       assertThat(client.value("EXPLAIN " + query.formatted("shop."))).contains("EXISTS");
       assertThat(client.value(query.formatted("shop."))).isEqualTo(live(query.formatted("")));
-      assertThat(client.value("EXPLAIN " + query.replace("id < 40 AND", "").formatted("shop."))).doesNotContain("EXISTS");
+      assertThat(client.value("EXPLAIN " + query.replace("id < 40 AND", "").formatted("shop.")))
+          .doesNotContain("EXISTS");
     }
   }
 
