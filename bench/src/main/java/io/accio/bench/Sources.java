@@ -33,8 +33,9 @@ final class Sources implements AutoCloseable {
     this.progress = progress;
   }
 
+  /** Any lower {@code wal_level} would not start on a slot that an interrupted run has left. */
   static Sources start(Workload workload, Path cache, PrintWriter progress) {
-    return start(workload, cache, ServerOptions.DEFAULT, progress);
+    return start(workload, cache, PostgresServer.LOGICAL, progress);
   }
 
   static Sources start(Workload workload, Path cache, ServerOptions options, PrintWriter progress) {

@@ -7,8 +7,6 @@ import io.accio.core.Strategy;
 import io.accio.workload.Layout;
 import io.accio.workload.Query;
 import io.accio.workload.Workload;
-import io.accio.workload.server.PostgresServer;
-import io.accio.workload.server.ServerOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -164,10 +162,8 @@ abstract class SuiteCommand implements Callable<Integer> {
     Network network = Network.of(bitsPerSecond, latency);
     Suite.Passes passes = check ? new Suite.Passes(0, 0) : new Suite.Passes(warmUps, runs);
 
-    ServerOptions servers =
-        data.contains(Data.REPLICAS) ? PostgresServer.LOGICAL : ServerOptions.DEFAULT;
     List<Series> results = new ArrayList<>();
-    try (Sources sources = Sources.start(workload, folders.cache(), servers, progress);
+    try (Sources sources = Sources.start(workload, folders.cache(), progress);
         Link link = new Link(network)) {
       Suite suite = new Suite(sources.answers(queries), sources.route(link), passes, progress);
       // One system at a time, so that none has an idle rival's compiler and collector beside it.

@@ -216,7 +216,7 @@ class ReplicaTest {
   @Test
   void aRowOnWhichThePartitionsFailCostsOnlyThePartitions() {
     try (Client client = Client.open(folder, source)) {
-      client.run("CREATE REPLICA OF shop.sale PARTITION BY extract(month FROM day)");
+      client.run("CREATE REPLICA OF shop.sale PARTITION BY extract(year FROM day), region");
       shop.execute("INSERT INTO sale (id, day) VALUES (-1, 'infinity')");
       assertThat(notices(client, "REFRESH REPLICA OF shop.sale"))
           .singleElement()
@@ -229,7 +229,7 @@ class ReplicaTest {
           .isEqualTo("11");
       shop.execute("DELETE FROM sale WHERE id = -1");
       assertThat(notices(client, "REFRESH REPLICA OF shop.sale")).isEmpty();
-      assertThat(client.value("SELECT segments FROM accio.replicas")).isEqualTo("12");
+      assertThat(client.value("SELECT segments FROM accio.replicas")).isEqualTo("2");
     }
   }
 
