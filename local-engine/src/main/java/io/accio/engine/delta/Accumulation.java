@@ -109,8 +109,15 @@ final class Accumulation implements Rule {
       state.change(step.statements(), Weights.difference(state.rows(), after));
       return;
     }
-    Leaf.Local before = step.scratch().store(state.near(Rel.pick(delta.get(), inputKeys)));
-    state.replace(step.statements(), before, advanced(step, before, delta.get()));
+    RelNode keys = Rel.pick(delta.get(), inputKeys);
+    if (extremes.isEmpty()) {
+      Leaf.Local before = state.take(step.scratch(), keys);
+      state.replace(step.statements(), before, advanced(step, before, delta.get()));
+    } else {
+      // Reading groups again may prove dearer than a recompute, so the state stays whole till then.
+      RelNode after = advanced(step, step.scratch().store(state.near(keys)), delta.get());
+      state.replace(step.statements(), state.take(step.scratch(), keys), after);
+    }
   }
 
   private RelNode advanced(Step step, RelNode before, RelNode delta) throws SQLException {

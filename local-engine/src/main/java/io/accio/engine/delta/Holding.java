@@ -66,7 +66,7 @@ final class Holding {
    */
   long keepChanges(Statements statements, String query, Effort effort) throws SQLException {
     return statements.keep(
-        tables.changes(), declarations(Tables.WEIGHT + " BIGINT"), query, effort);
+        tables.changes(), declarations(Tables.WEIGHT + " BIGINT"), "", query, effort);
   }
 
   /** The columns of a table of its rows, with one more. */

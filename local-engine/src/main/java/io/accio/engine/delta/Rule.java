@@ -19,7 +19,7 @@ sealed interface Rule permits Linear, Accumulation, Regrouping, Leaders, Recompu
     return false;
   }
 
-  /** Changes its state, as the last thing that it does. */
+  /** Changes its state, and not before it can no longer be {@link Scratch.Exhausted}. */
   void follow(Step step, State state) throws SQLException;
 
   /** The method, for EXPLAIN. */

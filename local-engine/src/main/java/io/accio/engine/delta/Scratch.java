@@ -36,12 +36,18 @@ final class Scratch {
   Leaf.Local store(RelNode relation) throws SQLException {
     return relation instanceof Leaf.Local leaf && leaf.table().from().startsWith(prefix)
         ? leaf
-        : keep(relation, StoredSql.of(relation));
+        : keep(relation, "", StoredSql.of(relation));
   }
 
   /** Stores a weighted relation with each row once, and with none whose weights cancel. */
   Leaf.Local net(RelNode weighted) throws SQLException {
-    return keep(weighted, StoredSql.net(weighted, weightName(weighted)));
+    return keep(weighted, "", StoredSql.net(weighted, weightName(weighted)));
+  }
+
+  /** Stores a query whose WITH clause changes the stage, which a recompute then cannot replace. */
+  Leaf.Local storeIrrevocably(RelNode shape, String with, String query) throws SQLException {
+    allowance = Long.MAX_VALUE;
+    return keep(shape, with, query);
   }
 
   /** The rows that a stored weighted relation stands for, if its weights are positive. */
@@ -62,11 +68,11 @@ final class Scratch {
     return Optional.of(stored).filter(leaf -> leaf.table().estimatedRows() > 0);
   }
 
-  private Leaf.Local keep(RelNode shape, String query) throws SQLException {
+  private Leaf.Local keep(RelNode shape, String with, String query) throws SQLException {
     String columns = StoredSql.declarations(Types.of(shape));
     // Other changes take other ways, and a table for each shape spares making it anew.
     String table = prefix + tables++ + "_" + Integer.toHexString(columns.hashCode());
-    long rows = statements.keep(table, columns, query, Effort.of(shape));
+    long rows = statements.keep(table, columns, with, query, Effort.of(shape));
     allowance -= rows;
     if (allowance < 0) {
       throw new Exhausted();

@@ -61,10 +61,16 @@ final class State {
 
   /** The rows that have these keys, in the order of its own, and perhaps some more. */
   RelNode near(RelNode wanted) {
-    String from =
-        "(FROM %s WHERE digest IN (SELECT %s FROM (%s)))"
-            .formatted(table, digest(i -> StoredSql.column(keys.indexOf(i))), StoredSql.of(wanted));
+    String from = "(" + fromNear(wanted) + ")";
     return Holding.leaf(wanted.getCluster(), from, holding.tables().columns(), types, Holding.MANY);
+  }
+
+  /** Deletes and stores those rows in one scan. The step must go on to {@link #replace} them. */
+  Leaf.Local take(Scratch scratch, RelNode wanted) throws SQLException {
+    return scratch.storeIrrevocably(
+        rows(),
+        "WITH gone AS (DELETE %s RETURNING *)".formatted(fromNear(wanted)),
+        "SELECT * EXCLUDE (digest) FROM gone");
   }
 
   void change(Statements statements, RelNode weighted) throws SQLException {
@@ -90,22 +96,21 @@ final class State {
     changed(rows, growth);
   }
 
-  /** The same for all that {@link #near} has found, in fewer and simpler statements. */
+  /** The same for all that {@link #take} has found, in fewer and simpler statements. */
   void replace(Statements statements, Leaf.Local found, RelNode after) throws SQLException {
     String changes = holding.tables().changes();
     RelNode difference = Weights.difference(found, after);
     long rows = holding.keepChanges(statements, StoredSql.of(difference), Effort.of(difference));
     long removed = found.table().estimatedRows();
-    if (removed > 0) {
-      statements.run(
-          "DELETE FROM %s WHERE digest IN (SELECT %s FROM %s)"
-              .formatted(table, digest(StoredSql::column), found.table().from()),
-          Effort.CONSIDERABLE);
-    }
     if (rows > removed) {
       insert(statements, "%s WHERE %s > 0".formatted(changes, Tables.WEIGHT), Effort.over(rows));
     }
     changed(rows, rows - 2 * removed);
+  }
+
+  private String fromNear(RelNode wanted) {
+    return "FROM %s WHERE digest IN (SELECT %s FROM (%s))"
+        .formatted(table, digest(i -> StoredSql.column(keys.indexOf(i))), StoredSql.of(wanted));
   }
 
   private void changed(long changes, long growth) {

@@ -97,14 +97,19 @@ public final class Statements implements AutoCloseable {
         });
   }
 
-  /** Makes a temporary table hold a query's rows until the commit, and tells how many they are. */
-  long keep(String table, String columns, String query, Effort effort) throws SQLException {
+  /**
+   * Makes a temporary table hold a query's rows until the commit, and tells how many they are.
+   *
+   * @param with a WITH clause that may change tables, or nothing
+   */
+  long keep(String table, String columns, String with, String query, Effort effort)
+      throws SQLException {
     if (!columns.equals(temporary.put(table, columns))) {
       once("CREATE OR REPLACE TEMPORARY TABLE %s (%s)".formatted(table, columns));
       filled.remove(table);
     }
     empty(table);
-    long rows = run("INSERT INTO " + table + " " + query, effort);
+    long rows = run(with + " INSERT INTO " + table + " " + query, effort);
     if (rows > 0) {
       filled.add(table);
     }

@@ -1,6 +1,7 @@
 package io.accio.engine.replica;
 
 import io.accio.config.AccioException;
+import io.accio.engine.store.Activity;
 import io.accio.engine.store.Epoch;
 import io.accio.engine.store.StagedRows;
 import io.accio.engine.store.Store;
@@ -11,6 +12,10 @@ import io.accio.transfer.feed.Position;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 
@@ -19,12 +24,16 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
  * source must not hold.
  */
 final class Delivery implements FeedListener {
+  /** Staging a batch costs milliseconds however small it is, so several are staged side by side. */
+  private static final int STAGED_AT_ONCE = 4;
+
   private record Step(FollowedTable table, BiConsumer<Epoch, Replica> action) {}
 
   private final Store store;
   private final Following following;
   private final List<Step> steps = new ArrayList<>();
   private final List<StagedRows> staged = new ArrayList<>();
+  private final List<StagedRows> unfinished = new ArrayList<>();
 
   Delivery(Store store, Following following) {
     this.store = store;
@@ -59,7 +68,10 @@ final class Delivery implements FeedListener {
     boolean keepsValues = batch.getNodes().get(kept).getNullCount() < batch.getLength();
     StagedRows rows = keep(store.stage(table.changeTypes()));
     rows.accept(batch);
-    rows.finish();
+    unfinished.add(rows);
+    if (unfinished.size() == STAGED_AT_ONCE) {
+      finishStaging();
+    }
     addChange(table, (epoch, replica) -> replica.apply(epoch, rows, keepsValues));
   }
 
@@ -76,6 +88,7 @@ final class Delivery implements FeedListener {
   @Override
   public void commit(Position position) {
     try {
+      finishStaging();
       following.commit(
           position,
           epoch -> {
@@ -102,8 +115,24 @@ final class Delivery implements FeedListener {
   /** Forgets the transaction that has begun, if any. */
   void discard() {
     steps.clear();
+    unfinished.clear();
     staged.forEach(StagedRows::close);
     staged.clear();
+  }
+
+  private void finishStaging() {
+    Executor threads = store.activity().threads();
+    try {
+      CompletableFuture.allOf(
+              unfinished.stream()
+                  .map(rows -> CompletableFuture.runAsync(rows::finish, threads))
+                  .toArray(CompletableFuture<?>[]::new))
+          .join();
+    } catch (CompletionException e) {
+      throw Activity.explain(Objects.requireNonNullElse(e.getCause(), e));
+    } finally {
+      unfinished.clear();
+    }
   }
 
   /** A replica that has been dropped and made anew may yet hear of its earlier self. */

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * differences.
  */
 public final class View implements NamedRelation {
+  /** Its size only guides plans, so it is not counted again for so few changes. */
+  private static final int UNCOUNTED = 100;
+
   /** How long a reader waits for a view that has failed but is being tried again. */
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
@@ -335,7 +338,7 @@ public final class View implements NamedRelation {
       log.append(epoch, current.tables());
       epoch.touch(this, changed);
       changesSinceCount += changed;
-      if (changesSinceCount > rows / 8) {
+      if (changesSinceCount > rows / 8 + UNCOUNTED) {
         changesSinceCount = 0;
         rows = count(epoch);
       }
