@@ -24,7 +24,7 @@ record JdbcEngine(Connection connection) implements TargetEngine {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
       if (statement.execute(sql)) {
-        ResultSet results = withExactTimestamps(statement, sql);
+        ResultSet results = withExactTimes(statement, sql);
         while (results.next()) {
           List<String> row = new ArrayList<>();
           for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
@@ -68,15 +68,16 @@ record JdbcEngine(Connection connection) implements TargetEngine {
     connection.close();
   }
 
-  /** DuckDB's driver moves the timestamps that the JVM's calendar or zone skips. */
-  private ResultSet withExactTimestamps(Statement done, String sql) throws SQLException {
+  /** DuckDB's driver moves timestamps that the JVM's calendar or zone skips, and lacks 24:00. */
+  private ResultSet withExactTimes(Statement done, String sql) throws SQLException {
     ResultSet results = done.getResultSet();
     StringJoiner columns = new StringJoiner(", ", "SELECT ", " FROM (" + sql + ")");
     boolean any = false;
     for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
-      boolean timestamp = results.getMetaData().getColumnType(i) == Types.TIMESTAMP;
-      columns.add(timestamp ? "CAST(#" + i + " AS VARCHAR)" : "#" + i);
-      any |= timestamp;
+      int type = results.getMetaData().getColumnType(i);
+      boolean inexact = type == Types.TIMESTAMP || type == Types.TIME;
+      columns.add(inexact ? "CAST(#" + i + " AS VARCHAR)" : "#" + i);
+      any |= inexact;
     }
     return any && connection.getMetaData().getDatabaseProductName().equals("DuckDB")
         ? done.executeQuery(columns.toString())
