@@ -1,7 +1,6 @@
 package io.accio.core;
 
 import io.accio.config.AccioException;
-import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.core.bind.BoundQuery;
 import io.accio.core.place.FirstRows;
@@ -15,6 +14,7 @@ import io.accio.core.simplify.FilterPusher;
 import io.accio.core.simplify.GrandTotals;
 import io.accio.core.simplify.Probes;
 import io.accio.source.Sources;
+import io.accio.sql.Unwritable;
 import io.accio.target.LocalTables;
 import java.util.Optional;
 
@@ -36,7 +36,7 @@ final class Planner {
     try {
       return attempt(query, options, local);
     } catch (AccioException e) {
-      if (e.code() != ErrorCode.UNSUPPORTED) {
+      if (options.target().computesEverything() || !(e.getCause() instanceof Unwritable)) {
         throw e;
       }
       RewriteOptions plainest =
