@@ -69,7 +69,11 @@ public abstract sealed class Leaf extends AbstractRelNode {
 
     @Override
     public RelWriter explainTerms(RelWriter writer) {
-      return writer.item("table", table.name()).item("from", table.from());
+      // Two scans of one replica may each have other columns of it.
+      return writer
+          .item("table", table.name())
+          .item("from", table.from())
+          .item("columns", table.columns().stream().map(Column::name).toList());
     }
   }
 
