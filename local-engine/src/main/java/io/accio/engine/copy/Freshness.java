@@ -32,8 +32,9 @@ final class Freshness {
     return !allowed.isZero();
   }
 
-  boolean isYoung(Replica replica) {
-    return allowsStale() && replica.age().compareTo(allowed) <= 0;
+  /** A replica's table as the query may take it to be, if the replica is young enough for that. */
+  Optional<Table> recall(Replica replica) {
+    return isYoung(replica) ? replicas.descriptions().within(allowed, replica) : Optional.empty();
   }
 
   /** Why a table's copy is too old, if it is. This may wait a moment for it to catch up. */
@@ -55,8 +56,7 @@ final class Freshness {
         caughtUp.computeIfAbsent(table.source(), source -> replicas.catchUpSoon(source, stop));
     if (end.isEmpty() || !replica.isFollowed() || !replica.health().isCurrent()) {
       return Optional.of("the copy of " + table + " has not caught up with the log");
-    } else if (!replicas.describeAt(end.get(), replica).equals(Optional.of(table))) {
-      // The log says nothing of a new column, which SELECT * must show.
+    } else if (!replicas.descriptions().at(end.get(), replica).equals(Optional.of(table))) {
       throw new AccioException(
           ErrorCode.STALE_PLAN, table + " has changed since the query was planned.");
     }
@@ -67,6 +67,10 @@ final class Freshness {
   /** How new a copy is to which there was no objection. */
   String describe(Replica replica) {
     return Objects.requireNonNull(accepted.get(replica));
+  }
+
+  private boolean isYoung(Replica replica) {
+    return allowsStale() && replica.age().compareTo(allowed) <= 0;
   }
 
   private static String age(Replica replica) {

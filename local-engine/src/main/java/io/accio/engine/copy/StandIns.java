@@ -67,8 +67,8 @@ public final class StandIns implements Copies {
             .filter(
                 replica ->
                     replica.name().source().equals(source) && name.test(replica.name().name()))
-            .filter(freshness::isYoung)
-            .flatMap(replica -> replica.describedIn(schema).stream())
+            .filter(replica -> replica.isIn(schema))
+            .flatMap(replica -> freshness.recall(replica).stream())
             .toList();
     return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
   }
@@ -112,7 +112,8 @@ public final class StandIns implements Copies {
   /** Whether all that was chosen has stayed right from then until now. */
   public boolean stillHold() {
     return usedViews.stream().allMatch(View.StandIn::stillHolds)
-        && copied().stream().allMatch(table -> copy(table).orElseThrow().stillHolds());
+        && Stream.concat(copied().stream(), usedViews.stream().flatMap(this::lookedUp))
+            .allMatch(table -> copy(table).orElseThrow().stillHolds());
   }
 
   /** What was used and what was not, for EXPLAIN. */
@@ -151,6 +152,7 @@ public final class StandIns implements Copies {
     List<View.StandIn> allowed =
         candidates.stream()
             .filter(view -> served(view).allMatch(table -> usable(table).isPresent()))
+            .filter(view -> lookedUp(view).allMatch(this::keepsItsKey))
             .toList();
     BoundQuery overViews =
         ViewMatcher.overViews(query, allowed.stream().map(View.StandIn::stored).toList());
@@ -192,9 +194,18 @@ public final class StandIns implements Copies {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  /** A view may also look rows up in tables that the query does not read. */
   private Stream<Table> served(View.StandIn view) {
     return view.stored().query().tables().stream().filter(tables::contains);
+  }
+
+  /** The tables in which a view looks rows up, and which the query does not read. */
+  private Stream<Table> lookedUp(View.StandIn view) {
+    return view.stored().query().tables().stream().filter(table -> !tables.contains(table));
+  }
+
+  /** A lookup repeats the view's rows once its table has lost the key that the view knows of. */
+  private boolean keepsItsKey(Table table) {
+    return copy(table).filter(copy -> copy.isUniqueBy(table.primaryKey())).isPresent();
   }
 
   private String age(Table table) {

@@ -8,6 +8,7 @@ import io.accio.target.LocalTable;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** A replica as it stood at one moment, for a query to read in the place of its table. */
@@ -38,6 +39,14 @@ public final class Copy {
 
   public SegmentIndex segments() {
     return index;
+  }
+
+  /** Whether these columns are the primary key that its rows have been held to. */
+  public boolean isUniqueBy(List<String> key) {
+    Origin origin = definition.origin();
+    return origin != null
+        && origin.table().primaryKey().equals(key)
+        && Set.copyOf(definition.key()).equals(Set.copyOf(key));
   }
 
   /** Whether the replica has missed no change since, and has kept its columns and its layout. */

@@ -2,7 +2,6 @@ package io.accio.engine.replica;
 
 import static java.util.stream.Collectors.joining;
 
-import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.engine.delta.Tables;
 import io.accio.engine.segment.Dimensions;
@@ -116,11 +115,10 @@ public final class Replica extends StoredTable {
                     .filter(copy -> committed.sound()));
   }
 
-  /** Its table as it was last seen, if that is in this schema, or with null in the default one. */
-  public Optional<Table> describedIn(@Nullable String schema) {
-    return Optional.ofNullable(committed.origin())
-        .filter(seen -> seen.isIn(schema))
-        .map(Origin::table);
+  /** Whether its table was last seen in this schema, or with null in the default one. */
+  public boolean isIn(@Nullable String schema) {
+    Origin seen = committed.origin();
+    return seen != null && seen.isIn(schema);
   }
 
   /** The rows that are on their way into it from a snapshot. */

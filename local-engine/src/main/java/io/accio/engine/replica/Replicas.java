@@ -3,7 +3,6 @@ package io.accio.engine.replica;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
@@ -31,19 +30,17 @@ public final class Replicas implements AutoCloseable {
   /** For how long nothing must have changed before the writer has time to spare. */
   private static final Duration LULL = Duration.ofSeconds(10);
 
-  /** A table as it was once the log had reached some end. */
-  private record Description(Position end, Optional<Table> table) {}
-
-  private final Map<Replica, Description> descriptions = new MapMaker().weakKeys().makeMap();
   private final Store store;
   private final Sources sources;
   private final TableReader reader;
+  private final Descriptions descriptions;
   private final Map<String, SourceReplicas> bySource = new ConcurrentHashMap<>();
 
   public Replicas(Store store, Sources sources, TableReader reader) {
     this.store = store;
     this.sources = sources;
     this.reader = reader;
+    this.descriptions = new Descriptions(sources);
   }
 
   /** The table as it is now, and not as it was cached. */
@@ -89,18 +86,8 @@ public final class Replicas implements AutoCloseable {
     return source(source, null).catchUpSoon(stop);
   }
 
-  /**
-   * A replica's table as it has been since its source's log ended here. No DDL leaves a log still.
-   */
-  public Optional<Table> describeAt(Position end, Replica replica) {
-    Description known = descriptions.get(replica);
-    if (known == null || !known.end.equals(end)) {
-      TableName name = replica.name();
-      known =
-          new Description(end, sources.get(name.source()).currentTable(name.schema(), name.name()));
-      descriptions.put(replica, known);
-    }
-    return known.table;
+  public Descriptions descriptions() {
+    return descriptions;
   }
 
   /** Says which replicas users have asked for, for later refreshes to act on. */

@@ -120,6 +120,33 @@ class ViewMatchingTest {
   }
 
   @Test
+  void aLookupInATableThatHasLostItsKeyIsNotLeftOut() {
+    shop.execute(
+        "CREATE TABLE shop.zone (id int PRIMARY KEY, name text)",
+        "INSERT INTO shop.zone VALUES (1, 'a')");
+    view(
+        "SELECT name, count(*) AS n FROM shop.sale LEFT JOIN shop.zone z ON z.id = store GROUP BY 1");
+    answers("SELECT count(*) FROM shop.sale");
+
+    shop.execute(
+        "ALTER TABLE shop.zone DROP CONSTRAINT zone_pkey", "INSERT INTO shop.zone VALUES (1, 'b')");
+    client.run("REFRESH MATERIALIZED VIEW v");
+
+    leaves("SELECT count(*) FROM shop.sale");
+  }
+
+  @Test
+  void keysThatAViewHoldsOnceStayApartInGroupingSets() {
+    view("SELECT store, city, count(*) AS n" + STAR + "GROUP BY 1, 2");
+    answers(
+        "SELECT s.store, t.id, count(*), grouping(s.store, t.id)"
+            + STAR
+            + "GROUP BY CUBE (s.store, t.id)",
+        "SELECT string_agg(DISTINCT city, ',' ORDER BY city), array_agg(DISTINCT store ORDER BY store DESC)"
+            + STAR);
+  }
+
+  @Test
   void whatAViewHasLostIsNotMadeUp() {
     view("SELECT size, count(*) AS n FROM shop.item GROUP BY 1");
     leaves("SELECT size::text, count(*) FROM shop.item GROUP BY 1");

@@ -137,6 +137,18 @@ class FollowedReplicaTest {
   }
 
   @Test
+  void aNewColumnShowsWithinTheStalenessThatIsAllowed() {
+    Database shop = postgres();
+    try (Client client = Client.open(followed(shop))) {
+      client.run(REPLICAS[0], "SET max_staleness = '1 min'");
+      shop.execute("ALTER TABLE account ADD note text DEFAULT 'new'");
+
+      assertThat(client.value("SELECT * FROM shop.account ORDER BY id LIMIT 1"))
+          .isEqualTo("1|1|0|new");
+    }
+  }
+
+  @Test
   void oldRowsAreServedOnlyOnRequestWhileTheSourceIsDown() {
     Database shop = postgres();
     String count = "SELECT count(*) FROM shop.account";
