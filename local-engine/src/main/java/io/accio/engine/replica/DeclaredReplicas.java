@@ -37,7 +37,8 @@ public final class DeclaredReplicas {
   public static AccioException noReplica(List<Name> table) {
     return new AccioException(
         ErrorCode.UNKNOWN_TABLE,
-        "There is no replica of %s. The table accio.replicas lists those that there are."
+        ("There is no replica of %s. Those that there are show as declared in accio.replicas; any"
+                + " other copy there is refreshed and dropped with its views.")
             .formatted(table.stream().map(Name::toString).collect(Collectors.joining("."))));
   }
 

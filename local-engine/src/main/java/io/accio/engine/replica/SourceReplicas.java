@@ -282,6 +282,7 @@ final class SourceReplicas {
     }
     Survey survey = new Survey(from, following == null ? null : following.log(), wants, stop);
     survey.examine(all().stream().filter(replica -> isDue(replica, asked)).toList());
+    survey.pass(replica -> !asked.contains(replica) && waitsForRefresh(replica));
     List<Replica> compared = all().stream().filter(this::isComparedForViews).toList();
     if (compared.stream().anyMatch(replica -> replica.problem() == null)) {
       excludeStillFailing(from, survey, stop);
@@ -339,6 +340,13 @@ final class SourceReplicas {
 
   private boolean isComparedForViews(Replica replica) {
     return !replica.isFollowed() && wants.isViewed(replica.name());
+  }
+
+  /** A snapshot that no view reads is not worth reading its table again and again, unasked. */
+  private boolean waitsForRefresh(Replica replica) {
+    return isSettled(replica.committed())
+        && !replica.isFollowed()
+        && !wants.isViewed(replica.name());
   }
 
   private boolean isDue(Replica replica, Set<Replica> asked) {

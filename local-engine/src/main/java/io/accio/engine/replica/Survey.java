@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at tables as they are now, and decides which to follow and which to compare. */
@@ -66,6 +67,16 @@ final class Survey {
   void exclude(Reading reading, AccioException why) {
     readings.remove(reading);
     failures.put(reading.replica(), why);
+  }
+
+  /** Leaves these as they are, if they would have to be read. */
+  void pass(Predicate<Replica> leftAlone) {
+    for (Reading reading : List.copyOf(readings)) {
+      if (leftAlone.test(reading.replica())) {
+        readings.remove(reading);
+        reading.replica().setProblem(null);
+      }
+    }
   }
 
   Map<Replica, FollowedTable> forms() {
