@@ -155,7 +155,7 @@ record Queries(
         return cancellation.interruptibly(() -> work.apply(lookup));
       } catch (AccioException e) {
         if (mayWorkLive(e, lookup)) {
-          return with(settings.withoutCopies()).looking(work);
+          return live(e, queries -> queries.looking(work));
         }
         requireAnotherAttempt(attempt, e, lookup);
       }
@@ -168,6 +168,15 @@ record Queries(
 
   private static boolean mayWorkLive(AccioException failure, Lookup lookup) {
     return lookup.usesCopies() && LOCAL_LIMITS.contains(failure.code()) && !lookup.isOutdated();
+  }
+
+  /** An outage must not hide what was wrong with a query that needed no source. */
+  private <T> T live(AccioException overCopies, Function<Queries, T> work) {
+    try {
+      return work.apply(with(settings.withoutCopies()));
+    } catch (AccioException e) {
+      throw e.code() == ErrorCode.SOURCE_FAILED ? overCopies : e;
+    }
   }
 
   private static void requireAnotherAttempt(int attempt, AccioException failure, Lookup lookup) {
@@ -190,7 +199,7 @@ record Queries(
         return overCurrentViews(plan, planning, lookup);
       } catch (AccioException e) {
         if (mayWorkLive(e, lookup)) {
-          return with(settings.withoutCopies()).run(planner);
+          return live(e, queries -> queries.run(planner));
         } else if (e.code() == ErrorCode.INTERNAL
             && lookup.foundAny()
             && options.allows(Optimization.KEY_FILTERS)) {

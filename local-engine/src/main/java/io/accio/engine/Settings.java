@@ -53,7 +53,7 @@ public record Settings(RewriteOptions options, Duration maxStaleness) {
       return with(
           options.withStrategy(value == null ? initial.options.strategy() : strategy(value)));
     } else if (name.equals("max_staleness")) {
-      return new Settings(options, value == null ? initial.maxStaleness : Staleness.parse(value));
+      return new Settings(options, typed == null ? initial.maxStaleness : Staleness.parse(typed));
     } else if (name.equals("use_copies")) {
       Set<Optimization> off =
           value == null ? initial.options.disabled() : isOn(value) ? Set.of() : COPIES;

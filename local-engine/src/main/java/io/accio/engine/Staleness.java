@@ -14,7 +14,7 @@ final class Staleness {
   private Staleness() {}
 
   static Duration parse(String value) {
-    if (value.equals("infinity")) {
+    if (value.equalsIgnoreCase("infinity")) {
       return ANY;
     }
     // An interval would take a bare number for seconds, and PostgreSQL's settings for milliseconds.

@@ -1,5 +1,7 @@
 package io.accio.engine.segment;
 
+import static io.accio.engine.segment.Dimensions.isMoment;
+
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rel;
@@ -10,7 +12,6 @@ import io.accio.core.simplify.Hazards;
 import io.accio.dialect.duckdb.DuckDbSyntax;
 import io.accio.function.Call;
 import io.accio.target.LocalTable;
-import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -42,7 +43,6 @@ final class Bounds {
           SqlKind.LESS_THAN_OR_EQUAL,
           SqlKind.GREATER_THAN,
           SqlKind.GREATER_THAN_OR_EQUAL);
-  private static final Set<Kind> MOMENTS = Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ);
 
   /** A longer list is taken to leave no segment out, but for those that have one value. */
   private static final int LONGEST_LIST = 100;
@@ -164,10 +164,6 @@ final class Bounds {
         (Rex.isCall(expression, "date_trunc") && Rex.text(operands.get(0)) != null)
             || (Rex.isCall(expression, "extract") && "year".equals(Rex.text(operands.get(0))));
     return rounds && operands.size() == 2 && isMoment(operands.get(1)) && grows(operands.get(1));
-  }
-
-  private static boolean isMoment(RexNode value) {
-    return MOMENTS.contains(Types.of(value).kind());
   }
 
   private RexNode at(RexNode expression, IntFunction<RexNode> bound) {

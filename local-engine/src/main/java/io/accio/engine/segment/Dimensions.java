@@ -15,6 +15,7 @@ import io.accio.engine.store.Field;
 import io.accio.engine.store.NamedRelation;
 import io.accio.engine.store.StoreSql;
 import io.accio.engine.store.StoredTable;
+import io.accio.function.Call;
 import io.accio.source.Sources;
 import io.accio.target.LocalTable;
 import io.accio.types.Kind;
@@ -74,16 +75,14 @@ public final class Dimensions {
   /** An expression of PARTITION BY over these columns, or why it cannot be one. */
   public static RexNode partition(String sql, String table, List<Field> fields, Sources sources) {
     RexNode value = TableClauses.expression(sql, asTable(table, fields), sources, false);
-    if (Hazards.canFail(value) || !Types.of(value).hasOneSpelling()) {
+    if (mayFail(value) || !Types.of(value).hasOneSpelling()) {
       throw new AccioException(
           ErrorCode.UNSUPPORTED,
           ("A replica cannot be partitioned by %s, which %s. Use a column, or an expression such"
                   + " as date_trunc('month', created), extract(year FROM created) or id / 1000000.")
               .formatted(
                   sql.strip(),
-                  Hazards.canFail(value)
-                      ? "could fail on some row"
-                      : "is of the type " + Types.of(value)));
+                  mayFail(value) ? "could fail on some row" : "is of the type " + Types.of(value)));
     }
     return value;
   }
@@ -155,15 +154,29 @@ public final class Dimensions {
     return StoredTable.stored(Field.names(fields));
   }
 
+  static boolean isMoment(RexNode value) {
+    return MOMENTS.contains(Types.of(value).kind());
+  }
+
+  /** Like {@code extract}, the other usual ways to name a period fail only on the oddest dates. */
+  private static boolean mayFail(RexNode value) {
+    List<RexNode> operands = Rex.operands(value);
+    boolean namesPeriod =
+        (Rex.isCall(value, Call.CAST) && isMoment(value))
+            || (Rex.isCall(value, "to_char") && Rex.isConstant(operands.get(1)));
+    return namesPeriod && isMoment(operands.get(0))
+        ? mayFail(operands.get(0))
+        : Hazards.canFail(value);
+  }
+
   private String stored(RexNode column) {
     return StoredTable.stored(fields.get(((RexInputRef) column).getIndex()).name());
   }
 
   /** Ids and times often grow together, whichever of them the rows are sorted by. */
   private boolean mayCluster(RexNode column) {
-    Kind kind = Types.of(column).kind();
-    return kind.isInteger()
-        || MOMENTS.contains(kind)
+    return Types.of(column).kind().isInteger()
+        || isMoment(column)
         || order.contains(column)
         || Rex.columnsUsed(partitions).contains(Rex.columnsUsed(column));
   }

@@ -110,6 +110,20 @@ class ReplicaTest {
   }
 
   @Test
+  void aPeriodMayBeACastOrAFormattedDate() {
+    try (Client client = Client.open(source)) {
+      client.run(STALE);
+      for (String period : List.of("date_trunc('month', day)::date", "to_char(day, 'YYYY-MM')")) {
+        client.run("CREATE OR REPLACE REPLICA OF shop.sale PARTITION BY (" + period + ")");
+
+        String query = "SELECT count(*) FROM shop.sale WHERE " + MARCH;
+        assertThat(client.value("EXPLAIN " + query)).contains("11 of 12 segments skipped");
+        assertThat(client.value(query)).isEqualTo("310");
+      }
+    }
+  }
+
+  @Test
   void aPartitionIsRestatedAloneAndItsViewsFollow() {
     try (Client client = Client.open(source)) {
       client.run(
@@ -163,6 +177,34 @@ class ReplicaTest {
   }
 
   @Test
+  void queriesThatDifferOnlyInAColumnDoNotShareAPlan() {
+    shop.execute("CREATE TABLE pair AS SELECT 1 AS a, 2 AS b");
+    try (Client client = Client.open(source)) {
+      client.run("CREATE REPLICA OF shop.pair", STALE);
+      String union =
+          "SELECT a FROM shop.pair UNION ALL SELECT b FROM shop.pair UNION ALL SELECT %s FROM shop.pair";
+      assertThat(client.rows(union.formatted("a"))).containsExactlyInAnyOrder("1", "2", "1");
+      assertThat(client.rows(union.formatted("b"))).containsExactlyInAnyOrder("1", "2", "2");
+    }
+  }
+
+  @Test
+  void aRefreshThatFailsIsNotRepeatedUnasked() {
+    shop.execute(
+        "CREATE TABLE divisor AS SELECT 1 AS n",
+        "CREATE VIEW share AS SELECT 6 / n AS part FROM divisor");
+    try (Client client = Client.open(source)) {
+      client.run("CREATE REPLICA OF shop.share", STALE);
+      shop.execute("UPDATE divisor SET n = 0");
+
+      client.fails("REFRESH REPLICA OF shop.share", ErrorCode.DIVISION_BY_ZERO);
+
+      Client.eventually(() -> client.value("SELECT state FROM accio.replicas").equals("current"));
+      assertThat(client.value("TABLE shop.share")).isEqualTo("6");
+    }
+  }
+
+  @Test
   void aQueryThatOutgrowsTheLocalEngineGoesToItsSource() {
     shop.execute(
         "CREATE TABLE big AS SELECT repeat('9', 38)::numeric(38,0) AS n FROM generate_series(1, 20)");
@@ -189,6 +231,7 @@ class ReplicaTest {
       assertThat(client.value(query)).isEqualTo("310");
       assertThat(client.value("EXPLAIN " + query)).contains("22 of 24 segments skipped");
       client.fails("SELECT price FROM shop.sale", ErrorCode.UNKNOWN_COLUMN);
+      client.fails("SELECT region::int FROM shop.sale", ErrorCode.INVALID_VALUE);
       client.fails("REFRESH REPLICA OF shop.sale", ErrorCode.SOURCE_FAILED);
       assertThat(client.value(query)).isEqualTo("310");
       client.run("DROP REPLICA OF shop.sale");
