@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.accio.catalog.Column;
 import io.accio.core.parse.Name;
+import io.accio.engine.Settings;
 import io.accio.function.Functions;
 import io.accio.grammar.Names;
 import io.accio.source.Source;
@@ -34,10 +35,10 @@ final class NameCompleter implements Completer {
           after all analyze and any array as asc begin between by case cast coalesce commit create
           cross cube current_date current_timestamp delete desc distinct drop else end except exists
           explain extract false fetch filter first following from full group grouping having ilike
-          in inner insert intersect interval into is join last lateral left like limit materialized
-          natural not null nulls offset on or order outer over partition preceding range recursive
-          refresh reset right rollback rollup rows select set subscribe table then true unbounded
-          union update using values view when where window with within
+          if in inner insert intersect interval into is join last lateral left like limit
+          materialized natural not null nulls of offset on or order outer over partition preceding
+          range recursive refresh replica reset right rollback rollup rows select set subscribe
+          table then true unbounded union update using values view when where window with within
           """
               .split("\\s+"));
 
@@ -47,11 +48,14 @@ final class NameCompleter implements Completer {
   /** A name where a table may stand, and the word after it, which may be its alias. */
   private static final Pattern MENTION =
       Pattern.compile(
-          "(?i)(?:\\b(?:from|join|update|into)\\s++|,\\s*+)(%1$s(?:\\.%1$s){0,2})(?=\\s++(?:as\\s++)?(%1$s)|)"
+          "(?i)(?:\\b(?:from|join|update|into|of)\\s++|,\\s*+)(%1$s(?:\\.%1$s){0,2})(?=\\s++(?:as\\s++)?(%1$s)|)"
               .formatted(PART));
 
   private static final Pattern BEFORE_TABLE =
-      Pattern.compile("(?is).*(\\b(from|join|table|view|into|update|subscribe)|\\\\d\\w*\\+?)\\s+");
+      Pattern.compile(
+          "(?is).*(\\b(from|join|table|view|into|update|subscribe|of)|\\\\d\\w*\\+?)\\s+");
+
+  private static final Pattern BEFORE_SETTING = Pattern.compile("(?is)(.*;)?\\s*(set|reset)\\s+");
 
   private final CatalogBrowser catalog;
   private final Map<String, CompletableFuture<List<String>>> known = new HashMap<>();
@@ -81,6 +85,10 @@ final class NameCompleter implements Completer {
     List<Name> path = parts.subList(0, parts.size() - 1);
     Offers offers = new Offers(word.substring(0, typed.at()), typed, candidates);
     String before = line.line().substring(0, line.cursor() - word.length());
+    if (BEFORE_SETTING.matcher(before).matches()) {
+      Settings.NAMES.forEach(name -> offers.add(name, ""));
+      return;
+    }
     boolean tableExpected = BEFORE_TABLE.matcher(before).matches();
     if (path.isEmpty()) {
       offers.names(catalog.sourceNames(), ".");

@@ -48,7 +48,7 @@ final class QueryCommand extends SqlCommand {
     try (Output output = Output.open(file, invocation);
         Accio accio = Accio.open(sources.configuration(invocation));
         Session session = accio.session(planning.rewriteOptions())) {
-      Run run = new Run(accio, session, output, invocation.writingTo(output.bytes()));
+      Run run = new Run(session, output, invocation.writingTo(output.bytes()));
       Script.run(steps, input.origin(), step -> run.statement(step.text()));
       Shell.requireNoTransaction(session);
       invocation.cancellation().check();
@@ -92,15 +92,13 @@ final class QueryCommand extends SqlCommand {
 
   /** Runs statements in one session, and writes what they give to one output. */
   private final class Run {
-    private final Accio accio;
     private final Session session;
     private final Output output;
     private final Invocation redirected;
     private final Format format = format();
     private final Cancellation cancellation = invocation.cancellation();
 
-    Run(Accio accio, Session session, Output output, Invocation redirected) {
-      this.accio = accio;
+    Run(Session session, Output output, Invocation redirected) {
       this.session = session;
       this.output = output;
       this.redirected = redirected;
@@ -109,7 +107,7 @@ final class QueryCommand extends SqlCommand {
     void statement(String sql) throws IOException {
       cancellation.check();
       if (format == Format.HTML && Session.givesRows(sql)) {
-        Explanation explanation = accio.explain(sql, List.of(), session.options(), cancellation);
+        Explanation explanation = session.explain(sql, cancellation);
         redirected.out().append(TerminalText.lines(explanation.toHtml())).flush();
         return;
       }

@@ -39,6 +39,9 @@ class ShellTest {
       typist.enter("SELECT nope;", "There is no column nope");
       typist.enter("sele\t* from sh\tor\to where o.tot\t> 1;", "12.50");
       typist.enter("TABLE shop.arc\t\"Old\t;", "The Id", "77");
+      typist.enter("SET max_st\t= '1 hour';", "SET\n");
+      typist.enter(
+          "CREATE repli\tOF sh\tor\tORDER BY tot\t;", "follows no log", "CREATE REPLICA\n");
       typist.enter("\\tim\t", "Timing is off.");
       typist.enter("help", "List the sources.");
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.accio.transfer.Cancellation;
+import io.accio.workload.server.Database;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -58,6 +59,19 @@ class StatementsTest {
 
     assertThat(run.out()).contains("epoch").endsWith(lineEnd + "\n");
     assertThat(run.err()).contains("cancelled");
+  }
+
+  @Test
+  void explainsAsAPageUnderTheSessionsSettings(@TempDir Path folder) {
+    Database shop = Database.sqlite(folder.resolve("shop.db"));
+    shop.execute("CREATE TABLE sale (id integer)");
+    String script =
+        "CREATE REPLICA OF shop.sale; SET max_staleness = '1 hour'; EXPLAIN TABLE shop.sale";
+
+    Run run = Run.of("query", "--source", "shop=" + shop.url(), "--format", "html", script);
+
+    assertThat(run.err()).contains("Notice: The replica of shop.sale follows no log");
+    assertThat(run.out()).contains("Replica of shop.sale (");
   }
 
   @Test

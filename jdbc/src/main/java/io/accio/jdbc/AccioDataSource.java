@@ -38,6 +38,10 @@ public final class AccioDataSource implements DataSource {
     properties.setProperty("max_staleness", interval);
   }
 
+  public void setUseCopies(boolean wanted) {
+    properties.setProperty("use_copies", Boolean.toString(wanted));
+  }
+
   public void setStrategy(String strategy) {
     properties.setProperty("strategy", strategy);
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.accio.workload.server.Database;
+import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -46,6 +49,29 @@ class UpdatesTest {
   @AfterEach
   void close() throws SQLException {
     connection.close();
+  }
+
+  @Test
+  void warnsOfASnapshotAndUsesItAsThePropertiesSay(@TempDir Path folder) throws SQLException {
+    Database shop = Database.sqlite(folder.resolve("shop.db"));
+    shop.execute("CREATE TABLE sale (id integer)", "INSERT INTO sale VALUES (1)");
+    AccioDataSource copies = new AccioDataSource();
+    copies.addSource("shop", shop.url());
+    copies.setMaxStaleness("PT10M");
+    copies.setUseCopies(false);
+    try (Connection own = copies.getConnection();
+        Statement replicas = own.createStatement()) {
+      replicas.addBatch("CREATE REPLICA OF shop.sale");
+      replicas.executeBatch();
+      assertThat(replicas.getWarnings().getMessage()).contains("follows no log");
+
+      shop.execute("UPDATE sale SET id = 2");
+      assertThat(Database.rowsOf(replicas.executeQuery("TABLE shop.sale")))
+          .containsExactly(List.of("2"));
+      replicas.execute("SET use_copies = on");
+      assertThat(Database.rowsOf(replicas.executeQuery("TABLE shop.sale")))
+          .containsExactly(List.of("1"));
+    }
   }
 
   @Test

@@ -135,6 +135,11 @@ public final class Session implements AutoCloseable {
         : new Description(List.of(), List.of());
   }
 
+  /** Explains a query as this session would run it, and runs it only after EXPLAIN ANALYZE. */
+  public Explanation explain(String sql, Cancellation cancellation) {
+    return queries(null, cancellation).explain(sql, List.of());
+  }
+
   /** A local table, for changing its rows without SQL. */
   public TableEditor table(String name) {
     Name exact = new Name(name, true, 0);

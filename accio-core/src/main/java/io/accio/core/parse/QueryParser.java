@@ -254,7 +254,7 @@ public final class QueryParser {
           ErrorCode.UNSUPPORTED,
           statement
               + " is not supported in this form or place. Accio runs queries, and changes only its"
-              + " own materialized views and local tables.");
+              + " own materialized views, replicas and local tables.");
     }
     tokens.expect("select");
     return Query.of(select(at));

@@ -88,14 +88,16 @@ class AccioStatement extends JdbcObject<Statement> {
     }
     deadline.close();
     updateCount = Batch.count(outcome);
-    ((Outcome.Done) outcome)
-        .notices()
-        .forEach(notice -> warnings = Failures.warn(warnings, notice));
+    ((Outcome.Done) outcome).notices().forEach(this::warn);
     return switch (method) {
       case "execute" -> false;
       case "executeUpdate" -> getUpdateCount();
       default -> updateCount;
     };
+  }
+
+  private void warn(String notice) {
+    warnings = Failures.warn(warnings, notice);
   }
 
   private Cancellation start() throws SQLException {
@@ -180,7 +182,7 @@ class AccioStatement extends JdbcObject<Statement> {
   public long[] executeLargeBatch() throws SQLException {
     Cancellation current = start();
     try (Deadline deadline = connection.deadline(timeout, current)) {
-      return batch.run(connection.session(), deadline, current);
+      return batch.run(connection.session(), deadline, current, this::warn);
     }
   }
 

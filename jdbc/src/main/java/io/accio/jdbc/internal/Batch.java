@@ -8,6 +8,7 @@ import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Statements that give no rows, gathered to run together. */
@@ -25,7 +26,11 @@ final class Batch {
   }
 
   /** Runs and forgets the statements, up to the first that fails. */
-  long[] run(GuardedSession session, Deadline deadline, Cancellation cancellation)
+  long[] run(
+      GuardedSession session,
+      Deadline deadline,
+      Cancellation cancellation,
+      Consumer<String> notices)
       throws BatchUpdateException {
     List<Long> counts = new ArrayList<>();
     try {
@@ -35,10 +40,11 @@ final class Batch {
             deadline.await(() -> session.executeBatch(entries.get(0).sql(), runs, cancellation)));
       } else {
         for (Entry entry : entries) {
-          counts.add(
-              count(
-                  deadline.await(
-                      () -> session.execute(entry.sql(), entry.parameters(), 0, cancellation))));
+          Outcome outcome =
+              deadline.await(
+                  () -> session.execute(entry.sql(), entry.parameters(), 0, cancellation));
+          counts.add(count(outcome));
+          ((Outcome.Done) outcome).notices().forEach(notices);
         }
       }
       return Longs.toArray(counts);
