@@ -28,6 +28,7 @@ final class FetchWriter {
   private final Fetch fetch;
   private final List<StoredKeys> keys;
   private final Set<StoredKeys> ordered;
+  private final RelNode unrestricted;
   private final Splitter splitter;
 
   /**
@@ -47,7 +48,8 @@ final class FetchWriter {
     this.fetch = fetch;
     this.keys = StoredKeys.in(fetch.query());
     this.ordered = fetch.keysInStoredOrder();
-    this.splitter = splits ? Splitter.of(fetch, unrestricted()) : Splitter.never(fetch);
+    this.unrestricted = replaceKeyFilters((set, values) -> Rex.TRUE);
+    this.splitter = splits ? Splitter.of(fetch, unrestricted) : Splitter.never(fetch);
   }
 
   List<StoredKeys> keys() {
@@ -58,7 +60,7 @@ final class FetchWriter {
     if (fetch.query() instanceof Leaf.Scan scan && scan.table().form() == Table.Form.NATIVE_QUERY) {
       return new Statement(scan.table().from(), Leaf.Named.numbered(Rel.width(scan)));
     }
-    Statement statement = write(unrestricted());
+    Statement statement = write(unrestricted);
     if (!fits(statement.sql())) {
       throw new AccioException(
           ErrorCode.TOO_LARGE,
@@ -81,7 +83,7 @@ final class FetchWriter {
   }
 
   List<String> partitions() {
-    return partitions(unrestricted(), fetch.rows());
+    return partitions(unrestricted, fetch.rows());
   }
 
   /** Asks its source for nothing, as the query that calls it may hold the last connection. */
@@ -120,10 +122,6 @@ final class FetchWriter {
 
   private boolean fits(String sql) {
     return sql.length() <= fetch.source().syntax().maxStatementLength();
-  }
-
-  private RelNode unrestricted() {
-    return replaceKeyFilters((set, values) -> Rex.TRUE);
   }
 
   /** The query with another condition on the values that wait for each set of keys. */

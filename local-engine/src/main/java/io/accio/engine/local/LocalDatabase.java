@@ -5,7 +5,6 @@ import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.dialect.duckdb.DuckDbSyntax;
 import io.accio.dialect.duckdb.SpillFolder;
-import io.accio.engine.store.StoreFolder;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -27,6 +26,11 @@ public final class LocalDatabase implements AutoCloseable {
 
   public LocalDatabase(LocalConfig config) {
     this.config = config;
+  }
+
+  /** The folder in which it may open the store's files, given the configured one. */
+  public static Path storeFolder(Path storage) {
+    return storage.toAbsolutePath().normalize().resolve("accio-store");
   }
 
   /** A session of its own, whose temporary tables no other sees and which are dropped with it. */
@@ -66,7 +70,7 @@ public final class LocalDatabase implements AutoCloseable {
       }
       BuiltinFunctions.register(connection);
       if (config.storage() != null) {
-        String folder = StoreFolder.in(config.storage()).toString().replace("'", "''");
+        String folder = storeFolder(config.storage()).toString().replace("'", "''");
         statement.execute("SET allowed_directories = ['" + folder + "']");
       }
       statement.execute("SET enable_external_access = false");

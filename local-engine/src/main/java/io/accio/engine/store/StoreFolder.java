@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.engine.local.LocalDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -31,18 +32,13 @@ public final class StoreFolder implements AutoCloseable {
     this.lock = lock;
   }
 
-  /** The folder that holds the files, given the configured one. */
-  public static Path in(Path storage) {
-    return storage.toAbsolutePath().normalize().resolve("accio-store");
-  }
-
   public static boolean exists(Path storage) {
-    return Files.exists(in(storage));
+    return Files.exists(LocalDatabase.storeFolder(storage));
   }
 
   /** Makes the folder if it is missing, and keeps other processes out until this is closed. */
   public static StoreFolder claim(Path storage) {
-    Path path = in(storage);
+    Path path = LocalDatabase.storeFolder(storage);
     try {
       Files.createDirectories(path);
       if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {

@@ -7,6 +7,7 @@ import io.accio.config.LocalConfig;
 import io.accio.config.SourceConfig;
 import io.accio.config.TargetConfig;
 import io.accio.engine.QueryResult;
+import io.accio.engine.local.LocalDatabase;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
 import java.io.IOException;
@@ -108,7 +109,7 @@ class StorageTest {
     try (Client first = Client.open(folder)) {
       first.run("CREATE TABLE t (k int)");
     }
-    Path store = StoreFolder.in(folder);
+    Path store = LocalDatabase.storeFolder(folder);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(store)))
         .isEqualTo("rwx------");
     Files.writeString(store.resolve("format"), "2\n");
