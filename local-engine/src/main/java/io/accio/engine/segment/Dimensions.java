@@ -164,7 +164,7 @@ public final class Dimensions {
     boolean namesPeriod =
         (Rex.isCall(value, Call.CAST) && isMoment(value))
             || (Rex.isCall(value, "to_char") && Rex.isConstant(operands.get(1)));
-    return namesPeriod && isMoment(operands.get(0))
+    return (namesPeriod && isMoment(operands.get(0)))
         ? mayFail(operands.get(0))
         : Hazards.canFail(value);
   }
