@@ -1,6 +1,7 @@
 package io.accio.core;
 
 import io.accio.core.bind.BoundQuery;
+import io.accio.core.place.IndexLookups;
 import java.util.Optional;
 
 /** What the target holds that can stand in for sources' tables in one planning of a query. */
@@ -13,7 +14,7 @@ public interface Copies {
         }
 
         @Override
-        public Optional<BoundQuery> standIn(BoundQuery simplified) {
+        public Optional<BoundQuery> standIn(BoundQuery simplified, IndexLookups lookups) {
           return Optional.empty();
         }
       };
@@ -22,5 +23,5 @@ public interface Copies {
   boolean mayServe(BoundQuery query);
 
   /** The query over copies; empty if it is to read only sources. */
-  Optional<BoundQuery> standIn(BoundQuery simplified);
+  Optional<BoundQuery> standIn(BoundQuery simplified, IndexLookups lookups);
 }

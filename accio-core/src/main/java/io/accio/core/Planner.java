@@ -4,6 +4,7 @@ import io.accio.config.AccioException;
 import io.accio.config.LocalConfig;
 import io.accio.core.bind.BoundQuery;
 import io.accio.core.place.FirstRows;
+import io.accio.core.place.IndexLookups;
 import io.accio.core.place.Placements;
 import io.accio.core.place.Placements.Placement;
 import io.accio.core.place.QueryPlacer;
@@ -77,10 +78,12 @@ final class Planner {
     return new Placement(placed, placer.reasons());
   }
 
-  static BoundQuery overCopies(BoundQuery query, RewriteOptions options, Copies copies) {
-    return copies.mayServe(query)
-        ? copies.standIn(simplify(prepare(query), options)).orElse(query)
-        : query;
+  BoundQuery overCopies(BoundQuery query, RewriteOptions options, Copies copies) {
+    if (!copies.mayServe(query)) {
+      return query;
+    }
+    BoundQuery simplified = simplify(prepare(query), options);
+    return copies.standIn(simplified, new IndexLookups(sites, simplified)).orElse(query);
   }
 
   private static BoundQuery prepare(BoundQuery query) {

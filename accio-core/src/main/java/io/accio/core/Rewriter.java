@@ -98,7 +98,7 @@ public final class Rewriter implements AutoCloseable {
     return withinStack(
         () -> {
           BoundQuery query = Binder.bind(parsed, sources, local, parameters);
-          return planner.plan(Planner.overCopies(query, options, copies), options, local);
+          return planner.plan(planner.overCopies(query, options, copies), options, local);
         });
   }
 

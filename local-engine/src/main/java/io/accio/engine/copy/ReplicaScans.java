@@ -36,6 +36,14 @@ final class ReplicaScans {
     return served;
   }
 
+  /** About how many rows the scans of a table's replica read. */
+  double rowsRead(Table table) {
+    return served.stream()
+        .filter(scan -> scan.table.equals(table))
+        .mapToDouble(scan -> scan.copy.replica().rows() * scan.selection.share())
+        .sum();
+  }
+
   /** A column that the query reads and the table's replica lacks. */
   Optional<String> lacking(Table table) {
     return Optional.ofNullable(lacking.get(table));

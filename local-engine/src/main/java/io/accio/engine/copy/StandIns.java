@@ -6,7 +6,7 @@ import io.accio.core.Optimization;
 import io.accio.core.RewriteOptions;
 import io.accio.core.bind.BoundQuery;
 import io.accio.core.match.ViewMatcher;
-import io.accio.core.place.PointLookups;
+import io.accio.core.place.IndexLookups;
 import io.accio.engine.replica.Copy;
 import io.accio.engine.replica.Replica;
 import io.accio.engine.replica.Replicas;
@@ -80,12 +80,11 @@ public final class StandIns implements Copies {
   }
 
   @Override
-  public Optional<BoundQuery> standIn(BoundQuery query) {
+  public Optional<BoundQuery> standIn(BoundQuery query, IndexLookups lookups) {
     tables = query.tables();
     if (!freshness.allowsStale()) {
-      // A source's index answers these sooner than a copy could be checked and scanned.
-      PointLookups.sources(query)
-          .forEach(source -> refuseAll(source, "its rows are looked up by primary key"));
+      // Lookups by key need no look at the segments.
+      refuseLookups(lookups);
     }
     List<View.StandIn> candidates =
         views.stream().flatMap(view -> view.standIn().stream()).toList();
@@ -94,6 +93,7 @@ public final class StandIns implements Copies {
       BoundQuery result = overCopies(query, candidates);
       Set<Table> copied = copied();
       if (!freshness.allowsStale()) {
+        refuseLookups(lookups);
         refuseMixtures(copied, result.tables());
       }
       if (refused.size() == before) {
@@ -162,6 +162,12 @@ public final class StandIns implements Copies {
         new ReplicaScans(
             table -> usable(table).filter(copy -> options.allows(Optimization.REPLICAS)));
     return overViews.map(scans::replace);
+  }
+
+  private void refuseLookups(IndexLookups lookups) {
+    lookups
+        .sources(scans::rowsRead)
+        .forEach(source -> refuseAll(source, "an index finds its rows sooner"));
   }
 
   private void refuseMixtures(Set<Table> copied, List<Table> live) {

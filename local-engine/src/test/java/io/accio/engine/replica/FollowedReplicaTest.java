@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.accio.config.ChangesConfig;
 import io.accio.config.ErrorCode;
+import io.accio.config.LocalConfig;
+import io.accio.config.Operation;
 import io.accio.config.SourceConfig;
+import io.accio.config.TargetConfig;
 import io.accio.engine.QueryResult;
 import io.accio.engine.store.Client;
 import io.accio.workload.server.Database;
@@ -16,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -105,12 +109,29 @@ class FollowedReplicaTest {
       assertThat(
               client.value(
                   "EXPLAIN SELECT * FROM shop.account a JOIN shop.entry e ON e.id = a.branch WHERE a.id IN (1, 2)"))
-          .contains("looked up by primary key")
+          .contains("an index finds its rows sooner")
           .doesNotContain("Replica of");
 
       client.run("SET max_staleness = '10 min'");
       assertThat(client.value(join.formatted("shop")))
           .contains("Replica of shop.account", "in shop: branch");
+    }
+  }
+
+  @Test
+  void aFilterGoesToTheSourceIfAnIndexThereIsCheaperThanTheScanHere() {
+    Database shop = postgres();
+    shop.execute("INSERT INTO entry SELECT i, i FROM generate_series(1, 20000) i", "ANALYZE");
+    LocalConfig slowScans =
+        new LocalConfig(Map.of(Operation.SCAN, 7.0), null, TargetConfig.DEFAULT, null);
+    try (Client client = Client.open(slowScans, followed(shop))) {
+      client.run(REPLICAS);
+      String join =
+          "EXPLAIN SELECT sum(balance) FROM shop.entry e JOIN shop.account a ON a.id = account WHERE ";
+      assertThat(client.value(join + "e.id BETWEEN 5 AND 9"))
+          .contains("an index finds its rows sooner");
+      eventuallySays(client, join + "e.id > 9", "Replica of shop.entry");
+      eventuallySays(client, join + "account BETWEEN 5 AND 9", "Replica of shop.entry");
     }
   }
 
