@@ -80,6 +80,13 @@ CREATE OR REPLACE TEMP MACRO accio_numeric_key(x) AS
         WHEN a LIKE '-%' THEN '2' || translate(m, '0123456789', '9876543210') || '~'
         ELSE '4' || m || '!' END)[1])[1];
 
+-- Cutting has rounded towards zero. If it lost anything and that is the wrong way, one unit mends it.
+CREATE OR REPLACE TEMP MACRO accio_numeric_bound(x, s, up) AS
+  list_transform([x], lambda a:
+    accio_text_of(CAST(accio_text_units(a, s)
+      + CASE WHEN length(rtrim(split_part(a, '.', 2), '0')) <= CAST(s AS INTEGER) THEN 0
+        ELSE CAST(up = 't' AS INTEGER) - CAST(a LIKE '-%' AS INTEGER) END AS VARCHAR), CAST(s AS INTEGER)))[1];
+
 -- See AggregateBuiltins.SUM. The units have 40 decimals.
 CREATE OR REPLACE TEMP MACRO accio_numeric_sum(x, y, z) AS
   list_transform([[x, y, z]], lambda p:

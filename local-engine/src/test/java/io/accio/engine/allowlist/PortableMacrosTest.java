@@ -37,6 +37,8 @@ class PortableMacrosTest {
         "accio_numeric_negate(accio_numeric_abs(a))",
         "accio_numeric_round(a)",
         "accio_numeric_round(a, CAST(n % 9 AS VARCHAR))",
+        "accio_numeric_bound(a, CAST(n % 9 AS VARCHAR), 't')",
+        "accio_numeric_bound(a, CAST(n % 9 AS VARCHAR), 'f')",
         "accio_numeric_key(a)"
       })
   void macroGivesWhatItsBuiltinDoes(String value) throws SQLException {
