@@ -75,6 +75,7 @@ final class ConnectionPool {
     loans.values().forEach(Loan::abortIfRemote);
     canceller.close();
     if (started != null) {
+      connector.wakeOpener();
       started.close();
     }
   }

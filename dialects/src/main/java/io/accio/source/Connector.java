@@ -31,6 +31,7 @@ final class Connector implements DataSource {
   private final AtomicLong tickets = new AtomicLong();
   private final Map<Connection, SessionControl> controls = new ConcurrentHashMap<>();
   private volatile @Nullable Failure failure;
+  private volatile @Nullable Thread opener;
 
   Connector(SourceConfig config, Dialect dialect) {
     this.config = config;
@@ -54,8 +55,17 @@ final class Connector implements DataSource {
     return controls.get(opened);
   }
 
+  /** The pool's thread sleeps for 30 ms after each new session, and closing would wait for it. */
+  void wakeOpener() {
+    Thread sleeper = opener;
+    if (sleeper != null) {
+      sleeper.interrupt();
+    }
+  }
+
   @Override
   public Connection getConnection() throws SQLException {
+    opener = Thread.currentThread();
     long lastTicket = tickets.get();
     try {
       check(lastTicket);
