@@ -56,11 +56,13 @@ public final class DuckDbSyntax implements Syntax {
     return new DuckDbSyntax(true);
   }
 
-  /** The statements after which a session gives this SQL our meaning. */
+  /**
+   * The statements after which a session gives this SQL our meaning. The SQL itself says where
+   * NULLs sort, as that setting would change the answers of every other connection.
+   */
   public static List<String> setup() {
     return List.of(
         "SET integer_division = true",
-        "SET default_null_order = 'postgres'",
         "SET ieee_floating_point_ops = false",
         // The first takes "CASE WHEN s IS NULL THEN 'a' END LIKE 'a%'" for "s IS NOT NULL". The
         // others pass aggregates' inner states around, and can mistake one for a value.

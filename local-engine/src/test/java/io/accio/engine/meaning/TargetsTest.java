@@ -20,9 +20,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import org.duckdb.DuckDBConnection;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,6 +127,23 @@ class TargetsTest {
       assertThat(rewriter.rewrite(sql, List.of(), options).pushdowns())
           .singleElement()
           .satisfies(pushdown -> assertThat(pushdown.sql()).contains("initcap"));
+    }
+  }
+
+  @Test
+  void aDuckDbPlansSetupLeavesTheAnswersOfOtherConnectionsAlone() throws SQLException {
+    try (Rewriter rewriter = Rewriter.open(Configuration.ofUrls(urls));
+        DuckDBConnection own = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
+        Statement setup = own.createStatement();
+        Connection other = own.duplicate();
+        Statement query = other.createStatement()) {
+      for (String sql : rewriter.rewrite("SELECT 1").local().setup()) {
+        setup.execute(sql);
+      }
+      ResultSet first =
+          query.executeQuery("SELECT x / 2 FROM (VALUES (1), (NULL)) t(x) ORDER BY x DESC");
+      assertThat(first.next()).isTrue();
+      assertThat(first.getString(1)).isEqualTo("0.5");
     }
   }
 
