@@ -9,6 +9,7 @@ import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.place.Fetch;
+import io.accio.core.place.RepeatedScan;
 import io.accio.core.place.Restriction;
 import io.accio.core.place.Splitter;
 import io.accio.core.place.StoredKeys;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one fetch in its source's SQL: whole or in parts, with or without keys from others. */
 final class FetchWriter {
@@ -29,6 +31,7 @@ final class FetchWriter {
   private final List<StoredKeys> keys;
   private final Set<StoredKeys> ordered;
   private final RelNode unrestricted;
+  private final @Nullable RepeatedScan repeated;
   private final Splitter splitter;
 
   /**
@@ -44,12 +47,23 @@ final class FetchWriter {
       boolean fits,
       Map<StoredKeys, Restriction> applied) {}
 
-  FetchWriter(Fetch fetch, boolean splits) {
+  FetchWriter(Fetch fetch, RewriteOptions options) {
     this.fetch = fetch;
     this.keys = StoredKeys.in(fetch.query());
     this.ordered = fetch.keysInStoredOrder();
-    this.unrestricted = replaceKeyFilters((set, values) -> Rex.TRUE);
-    this.splitter = splits ? Splitter.of(fetch, unrestricted) : Splitter.never(fetch);
+    this.unrestricted = replaceKeyFilters(fetch.query(), (set, values) -> Rex.TRUE);
+    this.repeated =
+        keys.isEmpty() || !options.allows(Optimization.SHARED_FETCHES)
+            ? null
+            : RepeatedScan.in(fetch).orElse(null);
+    this.splitter =
+        options.allows(Optimization.SPLITS)
+            ? Splitter.of(fetch, unrestricted)
+            : Splitter.never(fetch);
+  }
+
+  Fetch fetch() {
+    return fetch;
   }
 
   List<StoredKeys> keys() {
@@ -75,6 +89,7 @@ final class FetchWriter {
   String shape() {
     return write(
             replaceKeyFilters(
+                fetch.query(),
                 (set, values) -> {
                   RexNode mark = Rex.or(values.stream().map(Rex::isNull).toList());
                   return Rex.and(Collections.nCopies(keys.indexOf(set) + 1, mark));
@@ -89,25 +104,29 @@ final class FetchWriter {
   /** Asks its source for nothing, as the query that calls it may hold the last connection. */
   Restricted restricted(Map<StoredKeys, Restriction> given) {
     Map<StoredKeys, Restriction> applied = new HashMap<>();
-    RelNode query =
-        replaceKeyFilters(
-            (set, values) -> {
-              Restriction restriction = given.get(set);
-              RexNode test =
-                  restriction == null ? Rex.TRUE : restriction.on(values, ordered.contains(set));
-              if (restriction == null || !allows(test)) {
-                return Rex.TRUE;
-              }
-              applied.put(set, restriction);
-              return test.equals(Rex.FALSE) ? Emptiness.NEVER : test;
-            });
+    BiFunction<StoredKeys, List<RexNode>, RexNode> restrict =
+        (set, values) -> {
+          Restriction restriction = given.get(set);
+          RexNode test =
+              restriction == null ? Rex.TRUE : restriction.on(values, ordered.contains(set));
+          if (restriction == null || !allows(test)) {
+            return Rex.TRUE;
+          }
+          applied.put(set, restriction);
+          return test.equals(Rex.FALSE) ? Emptiness.NEVER : test;
+        };
+    RelNode query = replaceKeyFilters(fetch.query(), restrict);
     if (Emptiness.isEmpty(query)) {
       return new Restricted(Optional.empty(), List.of(), true, applied);
     }
-    String sql = write(query).sql();
-    double rows =
-        applied.values().stream().mapToDouble(Restriction::share).reduce(1, (a, b) -> a * b)
-            * fetch.rows();
+    double share =
+        applied.values().stream().mapToDouble(Restriction::share).reduce(1, (a, b) -> a * b);
+    String sql =
+        Optional.ofNullable(repeated)
+            .filter(scan -> share > 0 && share <= scan.mostShare())
+            .flatMap(scan -> scan.write(fetch.site(), replaceKeyFilters(scan.rows(), restrict)))
+            .orElseGet(() -> write(query).sql());
+    double rows = share * fetch.rows();
     return new Restricted(
         Optional.of(sql), fits(sql) ? partitions(query, rows) : List.of(), fits(sql), applied);
   }
@@ -125,9 +144,10 @@ final class FetchWriter {
   }
 
   /** The query with another condition on the values that wait for each set of keys. */
-  private RelNode replaceKeyFilters(BiFunction<StoredKeys, List<RexNode>, RexNode> condition) {
+  private static RelNode replaceKeyFilters(
+      RelNode query, BiFunction<StoredKeys, List<RexNode>, RexNode> condition) {
     return Rel.mapExpressions(
-        fetch.query(),
+        query,
         expression ->
             StoredKeys.of(expression)
                 .map(set -> condition.apply(set, Rex.operands(expression)))

@@ -62,7 +62,9 @@ final class KeyChooser implements KeyFilters {
               count == null ? OptionalLong.empty() : OptionalLong.of(count),
               sent(query.applied().get(each.keys()))));
     }
-    return Optional.of(new Choice(query.sql(), query.partitions(), outcomes));
+    boolean asPlanned = outcomes.stream().allMatch(set -> set.sent() == Sent.KEYS);
+    double rows = asPlanned ? writer.fetch().expectedRows() : writer.fetch().rows();
+    return Optional.of(new Choice(query.sql(), query.partitions(), outcomes, Math.round(rows)));
   }
 
   private static int length(@Nullable Restriction restriction) {

@@ -75,8 +75,10 @@ public interface KeyFilters {
    *
    * @param sql empty if the keys rule out every row, so that the source need not be asked
    * @param outcomes one for each set
+   * @param estimatedRows the pushdown's own estimate, unless that counted on keys that are not sent
    */
-  record Choice(Optional<String> sql, List<String> partitions, List<Outcome> outcomes) {
+  record Choice(
+      Optional<String> sql, List<String> partitions, List<Outcome> outcomes, long estimatedRows) {
     /** The queries to send, given whether several connections can share one snapshot. */
     public List<String> statements(boolean shared) {
       return shared && !partitions.isEmpty() ? partitions : sql.stream().toList();

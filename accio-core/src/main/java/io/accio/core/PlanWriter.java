@@ -91,7 +91,7 @@ final class PlanWriter {
   }
 
   private Leaf.Local store(Fetch fetch) {
-    FetchWriter writer = new FetchWriter(fetch, options.allows(Optimization.SPLITS));
+    FetchWriter writer = new FetchWriter(fetch, options);
     List<KeyQueries> keySets = writer.keys().stream().map(this::keyQueries).toList();
     Statement statement = writer.statement();
     Supplier<Pushdown> added = () -> add(fetch, writer, statement, keySets);

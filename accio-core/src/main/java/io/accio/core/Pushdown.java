@@ -38,4 +38,12 @@ public record Pushdown(
     dependsOn = List.copyOf(dependsOn);
     tables = List.copyOf(tables);
   }
+
+  /** What to send the source, once the pushdowns that this one depends on are stored. */
+  public KeyFilters.Choice choose(KeyFilters.StoredRows stored) {
+    return keyFilters
+        .choose(stored)
+        .orElseGet(
+            () -> new KeyFilters.Choice(Optional.of(sql), partitions, List.of(), estimatedRows));
+  }
 }

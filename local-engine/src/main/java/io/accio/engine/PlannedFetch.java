@@ -8,7 +8,6 @@ import io.accio.transfer.Fetch;
 import io.accio.transfer.FetchProgress;
 import io.accio.transfer.ReadColumn;
 import java.util.List;
-import java.util.Optional;
 
 /** Turns a pushdown into a fetch, and remembers what its source was sent. */
 final class PlannedFetch {
@@ -65,12 +64,7 @@ final class PlannedFetch {
    * @param shared whether several connections can read; one alone gains nothing from partitions
    */
   private List<String> statements(boolean shared) {
-    Choice choice =
-        pushdown
-            .keyFilters()
-            .choose(answer)
-            .orElseGet(
-                () -> new Choice(Optional.of(pushdown.sql()), pushdown.partitions(), List.of()));
+    Choice choice = pushdown.choose(answer);
     List<String> statements = choice.statements(shared);
     keys = choice.outcomes();
     statementsSent = statements.size();

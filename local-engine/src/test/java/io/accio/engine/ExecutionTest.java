@@ -176,7 +176,7 @@ class ExecutionTest {
             return stored
                 .read(sets().get(0).sql(), 1, worthUpTo)
                 .map(keys -> Optional.of("SELECT " + String.join(" + ", keys.get(0))))
-                .map(sql -> new Choice(sql, List.of(), List.of()));
+                .map(sql -> new Choice(sql, List.of(), List.of(), 1));
           }
         };
     List<PlanColumn> columns = columns(BIGINT);

@@ -6,6 +6,7 @@ import io.accio.config.Configuration;
 import io.accio.config.PartitionConfig;
 import io.accio.core.KeyFilters.Outcome;
 import io.accio.core.KeyFilters.Sent;
+import io.accio.core.Pushdown;
 import io.accio.core.RewriteOptions;
 import io.accio.engine.Accio;
 import io.accio.engine.Explanation;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,6 +34,7 @@ class KeyFiltersTest {
   private static final int ROWS = 3600;
 
   @TempDir static Path folder;
+  private static Configuration configuration;
   private static Accio accio;
 
   @BeforeAll
@@ -61,6 +64,7 @@ class KeyFiltersTest {
         "CREATE TABLE few AS SELECT y FROM pick WHERE id IN (1, 2)",
         "ANALYZE");
     urls.put("picks", picks.url());
+    configuration = Configuration.ofUrls(urls);
     accio = Mode.FRUGAL.open(urls);
   }
 
@@ -137,6 +141,25 @@ class KeyFiltersTest {
   }
 
   @Test
+  void fewRowsThatAFetchReadsTwiceAreFoundOnce() {
+    String sql =
+        """
+        SELECT sum(g.id) FROM picks.pick p JOIN postgres.grid g ON g.x = p.id
+        WHERE p.y = 'y''7' AND p.x = 0
+          AND g.id < (SELECT max(id) - 57 FROM postgres.grid WHERE x = p.id)""";
+    try (Accio small =
+        Accio.open(
+            configuration.withEachSource(
+                each -> each.withPartition(new PartitionConfig(1, 1000, 1))))) {
+      assertThat(Answer.of(small, sql, RewriteOptions.DEFAULT).rows())
+          .containsExactly(List.of("841"));
+      Pushdown grid = small.rewriter().rewrite(sql).pushdowns().get(1);
+      assertThat(sent(grid, 1)).containsOnlyOnce("public.grid");
+      assertThat(sent(grid, 100)).as("too many rows to keep").doesNotContain("WITH");
+    }
+  }
+
+  @Test
   void aGrandTotalIsStillFetchedWithNoKeys() {
     String sql =
         """
@@ -188,6 +211,14 @@ class KeyFiltersTest {
   }
 
   /** Joins a source's grid with some picks, checks the count, and gives the fetch of the grid. */
+  private static String sent(Pushdown pushdown, int keys) {
+    List<String> values = IntStream.range(0, keys).mapToObj(Integer::toString).toList();
+    return pushdown
+        .choose((sql, columns, most) -> Optional.of(List.of(values)))
+        .sql()
+        .orElseThrow();
+  }
+
   private static QueryStatistics.Fetch grid(String source, String on, String where, long rows) {
     String sql = "EXPLAIN ANALYZE SELECT g.* FROM picks.pick p JOIN %s.grid g ON %s WHERE %s";
     Explanation explanation = accio.explain(sql.formatted(source, on, where));
