@@ -1,6 +1,7 @@
 package io.accio.spark;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
@@ -39,6 +40,7 @@ public final class AccioSpark implements AutoCloseable {
   private final org.apache.spark.sql.classic.SparkSession spark;
   private final Rewriter rewriter;
   private final Snapshots snapshots;
+  private final Checkpoints checkpoints;
   private final Gate gate;
   private final Map<Dataset<Row>, StagedQuery> queries = new MapMaker().weakKeys().makeMap();
 
@@ -53,6 +55,7 @@ public final class AccioSpark implements AutoCloseable {
             new Configuration(
                 rations.stream().map(Ration::forDriver).toList(), configuration.local()));
     this.snapshots = new Snapshots(rewriter.sources());
+    this.checkpoints = new Checkpoints(spark.sparkContext());
     this.gate = Gate.open(spark.sparkContext(), rations, snapshots, this::close);
   }
 
@@ -110,7 +113,8 @@ public final class AccioSpark implements AutoCloseable {
 
   /** The query's pushdowns and what is left to Spark, as SQL with comments. Reads no rows. */
   public String explain(String query) {
-    return plan(query, List.of(), RewriteOptions.DEFAULT, new SessionTables(spark)).toText();
+    return plan(query, List.of(), RewriteOptions.DEFAULT, new SessionTables(spark, checkpoints))
+        .toText();
   }
 
   /**
@@ -119,28 +123,36 @@ public final class AccioSpark implements AutoCloseable {
    * the Dataset for {@link #SNAPSHOT_LIFETIME}, or sooner if they are in the way.
    */
   public void release(Dataset<Row> answer) {
-    StagedQuery query = queries.remove(answer);
-    if (query != null) {
-      query.release();
+    StagedQuery query = queries.get(answer);
+    if (query == null) {
+      throw new AccioException(
+          ErrorCode.INVALID_VALUE,
+          "Only the very Dataset that sql gave can be released, not one derived from it.");
     }
+    query.release();
   }
 
-  /** Releases every snapshot and closes the connections. Stopping Spark does so too. */
+  /**
+   * Releases every snapshot, closes the connections and deletes the checkpoints' files. Stopping
+   * Spark does so too.
+   */
   @Override
   public void close() {
     gate.close();
     snapshots.close();
     rewriter.close();
+    checkpoints.close();
   }
 
   private Dataset<Row> stage(
       String query, List<@Nullable Object> parameters, RewriteOptions options) {
-    SessionTables tables = new SessionTables(spark);
+    SessionTables tables = new SessionTables(spark, checkpoints);
     RewritePlan plan = plan(query, parameters, options, tables);
     Duration lifetime =
         Duration.ofMillis(
             JavaUtils.timeStringAsMs(spark.conf().get(SNAPSHOT_LIFETIME, DEFAULT_LIFETIME)));
-    StagedQuery staged = new StagedQuery(spark, plan, tables, () -> snapshots.hold(lifetime), gate);
+    StagedQuery staged =
+        new StagedQuery(spark, plan, tables, () -> snapshots.hold(lifetime), gate, checkpoints);
     try {
       Dataset<Row> answer = staged.answer();
       queries.put(answer, staged);
@@ -156,7 +168,11 @@ public final class AccioSpark implements AutoCloseable {
       List<@Nullable Object> parameters,
       RewriteOptions options,
       SessionTables tables) {
-    return rewriter.rewrite(query, parameters, options.withTarget(new SparkTarget(true)), tables);
+    // PySpark's gateway sends a date in this class.
+    List<@Nullable Object> values =
+        Lists.transform(
+            parameters, value -> value instanceof java.sql.Date date ? date.toLocalDate() : value);
+    return rewriter.rewrite(query, values, options.withTarget(new SparkTarget(true)), tables);
   }
 
   private static @Nullable AccioException ownCause(Exception failure) {

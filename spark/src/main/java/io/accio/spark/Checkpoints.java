@@ -2,23 +2,57 @@ package io.accio.spark;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 
-/** Takes back what Spark has stored for a query. */
-final class Checkpoints {
-  private Checkpoints() {}
+/**
+ * Takes back what Spark has stored for queries. Spark itself leaves a checkpoint's files behind,
+ * even when the application ends.
+ */
+final class Checkpoints implements AutoCloseable {
+  private final SparkContext spark;
+  private final Set<String> folders = ConcurrentHashMap.newKeySet();
 
-  /** Spark itself leaves a checkpoint's files behind, even when the application ends. */
-  static void drop(RDD<?> rows) {
+  Checkpoints(SparkContext spark) {
+    this.spark = spark;
+  }
+
+  SparkContext spark() {
+    return spark;
+  }
+
+  /** Whether they go to files, rather than to the executors' storage. */
+  boolean areReliable() {
+    return spark.getCheckpointDir().isDefined();
+  }
+
+  /** Takes note of rows that have been checkpointed. */
+  void add(RDD<?> rows) {
+    rows.getCheckpointFile().foreach(folders::add);
+  }
+
+  void drop(RDD<?> rows) {
     rows.unpersist(false);
     if (rows.getCheckpointFile().isDefined()) {
-      Path folder = new Path(rows.getCheckpointFile().get());
-      try {
-        folder.getFileSystem(rows.context().hadoopConfiguration()).delete(folder, true);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      delete(rows.getCheckpointFile().get());
+    }
+  }
+
+  @Override
+  public void close() {
+    folders.forEach(this::delete);
+  }
+
+  private void delete(String name) {
+    Path folder = new Path(name);
+    try {
+      folder.getFileSystem(spark.hadoopConfiguration()).delete(folder, true);
+      folders.remove(name);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

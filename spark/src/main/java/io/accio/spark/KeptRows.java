@@ -1,9 +1,12 @@
 package io.accio.spark;
 
 import com.google.common.collect.AbstractIterator;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import io.accio.transfer.ArrowMemory;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -18,6 +21,7 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkThrowable;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -30,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * is the position of a statement followed by one of its batches, in Arrow's wire format.
  */
 final class KeptRows {
+  private static final String LOST_BLOCK = "CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND";
+
   private final JavaRDD<byte[]> batches;
 
   private KeptRows(SparkContext spark, List<ReadOrder> orders, StorageLevel level) {
@@ -52,8 +58,9 @@ final class KeptRows {
   }
 
   /** Read now and never again, as a second read could differ. Losing them fails the query. */
-  static KeptRows checkpointed(SparkContext spark, List<ReadOrder> orders) {
-    boolean reliable = spark.getCheckpointDir().isDefined();
+  static KeptRows checkpointed(Checkpoints checkpoints, List<ReadOrder> orders) {
+    SparkContext spark = checkpoints.spark();
+    boolean reliable = checkpoints.areReliable();
     KeptRows kept =
         new KeptRows(
             spark,
@@ -67,6 +74,7 @@ final class KeptRows {
       kept.batches.rdd().localCheckpoint();
     }
     kept.readNow();
+    checkpoints.add(kept.rdd());
     if (reliable) {
       // A copy that an unreachable executor still has need not be the one that was written.
       kept.batches.unpersist(true);
@@ -83,8 +91,8 @@ final class KeptRows {
     return new Selection(batches.rdd(), batches.partitions().stream().toList(), statement);
   }
 
-  void drop() {
-    Checkpoints.drop(batches.rdd());
+  RDD<byte[]> rdd() {
+    return batches.rdd();
   }
 
   /** A scan has no parent in Spark's lineage, so its task asks the storage as a child's would. */
@@ -96,8 +104,7 @@ final class KeptRows {
 
     @Override
     public Batches open(int partition, BufferAllocator allocator) {
-      scala.collection.Iterator<byte[]> all =
-          kept.iterator(parts.get(partition), TaskContext.get());
+      scala.collection.Iterator<byte[]> all = stored(partition);
       return new Batches() {
         @Override
         public @Nullable Batch next() {
@@ -113,6 +120,21 @@ final class KeptRows {
         @Override
         public void close() {}
       };
+    }
+
+    private scala.collection.Iterator<byte[]> stored(int partition) {
+      try {
+        return kept.iterator(parts.get(partition), TaskContext.get());
+      } catch (Exception e) {
+        if (e instanceof FileNotFoundException
+            || (e instanceof SparkThrowable lost && LOST_BLOCK.equals(lost.getCondition()))) {
+          throw new AccioException(
+              ErrorCode.STALE_PLAN,
+              "This Dataset's stored rows have been released, or lost with their executors. Call sql again.",
+              e);
+        }
+        throw e;
+      }
     }
   }
 

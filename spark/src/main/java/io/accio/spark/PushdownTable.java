@@ -30,11 +30,11 @@ final class PushdownTable implements SupportsRead, SupportsReportStatistics, Bat
   private final Pushdown pushdown;
   private final StructType schema;
   private final Supply supply;
-  private final OptionalLong rows;
+  private final long rows;
   private final Runnable onUse;
 
   /** {@code onUse} runs on the driver, in an action that is about to read the table. */
-  PushdownTable(Pushdown pushdown, Supply supply, OptionalLong rows, Runnable onUse) {
+  PushdownTable(Pushdown pushdown, Supply supply, long rows, Runnable onUse) {
     this.pushdown = pushdown;
     this.schema = schemaOf(pushdown);
     this.supply = supply;
@@ -93,8 +93,7 @@ final class PushdownTable implements SupportsRead, SupportsReportStatistics, Bat
   @Override
   public Statistics estimateStatistics() {
     return new Estimate(
-        rows.stream().map(count -> (long) ((double) count * schema.defaultSize())).findFirst(),
-        rows);
+        OptionalLong.of((long) ((double) rows * schema.defaultSize())), OptionalLong.of(rows));
   }
 
   @Override

@@ -2,9 +2,15 @@ package io.accio.spark;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -12,12 +18,33 @@ import scala.jdk.javaapi.CollectionConverters;
 final class Rereads {
   private final Multiset<String> scans = HashMultiset.create();
 
+  private final Set<String> sampled = new HashSet<>();
+
   Rereads(LogicalPlan parsed) {
     count(parsed, 1);
+    findSampled(parsed, false);
   }
 
   boolean contains(String table) {
     return scans.count(table) > 1;
+  }
+
+  /** Whether its rows stream into a sort, for whose ranges Spark first runs all that is beneath. */
+  boolean isSampled(String table) {
+    return sampled.contains(table);
+  }
+
+  /** An aggregate leaves its input in a shuffle, and a sort under a limit needs no ranges. */
+  private void findSampled(LogicalPlan plan, boolean sorted) {
+    if (plan instanceof UnresolvedRelation table && sorted) {
+      sampled.add(table.multipartIdentifier().last());
+    }
+    LogicalPlan parent =
+        plan instanceof LocalLimit limit && limit.child() instanceof Sort top ? top : plan;
+    boolean streams =
+        plan instanceof Sort
+            || (sorted && !(plan instanceof Aggregate || plan instanceof Distinct));
+    CollectionConverters.asJava(parent.children()).forEach(child -> findSampled(child, streams));
   }
 
   /** We write a WITH query only where it is used again, and Spark computes it for each use. */

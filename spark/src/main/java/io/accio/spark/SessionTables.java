@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -53,14 +54,16 @@ final class SessionTables implements LocalTables {
           "timestamp_ntz", SqlType.TIMESTAMP);
 
   private final SparkSession spark;
+  private final Checkpoints checkpoints;
 
   /** By the names that they have in the plan's SQL, which no other table there can have. */
   private final Map<String, Dataset<Row>> found = new LinkedHashMap<>();
 
   private final Map<String, Dataset<Row>> copies = new HashMap<>();
 
-  SessionTables(SparkSession spark) {
+  SessionTables(SparkSession spark, Checkpoints checkpoints) {
     this.spark = spark;
+    this.checkpoints = checkpoints;
   }
 
   @Override
@@ -95,17 +98,13 @@ final class SessionTables implements LocalTables {
     if (loose.values().stream().anyMatch(table -> bytesOf(table) > MOST_BYTES_COPIED)) {
       return false;
     }
-    boolean reliable = spark.sparkContext().getCheckpointDir().isDefined();
-    loose.forEach(
-        (alias, table) ->
-            copies.put(alias, reliable ? table.checkpoint() : table.localCheckpoint()));
+    loose.forEach((alias, table) -> copies.put(alias, copy(table)));
     return true;
   }
 
   void dropCopies() {
-    for (Dataset<Row> copy : copies.values()) {
-      Checkpoints.drop(((LogicalRDD) copy.queryExecution().logical()).rdd());
-    }
+    copies.values().forEach(copy -> checkpoints.drop(storedRows(copy)));
+    copies.clear();
   }
 
   /** Offers the tables that some SQL reads. */
@@ -131,6 +130,16 @@ final class SessionTables implements LocalTables {
       }
       throw e;
     }
+  }
+
+  private Dataset<Row> copy(Dataset<Row> table) {
+    Dataset<Row> copy = checkpoints.areReliable() ? table.checkpoint() : table.localCheckpoint();
+    checkpoints.add(storedRows(copy));
+    return copy;
+  }
+
+  private static RDD<?> storedRows(Dataset<Row> copy) {
+    return ((LogicalRDD) copy.queryExecution().logical()).rdd();
   }
 
   private static Column column(StructField field) {

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -34,13 +33,14 @@ import scala.Option;
  */
 final class StagedQuery {
   /** Up to here, spreading a lone partition's rows over tasks costs more than it saves. */
-  private static final long ROWS_FOR_ONE_TASK = 200_000;
+  private static final long ROWS_FOR_ONE_TASK = 1_000_000;
 
   private final SparkSession spark;
   private final RewritePlan plan;
   private final SessionTables sessionTables;
   private final Snapshots.Hold hold;
   private final Gate gate;
+  private final Checkpoints checkpoints;
   private final Analyst analyst;
   private final LogicalPlan local;
   private final Rereads rereads;
@@ -60,11 +60,13 @@ final class StagedQuery {
       RewritePlan plan,
       SessionTables sessionTables,
       Supplier<Snapshots.Hold> holds,
-      Gate gate) {
+      Gate gate,
+      Checkpoints checkpoints) {
     this.spark = spark;
     this.plan = plan;
     this.sessionTables = sessionTables;
     this.gate = gate;
+    this.checkpoints = checkpoints;
     this.analyst = new Analyst(spark);
     this.local = analyst.parse(plan.local().sql());
     this.rereads = new Rereads(local);
@@ -84,9 +86,10 @@ final class StagedQuery {
     return answer;
   }
 
-  void release() {
+  synchronized void release() {
     hold.release();
-    kept.forEach(KeptRows::drop);
+    kept.forEach(rows -> checkpoints.drop(rows.rdd()));
+    kept.clear();
     sessionTables.dropCopies();
   }
 
@@ -109,18 +112,20 @@ final class StagedQuery {
         statements(pushdown, choice, true).stream()
             .map(statement -> new ReadOrder(turnstile, snapshot, List.of(), List.of(statement)))
             .toList();
-    define(pushdown, choice, supply(pushdown, orders));
+    define(pushdown, choice, supply(pushdown, orders, choice.estimatedRows()));
   }
 
-  private Supply supply(Pushdown pushdown, List<ReadOrder> orders) {
+  private Supply supply(Pushdown pushdown, List<ReadOrder> orders, long estimatedRows) {
     if (orders.isEmpty()) {
       return new Supply.Direct(orders);
     } else if (!pushdown.repeatable()) {
-      return keep(KeptRows.checkpointed(spark.sparkContext(), orders)).select(0);
+      return keep(KeptRows.checkpointed(checkpoints, orders)).select(0);
     }
     stillNeeded.add(pushdown.source());
     boolean reread = rereads.contains(pushdown.name());
-    if (!reread && !givesKeys(pushdown)) {
+    boolean sampled =
+        rereads.isSampled(pushdown.name()) && !isForOneTask(orders.size(), estimatedRows);
+    if (!reread && !sampled && !givesKeys(pushdown)) {
       return new Supply.Direct(orders);
     }
     KeptRows rows = keep(KeptRows.cached(spark.sparkContext(), orders));
@@ -142,7 +147,7 @@ final class StagedQuery {
       statements.addAll(statements(pushdowns.get(i), choices.get(i), false));
     }
     ReadOrder order = new ReadOrder(turnstile(source), null, tablesOf(source), statements);
-    KeptRows rows = keep(KeptRows.checkpointed(spark.sparkContext(), List.of(order)));
+    KeptRows rows = keep(KeptRows.checkpointed(checkpoints, List.of(order)));
     int statement = 0;
     for (int i = 0; i < pushdowns.size(); i++) {
       Choice choice = choices.get(i);
@@ -160,10 +165,7 @@ final class StagedQuery {
       dependencies(pushdown).forEach(this::stage);
       stored = new StagedKeys(spark.sparkContext(), staged, sessionTables, analyst);
     }
-    return pushdown
-        .keyFilters()
-        .choose(stored)
-        .orElseGet(() -> new Choice(Optional.of(pushdown.sql()), pushdown.partitions(), List.of()));
+    return pushdown.choose(stored);
   }
 
   private boolean waitsForGathering(Pushdown pushdown) {
@@ -173,19 +175,17 @@ final class StagedQuery {
   }
 
   private void define(Pushdown pushdown, Choice choice, Supply supply) {
-    // The estimate counts on the keys. A low one could make Spark broadcast a huge table.
-    boolean asPlanned =
-        choice.outcomes().stream().allMatch(set -> set.sent() == KeyFilters.Sent.KEYS);
-    OptionalLong rows =
-        supply.partitions() == 0
-            ? OptionalLong.of(0)
-            : asPlanned ? OptionalLong.of(pushdown.estimatedRows()) : OptionalLong.empty();
+    long rows = supply.partitions() == 0 ? 0 : choice.estimatedRows();
     PushdownTable table = new PushdownTable(pushdown, supply, rows, this::markUsed);
     LogicalPlan scan = DataSourceV2Relation.create(table, Option.empty(), Option.empty());
     // Told that there is one partition, Spark groups and sorts it with no shuffle.
-    boolean small = supply.partitions() <= 1 && rows.orElse(Long.MAX_VALUE) <= ROWS_FOR_ONE_TASK;
+    boolean small = isForOneTask(supply.partitions(), rows);
     analyst.define(pushdown.name(), small ? new Repartition(1, false, scan) : scan);
     staged.put(pushdown.name(), table);
+  }
+
+  private static boolean isForOneTask(int partitions, long rows) {
+    return partitions <= 1 && rows <= ROWS_FOR_ONE_TASK;
   }
 
   private void markUsed() {

@@ -42,6 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AccioSparkTest {
   private static final String ITEMS = "SELECT id, price FROM shop.item";
   private static final String RELEASED = "snapshot of source shop has been released";
+  private static final String ROWS_RELEASED = "stored rows have been released";
 
   /** Any row but those of the keys fails. */
   private static final String GUARDED =
@@ -191,7 +192,7 @@ class AccioSparkTest {
   }
 
   @Test
-  void releasingADatasetDeletesItsCheckpoints(@TempDir Path folder) throws Exception {
+  void releasingOrClosingDeletesTheCheckpoints(@TempDir Path folder) throws Exception {
     spark.range(1, 3).createTempView("vip");
     spark.sparkContext().setCheckpointDir(folder.toString());
     try (AccioSpark frugal = openFrugal()) {
@@ -202,9 +203,39 @@ class AccioSparkTest {
       assertThat(checkpoints.list()).as("the table's and the view's").hasSize(2);
       frugal.release(answer);
       assertThat(checkpoints.list()).isEmpty();
+
+      Dataset<Row> forgotten = accio.sql("SELECT price FROM shop.listed");
+      assertThat(checkpoints.list()).hasSize(1);
+      accio.close();
+      assertThat(checkpoints.list()).isEmpty();
+      assertThatThrownBy(forgotten::collectAsList).hasStackTraceContaining(ROWS_RELEASED);
     } finally {
       spark.sparkContext().setCheckpointDir(null);
     }
+  }
+
+  @Test
+  void onlyTheDatasetThatSqlGaveCanBeReleased() {
+    Dataset<Row> drawn = accio.sql(ITEMS + " ORDER BY random() LIMIT 5");
+    assertThatThrownBy(() -> accio.release(drawn.select("id"))).hasMessageContaining("derived");
+    accio.release(drawn);
+    accio.release(drawn);
+  }
+
+  @Test
+  void aSortThatSparkSamplesAsksItsSourceOnce() {
+    Dataset<Row> sorted = accio.sql(ITEMS + " ORDER BY -id");
+    assertThat(sorted.toJavaRDD().first().getInt(0)).isEqualTo(3000);
+    // No task can ask a source from here on.
+    accio.close();
+    assertThat(sorted.select("id").collectAsList()).hasSize(3000);
+  }
+
+  @Test
+  void takesADateAsPySparkSendsIt() {
+    Dataset<Row> day =
+        accio.sql("SELECT extract(day FROM ?)::int", List.of(java.sql.Date.valueOf("2024-02-29")));
+    assertThat(texts(day)).containsExactly(List.of("29"));
   }
 
   @Test
