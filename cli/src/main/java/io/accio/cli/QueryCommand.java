@@ -3,6 +3,7 @@ package io.accio.cli;
 import com.google.common.io.MoreFiles;
 import io.accio.cli.Script.Step;
 import io.accio.config.AccioException;
+import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
 import io.accio.core.parse.Explain;
 import io.accio.engine.Accio;
@@ -45,14 +46,19 @@ final class QueryCommand extends SqlCommand {
   void run(String sql) throws IOException {
     List<Step> steps = Script.of(sql).all();
     checkOptions(steps);
+    Configuration configuration = sources.configuration(invocation);
     try (Output output = Output.open(file, invocation);
-        Accio accio = Accio.open(sources.configuration(invocation));
+        Accio accio = Accio.open(configuration);
         Session session = accio.session(planning.rewriteOptions())) {
       Run run = new Run(session, output, invocation.writingTo(output.bytes()));
       Script.run(steps, input.origin(), step -> run.statement(step.text()));
       Shell.requireNoTransaction(session);
       invocation.cancellation().check();
       output.finish();
+      if (run.madeSomethingUnread && configuration.local().storage() == null) {
+        invocation.tell(
+            "Notice: What was created ends with this command. To keep it, set storage in local.json.");
+      }
     }
   }
 
@@ -97,6 +103,7 @@ final class QueryCommand extends SqlCommand {
     private final Invocation redirected;
     private final Format format = format();
     private final Cancellation cancellation = invocation.cancellation();
+    private boolean madeSomethingUnread;
 
     Run(Session session, Output output, Invocation redirected) {
       this.session = session;
@@ -112,6 +119,9 @@ final class QueryCommand extends SqlCommand {
         return;
       }
       Outcome outcome = session.execute(sql, List.of(), cancellation);
+      madeSomethingUnread =
+          outcome instanceof Outcome.Done done
+              && (madeSomethingUnread || done.tag().startsWith("CREATE"));
       if (outcome instanceof Outcome.Result answer) {
         if (answer.endless() && (format.isDocument() || output instanceof Output.Draft)) {
           answer.result().close();

@@ -94,6 +94,14 @@ class CommandTest {
   }
 
   @Test
+  void saysWhenWhatItHasMadeIsLostUnread() {
+    String table = "CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)";
+
+    assertThat(Run.of("query", table).err()).contains("set storage in local.json");
+    assertThat(Run.of("query", table + "; TABLE t").err()).isEmpty();
+  }
+
+  @Test
   void demoLeavesFilesThatOtherCommandsCanUse() {
     String files = folder.resolve("it's here").toString();
 
