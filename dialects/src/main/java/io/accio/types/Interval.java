@@ -18,6 +18,11 @@ public record Interval(int months, int days, long micros) implements Serializabl
         .add(BigInteger.valueOf(micros));
   }
 
+  /** That length in milliseconds, roughly. */
+  public double millis() {
+    return span().doubleValue() / 1000;
+  }
+
   /** As PostgreSQL prints it, such as {@code 1 year 2 mons -3 days +04:05:06}. */
   @Override
   public String toString() {

@@ -20,8 +20,7 @@ final class Staleness {
     // An interval would take a bare number for seconds, and PostgreSQL's settings for milliseconds.
     if (!value.matches("\\s*[\\d.]*[1-9][\\d.]*\\s*")) {
       try {
-        double millis =
-            ((Interval) TextForm.parse(SqlType.INTERVAL, value)).span().doubleValue() / 1000;
+        double millis = ((Interval) TextForm.parse(SqlType.INTERVAL, value)).millis();
         if (millis >= 0) {
           return Duration.ofMillis((long) millis);
         }

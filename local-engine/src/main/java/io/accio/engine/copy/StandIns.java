@@ -62,6 +62,9 @@ public final class StandIns implements Copies {
 
   /** A table's description, if its copy is new enough for the query to do without its source. */
   public Optional<Table> recall(String source, @Nullable String schema, Predicate<String> name) {
+    if (!freshness.allowsStale()) {
+      return Optional.empty();
+    }
     List<Table> found =
         replicas.all().stream()
             .filter(
@@ -141,7 +144,7 @@ public final class StandIns implements Copies {
     }
     for (Table table : tables) {
       Optional.ofNullable(refused.get(table))
-          .or(() -> scans.lacking(table).map(column -> "its replica lacks " + column))
+          .or(() -> shortfall(table))
           .filter(why -> copy(table).isPresent())
           .ifPresent(why -> lines.add(table + " is read live: " + why + "."));
     }
@@ -173,13 +176,15 @@ public final class StandIns implements Copies {
   private void refuseMixtures(Set<Table> copied, List<Table> live) {
     for (Table table : live) {
       if (copied.stream().anyMatch(other -> other.source().equals(table.source()))) {
-        scans
-            .lacking(table)
-            .ifPresent(column -> refused.putIfAbsent(table, "its replica lacks " + column));
+        shortfall(table).ifPresent(why -> refused.putIfAbsent(table, why));
         refuseAll(
             table.source(), "so is " + table + ", and a query reads one state of each source");
       }
     }
+  }
+
+  private Optional<String> shortfall(Table table) {
+    return scans.lacking(table).map(column -> "its replica lacks " + column);
   }
 
   private void refuseIfOld(Table table) {

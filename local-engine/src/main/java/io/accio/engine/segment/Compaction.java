@@ -53,10 +53,10 @@ final class Compaction {
   /** Tells how many rows it has moved. */
   long run() {
     String where = "WHERE segment IN (" + String.join(", ", chosen) + ")";
-    segments.sort(epoch, index.dimensions(), "FROM " + segments.table + " " + where);
+    long rows = segments.sort(epoch, index.dimensions(), "FROM " + segments.table + " " + where);
     epoch.sql().run("DELETE FROM %s %s", segments.table, where);
     epoch.sql().run("DELETE FROM %s %s", segments.bounds, where);
-    segments.appendSorted(epoch, index.dimensions(), index.levels());
+    segments.appendSorted(epoch, index.dimensions(), index.levels(), rows);
     return moved;
   }
 

@@ -101,7 +101,7 @@ public final class Segments {
   /** Adds the rows of a query as new segments, and tells how many they are. */
   long append(Epoch epoch, Dimensions dimensions, int levels, String query) {
     long rows = sort(epoch, dimensions, query);
-    appendSorted(epoch, dimensions, levels);
+    appendSorted(epoch, dimensions, levels, rows);
     return rows;
   }
 
@@ -132,9 +132,8 @@ public final class Segments {
   }
 
   /** A new partition key may turn out too fine only now; the next compaction then starts over. */
-  void appendSorted(Epoch epoch, Dimensions dimensions, int levels) {
-    boolean tooFine =
-        levels > 0 && areTooMany(countPartitions(epoch, dimensions, levels), sortedRows(epoch));
+  void appendSorted(Epoch epoch, Dimensions dimensions, int levels, long rows) {
+    boolean tooFine = levels > 0 && areTooMany(countPartitions(epoch, dimensions, levels), rows);
     write(epoch, dimensions, tooFine ? 0 : levels, SORTED, "INSERT INTO %s"::formatted);
     epoch.sql().run("DROP TABLE %s", SORTED);
   }
@@ -152,10 +151,6 @@ public final class Segments {
                 """,
                 column, rows, ROW_GROUP, FEW_OVERLAPS)
         > 0;
-  }
-
-  private static long sortedRows(Epoch epoch) {
-    return epoch.sql().number("SELECT count(*) FROM %s", SORTED);
   }
 
   private static long countPartitions(Epoch epoch, Dimensions dimensions, int levels) {

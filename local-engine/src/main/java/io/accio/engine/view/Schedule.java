@@ -33,8 +33,7 @@ final class Schedule {
 
   /** The length of a {@code refresh_interval}. */
   static long millis(String interval) {
-    double millis =
-        ((Interval) TextForm.parse(SqlType.INTERVAL, interval)).span().doubleValue() / 1000;
+    double millis = ((Interval) TextForm.parse(SqlType.INTERVAL, interval)).millis();
     if (millis < SHORTEST.toMillis() || millis > LONGEST.toMillis()) {
       throw new AccioException(
           ErrorCode.INVALID_VALUE, "refresh_interval must be from '100 ms' to '1 year'.");
