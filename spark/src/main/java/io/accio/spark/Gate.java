@@ -21,6 +21,7 @@ import org.apache.spark.rpc.ThreadSafeRpcEndpoint;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.jspecify.annotations.Nullable;
 import scala.PartialFunction;
 import scala.runtime.AbstractPartialFunction;
 import scala.runtime.BoxedUnit;
@@ -38,6 +39,10 @@ final class Gate implements ThreadSafeRpcEndpoint, AutoCloseable {
   private final Snapshots snapshots;
   private final Tallies tallies = new Tallies();
   private final SparkListener listener;
+
+  /** In local mode all tasks run in this process, and so can share pools. */
+  private final @Nullable Access pools;
+
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** A request may arrive after the news that its executor has died. */
@@ -54,6 +59,8 @@ final class Gate implements ThreadSafeRpcEndpoint, AutoCloseable {
     this.turns =
         rations.stream().collect(Collectors.toMap(ration -> ration.source().name(), Turns::new));
     this.snapshots = snapshots;
+    this.pools =
+        spark.isLocal() ? Access.to(rations.stream().map(Ration::forAllTasks).toList()) : null;
     this.listener =
         new SparkListener() {
           @Override
@@ -108,7 +115,7 @@ final class Gate implements ThreadSafeRpcEndpoint, AutoCloseable {
         if (message instanceof Leave leave) {
           call.reply(leave(leave).pack());
         } else {
-          enter((Enter) message, reply -> call.reply(reply.pack()));
+          enter((Enter) message, reply -> call.reply(withPools(reply.pack())));
         }
         return BoxedUnit.UNIT;
       }
@@ -119,11 +126,19 @@ final class Gate implements ThreadSafeRpcEndpoint, AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       turns.values().forEach(each -> each.remove(request -> true));
+      if (pools != null) {
+        pools.close();
+      }
       if (!spark.isStopped()) {
         spark.removeSparkListener(listener);
         stop();
       }
     }
+  }
+
+  /** Spark hands a reply within one process over as it is. */
+  private Object withPools(byte[] reply) {
+    return pools == null ? reply : Map.entry(reply, pools.readers());
   }
 
   private synchronized void enter(Enter request, Consumer<Message> reply) {

@@ -45,6 +45,10 @@ record Ration(SourceConfig source, int driver, int tasks) {
     return withPool(1);
   }
 
+  SourceConfig forAllTasks() {
+    return withPool(tasks);
+  }
+
   private SourceConfig withPool(int size) {
     return source.withMaxConnections(source.maxConnections() - source.pooledConnections() + size);
   }

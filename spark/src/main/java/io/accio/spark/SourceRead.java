@@ -4,13 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.accio.config.Configuration;
-import io.accio.config.LocalConfig;
-import io.accio.config.SourceConfig;
-import io.accio.source.Sources;
 import io.accio.transfer.BatchSink;
 import io.accio.transfer.Cancellation;
-import io.accio.transfer.Readers;
 import io.accio.transfer.SourceTransaction;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A task's read of a source. Readers push their rows and Spark pulls them, so it runs on a thread
- * of its own, a few batches ahead. Its connection lasts just as long as its turn.
+ * of its own, a few batches ahead. It holds a connection only during its turn.
  */
 final class SourceRead implements Batches {
   private static final int AHEAD = 4;
@@ -105,10 +100,11 @@ final class SourceRead implements Batches {
     }
   }
 
-  private boolean read(SourceConfig config) {
-    try (Sources sources = Sources.open(new Configuration(List.of(config), LocalConfig.DEFAULT));
+  private boolean read(Access access) {
+    try (access;
         SourceTransaction transaction =
-            new SourceTransaction(new Readers(sources), config.name(), stop, SourceRead::start)) {
+            new SourceTransaction(
+                access.readers(), order.turnstile().source(), stop, SourceRead::start)) {
       String snapshot = order.snapshot();
       if (snapshot == null) {
         transaction.begin(order.tables(), false);

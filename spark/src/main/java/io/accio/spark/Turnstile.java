@@ -2,11 +2,12 @@ package io.accio.spark;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.config.SourceConfig;
 import io.accio.spark.Message.Enter;
 import io.accio.spark.Message.Leave;
+import io.accio.transfer.Readers;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkEnv;
@@ -56,20 +57,30 @@ record Turnstile(String gate, String source, long hold) implements Serializable 
       }
     }
 
-    /** Waits for the turn, and gives the source with room for one connection. */
-    SourceConfig enter() {
-      return ((Message.Granted) ask(request)).source();
+    /**
+     * Waits for the turn. An executor connects for just that long, as another may need its place.
+     */
+    Access enter() {
+      Object reply = ask(request);
+      Message.Granted granted =
+          (Message.Granted) open(reply instanceof Map.Entry<?, ?> local ? local.getKey() : reply);
+      // A task whose classes are not the driver's cannot use its pools.
+      return reply instanceof Map.Entry<?, ?> local && local.getValue() instanceof Readers pools
+          ? Access.borrowed(pools)
+          : Access.to(List.of(granted.source()));
     }
 
     /** Throws if the rows that were read cannot be trusted. */
     void leave(boolean blocked, List<Tallies.Count> counts) {
-      ask(new Leave(request, blocked, counts));
+      open(ask(new Leave(request, blocked, counts)));
     }
 
-    private Message ask(Message message) {
-      Message reply =
-          Message.unpack(
-              gate.askSync(message.pack(), PATIENCE, ClassTag.<Object>apply(Object.class)));
+    private Object ask(Message message) {
+      return gate.askSync(message.pack(), PATIENCE, ClassTag.<Object>apply(Object.class));
+    }
+
+    private static Message open(Object packed) {
+      Message reply = Message.unpack(packed);
       if (reply instanceof Message.Refused refused) {
         throw refused.reason();
       }

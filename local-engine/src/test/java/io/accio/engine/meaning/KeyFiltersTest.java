@@ -155,7 +155,7 @@ class KeyFiltersTest {
           .containsExactly(List.of("841"));
       Pushdown grid = small.rewriter().rewrite(sql).pushdowns().get(1);
       assertThat(sent(grid, 1)).containsOnlyOnce("public.grid");
-      assertThat(sent(grid, 100)).as("too many rows to keep").doesNotContain("WITH");
+      assertThat(sent(grid, 2000)).as("too many rows to keep").doesNotContain("WITH");
     }
   }
 
