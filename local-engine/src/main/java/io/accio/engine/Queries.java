@@ -2,7 +2,6 @@ package io.accio.engine;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Stopwatch;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.Description;
@@ -21,7 +20,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -151,25 +149,21 @@ record Queries(
   }
 
   private <T> T looking(Function<Lookup, T> work) {
-    return attempting((queries, lookup) -> cancellation.interruptibly(() -> work.apply(lookup)));
-  }
-
-  /** Tries again with a new look at the store, or without copies, where that may help. */
-  private <T> T attempting(BiFunction<Queries, Lookup, T> work) {
     for (int attempt = 1; ; attempt++) {
-      Lookup lookup =
-          lookups.apply(attempt > ATTEMPTS_WITH_COPIES ? settings.withoutCopies() : settings);
+      Lookup lookup = lookup(attempt);
       try {
-        return work.apply(this, lookup);
+        return cancellation.interruptibly(() -> work.apply(lookup));
       } catch (AccioException e) {
         if (mayWorkLive(e, lookup)) {
-          return live(e, queries -> queries.attempting(work));
-        } else if (attempt == PLANNING_ATTEMPTS
-            || (e.code() != ErrorCode.STALE_PLAN && !lookup.isOutdated())) {
-          throw e;
+          return live(e, queries -> queries.looking(work));
         }
+        requireAnotherAttempt(attempt, e, lookup);
       }
     }
+  }
+
+  private Lookup lookup(int attempt) {
+    return lookups.apply(attempt > ATTEMPTS_WITH_COPIES ? settings.withoutCopies() : settings);
   }
 
   private static boolean mayWorkLive(AccioException failure, Lookup lookup) {
@@ -185,35 +179,35 @@ record Queries(
     }
   }
 
-  private QueryResult run(Planner planner) {
-    requireOwn(settings.options().target());
-    Stopwatch planning = Stopwatch.createUnstarted();
-    return attempting((queries, lookup) -> queries.runOnce(planner, lookup, planning));
-  }
-
-  private QueryResult runOnce(Planner planner, Lookup lookup, Stopwatch planning) {
-    RewriteOptions options = settings.options();
-    try {
-      RewritePlan plan = timed(planning, () -> planner.apply(lookup, options));
-      return overCurrentViews(plan, planning.elapsed(), lookup);
-    } catch (AccioException e) {
-      if (e.code() == ErrorCode.INTERNAL
-          && !mayWorkLive(e, lookup)
-          && lookup.foundAny()
-          && options.allows(Optimization.KEY_FILTERS)) {
-        // Keys need a transaction, whose rollback keeps DuckDB from telling what went wrong.
-        return with(settings.with(options.without(Optimization.KEY_FILTERS))).run(planner);
-      }
-      throw e;
+  private static void requireAnotherAttempt(int attempt, AccioException failure, Lookup lookup) {
+    if (attempt == PLANNING_ATTEMPTS
+        || (failure.code() != ErrorCode.STALE_PLAN && !lookup.isOutdated())) {
+      throw failure;
     }
   }
 
-  private RewritePlan timed(Stopwatch watch, Supplier<RewritePlan> planning) {
-    watch.start();
-    try {
-      return cancellation.interruptibly(planning::get);
-    } finally {
-      watch.stop();
+  private QueryResult run(Planner planner) {
+    RewriteOptions options = settings.options();
+    requireOwn(options.target());
+    Duration planning = Duration.ZERO;
+    for (int attempt = 1; ; attempt++) {
+      Lookup lookup = lookup(attempt);
+      try {
+        long start = System.nanoTime();
+        RewritePlan plan = cancellation.interruptibly(() -> planner.apply(lookup, options));
+        planning = planning.plusNanos(System.nanoTime() - start);
+        return overCurrentViews(plan, planning, lookup);
+      } catch (AccioException e) {
+        if (mayWorkLive(e, lookup)) {
+          return live(e, queries -> queries.run(planner));
+        } else if (e.code() == ErrorCode.INTERNAL
+            && lookup.foundAny()
+            && options.allows(Optimization.KEY_FILTERS)) {
+          // Keys need a transaction, whose rollback keeps DuckDB from telling what went wrong.
+          return with(settings.with(options.without(Optimization.KEY_FILTERS))).run(planner);
+        }
+        requireAnotherAttempt(attempt, e, lookup);
+      }
     }
   }
 
