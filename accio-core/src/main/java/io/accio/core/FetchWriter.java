@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 
 /** Writes one fetch in its source's SQL: whole or in parts, with or without keys from others. */
 final class FetchWriter {
@@ -31,7 +30,7 @@ final class FetchWriter {
   private final List<StoredKeys> keys;
   private final Set<StoredKeys> ordered;
   private final RelNode unrestricted;
-  private final @Nullable RepeatedScan repeated;
+  private final Optional<RepeatedScan> repeated;
   private final Splitter splitter;
 
   /**
@@ -53,9 +52,9 @@ final class FetchWriter {
     this.ordered = fetch.keysInStoredOrder();
     this.unrestricted = replaceKeyFilters(fetch.query(), (set, values) -> Rex.TRUE);
     this.repeated =
-        keys.isEmpty() || !options.allows(Optimization.SHARED_FETCHES)
-            ? null
-            : RepeatedScan.in(fetch).orElse(null);
+        keys.size() == 1 && options.allows(Optimization.SHARED_FETCHES)
+            ? RepeatedScan.in(fetch)
+            : Optional.empty();
     this.splitter =
         options.allows(Optimization.SPLITS)
             ? Splitter.of(fetch, unrestricted)
@@ -119,14 +118,17 @@ final class FetchWriter {
     if (Emptiness.isEmpty(query)) {
       return new Restricted(Optional.empty(), List.of(), true, applied);
     }
-    double share =
-        applied.values().stream().mapToDouble(Restriction::share).reduce(1, (a, b) -> a * b);
     String sql =
-        Optional.ofNullable(repeated)
-            .filter(scan -> share > 0 && share <= scan.mostShare())
-            .flatMap(scan -> scan.write(fetch.site(), replaceKeyFilters(scan.rows(), restrict)))
+        applied.values().stream()
+            .findAny()
+            .flatMap(
+                only ->
+                    repeated.flatMap(
+                        scan -> scan.write(only, part -> replaceKeyFilters(part, restrict))))
             .orElseGet(() -> write(query).sql());
-    double rows = share * fetch.rows();
+    double rows =
+        applied.values().stream().mapToDouble(Restriction::share).reduce(1, (a, b) -> a * b)
+            * fetch.rows();
     return new Restricted(
         Optional.of(sql), fits(sql) ? partitions(query, rows) : List.of(), fits(sql), applied);
   }

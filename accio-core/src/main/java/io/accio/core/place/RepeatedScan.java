@@ -8,6 +8,7 @@ import io.accio.sql.Unwritable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
@@ -17,15 +18,30 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * A fetch that reads the same rows of one large table several times, and nothing else, as when it
+ * A fetch that reads the same keyed rows of one large table twice, and nothing else, as when it
  * compares rows with an aggregate of their group. A WITH query lets its source find them once.
  *
- * @param rows the WITH query, which waits for keys
- * @param query the fetch's query over it
- * @param mostShare of the table, above which the rows are too many for the source to keep
+ * <p>A source has neither statistics nor indexes for such a query, and one that expects a single
+ * row of it joins in quadratic time. So there may be no other filter, no second join, and no fewer
+ * keys than rule that estimate out.
  */
-public record RepeatedScan(RelNode rows, RelNode query, double mostShare) {
+public final class RepeatedScan {
   private static final String NAME = "accio_rows";
+  private static final int FEWEST_KEYS = 10;
+
+  private final Site site;
+  private final RelNode rows;
+  private final RelNode query;
+
+  /** Of the table. More rows are too many for the source to keep. */
+  private final double mostShare;
+
+  private RepeatedScan(Site site, RelNode rows, RelNode query, double mostShare) {
+    this.site = site;
+    this.rows = rows;
+    this.query = query;
+    this.mostShare = mostShare;
+  }
 
   /** A filter right over some columns of a table. */
   private record Reading(Leaf.Scan scan, List<RexNode> columns, RexNode condition) {
@@ -52,10 +68,12 @@ public record RepeatedScan(RelNode rows, RelNode query, double mostShare) {
   public static Optional<RepeatedScan> in(Fetch fetch) {
     List<RelNode> operators = Rel.descendants(fetch.query());
     List<Reading> readings = operators.stream().flatMap(each -> Reading.of(each).stream()).toList();
-    if (readings.size() < 2
-        || readings.size() < operators.stream().filter(Leaf.class::isInstance).count()
-        || !readings.stream().allMatch(readings.get(0)::repeats)
-        || operators.stream().anyMatch(Correlate.class::isInstance)
+    if (readings.size() != 2
+        || !readings.get(0).repeats(readings.get(1))
+        || StoredKeys.of(readings.get(0).condition).isEmpty()
+        || count(operators, Leaf.class) > 2
+        || count(operators, Filter.class) > 2
+        || count(operators, Correlate.class) > 0
         || !fetch.shared().isEmpty()
         || !fetch.isRepeatable()) {
       return Optional.empty();
@@ -64,22 +82,35 @@ public record RepeatedScan(RelNode rows, RelNode query, double mostShare) {
     ImmutableBitSet used =
         Rex.columnsUsed(readings.stream().flatMap(each -> each.columns.stream()).toList());
     RelNode rows = Rel.pick(Rel.filter(first.scan, List.of(first.condition)), used.asList());
+    RelNode query = over(fetch.query(), rows, used);
     double mostShare =
         fetch.source().config().partition().maxRowsPerPartition()
             / fetch.site().estimates().statistics(first.scan.table()).rows();
-    RelNode query = over(fetch.query(), rows, used);
     return mostShare < 1 && StoredKeys.in(query).isEmpty()
-        ? Optional.of(new RepeatedScan(rows, query, mostShare))
+        ? Optional.of(new RepeatedScan(fetch.site(), rows, query, mostShare))
         : Optional.empty();
   }
 
-  /** The statement, given the WITH query with its keys in it; empty if the source cannot run it. */
-  public Optional<String> write(Site site, RelNode restricted) {
+  /**
+   * The fetch's statement with the WITH query, if that suits the keys and the source.
+   *
+   * @param restrict puts the keys into a query
+   */
+  public Optional<String> write(Restriction keys, UnaryOperator<RelNode> restrict) {
+    if (!(keys instanceof Restriction.Among among)
+        || among.count() < FEWEST_KEYS
+        || among.share() > mostShare) {
+      return Optional.empty();
+    }
     try {
-      return Optional.of(site.writer().write(query, Map.of(NAME, restricted)).sql());
+      return Optional.of(site.writer().write(query, Map.of(NAME, restrict.apply(rows))).sql());
     } catch (Unwritable e) {
       return Optional.empty();
     }
+  }
+
+  private static long count(List<RelNode> operators, Class<?> kind) {
+    return operators.stream().filter(kind::isInstance).count();
   }
 
   private static RelNode over(RelNode operator, RelNode rows, ImmutableBitSet used) {

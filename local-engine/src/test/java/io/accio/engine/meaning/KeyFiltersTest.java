@@ -145,17 +145,22 @@ class KeyFiltersTest {
     String sql =
         """
         SELECT sum(g.id) FROM picks.pick p JOIN postgres.grid g ON g.x = p.id
-        WHERE p.y = 'y''7' AND p.x = 0
+        WHERE p.y LIKE 'y''1%%' AND p.x = 0 AND %s
           AND g.id < (SELECT max(id) - 57 FROM postgres.grid WHERE x = p.id)""";
+    String unfiltered = sql.formatted("true");
     try (Accio small =
         Accio.open(
             configuration.withEachSource(
                 each -> each.withPartition(new PartitionConfig(1, 1000, 1))))) {
-      assertThat(Answer.of(small, sql, RewriteOptions.DEFAULT).rows())
-          .containsExactly(List.of("841"));
-      Pushdown grid = small.rewriter().rewrite(sql).pushdowns().get(1);
-      assertThat(sent(grid, 1)).containsOnlyOnce("public.grid");
+      assertThat(Answer.of(small, unfiltered, RewriteOptions.DEFAULT).rows())
+          .containsExactly(List.of("17531"));
+      Pushdown grid = small.rewriter().rewrite(unfiltered).pushdowns().get(1);
+      assertThat(sent(grid, 11)).containsOnlyOnce("public.grid");
+      assertThat(sent(grid, 1)).as("PostgreSQL may expect one row").doesNotContain("WITH");
       assertThat(sent(grid, 2000)).as("too many rows to keep").doesNotContain("WITH");
+
+      Pushdown filtered = small.rewriter().rewrite(sql.formatted("g.y <> 'a'")).pushdowns().get(1);
+      assertThat(sent(filtered, 11)).contains("JOIN").doesNotContain("WITH");
     }
   }
 
@@ -210,15 +215,15 @@ class KeyFiltersTest {
     }
   }
 
-  /** Joins a source's grid with some picks, checks the count, and gives the fetch of the grid. */
   private static String sent(Pushdown pushdown, int keys) {
-    List<String> values = IntStream.range(0, keys).mapToObj(Integer::toString).toList();
+    List<String> values = IntStream.range(0, keys).mapToObj(n -> "" + 2 * n).toList();
     return pushdown
         .choose((sql, columns, most) -> Optional.of(List.of(values)))
         .sql()
         .orElseThrow();
   }
 
+  /** Joins a source's grid with some picks, checks the count, and gives the fetch of the grid. */
   private static QueryStatistics.Fetch grid(String source, String on, String where, long rows) {
     String sql = "EXPLAIN ANALYZE SELECT g.* FROM picks.pick p JOIN %s.grid g ON %s WHERE %s";
     Explanation explanation = accio.explain(sql.formatted(source, on, where));
