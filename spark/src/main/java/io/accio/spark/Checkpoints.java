@@ -1,5 +1,6 @@
 package io.accio.spark;
 
+import com.google.common.io.Closer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Set;
@@ -41,9 +42,14 @@ final class Checkpoints implements AutoCloseable {
     }
   }
 
+  /** One folder that cannot be deleted does not save the others. */
   @Override
   public void close() {
-    folders.forEach(this::delete);
+    try (Closer all = Closer.create()) {
+      folders.forEach(name -> all.register(() -> delete(name)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void delete(String name) {

@@ -45,8 +45,9 @@ record Ration(SourceConfig source, int driver, int tasks) {
     return withPool(1);
   }
 
+  /** All that the driver leaves, as a pool may keep one connection back for cancelling. */
   SourceConfig forAllTasks() {
-    return withPool(tasks);
+    return withPool(source.pooledConnections() - driver);
   }
 
   private SourceConfig withPool(int size) {

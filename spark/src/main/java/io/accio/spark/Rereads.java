@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import scala.jdk.javaapi.CollectionConverters;
@@ -22,7 +23,7 @@ final class Rereads {
 
   Rereads(LogicalPlan parsed) {
     count(parsed, 1);
-    findSampled(parsed, false);
+    findSampled(parsed, false, false);
   }
 
   boolean contains(String table) {
@@ -34,17 +35,16 @@ final class Rereads {
     return sampled.contains(table);
   }
 
-  /** An aggregate leaves its input in a shuffle, and a sort under a limit needs no ranges. */
-  private void findSampled(LogicalPlan plan, boolean sorted) {
+  private void findSampled(LogicalPlan plan, boolean sorted, boolean limited) {
     if (plan instanceof UnresolvedRelation table && sorted) {
       sampled.add(table.multipartIdentifier().last());
     }
-    LogicalPlan parent =
-        plan instanceof LocalLimit limit && limit.child() instanceof Sort top ? top : plan;
-    boolean streams =
-        plan instanceof Sort
-            || (sorted && !(plan instanceof Aggregate || plan instanceof Distinct));
-    CollectionConverters.asJava(parent.children()).forEach(child -> findSampled(child, streams));
+    // These leave their input in a shuffle, and a sort under a limit needs no ranges.
+    boolean shuffles = plan instanceof Aggregate || plan instanceof Distinct;
+    boolean streams = plan instanceof Sort ? !limited : sorted && !shuffles;
+    boolean limits = plan instanceof LocalLimit || (limited && plan instanceof Offset);
+    CollectionConverters.asJava(plan.children())
+        .forEach(child -> findSampled(child, streams, limits));
   }
 
   /** We write a WITH query only where it is used again, and Spark computes it for each use. */
