@@ -120,7 +120,9 @@ final class SparkBenchWorker {
     try {
       Dataset<Row> answer = ours ? accio.sql(sql, List.of(), options) : spark.sql(sql);
       List<Row> rows = answer.collectAsList();
-      accio.release(answer);
+      if (ours) {
+        accio.release(answer);
+      }
       double seconds = (System.nanoTime() - start) / 1e9;
       return new Outcome(
           rows.stream().map(SparkBenchWorker::texts).toList(), seconds, planning(answer), null);
