@@ -18,7 +18,6 @@ import scala.jdk.javaapi.CollectionConverters;
 /** The tables that Spark would scan more than once for a query. */
 final class Rereads {
   private final Multiset<String> scans = HashMultiset.create();
-
   private final Set<String> sampled = new HashSet<>();
 
   Rereads(LogicalPlan parsed) {

@@ -22,8 +22,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  * compares rows with an aggregate of their group. A WITH query lets its source find them once.
  *
  * <p>A source has neither statistics nor indexes for such a query, and one that expects a single
- * row of it joins in quadratic time. So there may be no other filter, no second join, and no fewer
- * keys than rule that estimate out.
+ * row of it joins in quadratic time. So the fetch may have no other filter and no second join, and
+ * needs enough keys to rule that estimate out.
  */
 public final class RepeatedScan {
   private static final String NAME = "accio_rows";
