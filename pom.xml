@@ -30,6 +30,7 @@
     <module>store</module>
     <module>local-engine</module>
     <module>jdbc</module>
+    <module>server</module>
     <module>spark</module>
     <module>cli</module>
     <module>bench</module>
@@ -140,6 +141,11 @@
       <dependency>
         <groupId>io.accio</groupId>
         <artifactId>accio-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.accio</groupId>
+        <artifactId>accio-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

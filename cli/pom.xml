@@ -54,6 +54,10 @@
       <artifactId>accio-local-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.accio</groupId>
+      <artifactId>accio-server</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>

@@ -46,7 +46,8 @@ class ArchitectureTest {
           Set.of("executor"),
           Set.of("store"),
           Set.of("local-engine"),
-          Set.of("jdbc", "spark", "cli", "bench"));
+          Set.of("jdbc", "server", "spark"),
+          Set.of("cli", "bench"));
 
   /** What a front end must leave to the engine. */
   private static final String[] ENGINE_INTERNALS = {
@@ -108,7 +109,7 @@ class ArchitectureTest {
   void frontEndsUseOnlyTheApiOfTheEngine() {
     // The engine hands out FetchStatistics in its QueryStatistics.
     noClasses()
-        .that(areIn("jdbc or cli", Set.of("jdbc", "cli")::contains))
+        .that(areIn("a front end", Set.of("jdbc", "server", "cli")::contains))
         .should()
         .dependOnClassesThat(
             resideInAnyPackage(ENGINE_INTERNALS).and(not(belongToAnyOf(FetchStatistics.class))))

@@ -1,0 +1,5 @@
+/** Serves one Accio to PostgreSQL's clients. */
+@NullMarked
+package io.accio.server;
+
+import org.jspecify.annotations.NullMarked;
