@@ -78,6 +78,17 @@ public enum ErrorCode {
   STALE_PLAN("40001"),
   OUT_OF_RESOURCES("53000"),
   CANCELLED("57014"),
+  /** The session was ended by an administrator, or because the server stops. */
+  TERMINATED("57P01"),
+  PROTOCOL_VIOLATION("08P01"),
+  CONNECTION_LOST("08006"),
+  INVALID_AUTHORIZATION("28000"),
+  INVALID_PASSWORD("28P01"),
+  UNKNOWN_DATABASE("3D000"),
+  TOO_MANY_CONNECTIONS("53300"),
+  UNKNOWN_CURSOR("34000"),
+  DUPLICATE_CURSOR("42P03"),
+  INVALID_ENCODING("22021"),
   INTERNAL("XX000");
 
   private final String sqlState;
