@@ -1,9 +1,12 @@
 package io.accio.config;
 
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -17,6 +20,9 @@ import java.util.regex.Pattern;
 record ConfigValue(
     String key, FilePosition place, Shape shape, String content, List<ConfigValue> children) {
   private static final Pattern COMMA = Pattern.compile(",");
+  private static final Pattern SIZE =
+      Pattern.compile("(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?b)?|b)?");
+  private static final long LEAST_BYTES = 1_000_000;
 
   /** JDBC counts a timeout's milliseconds in an int. */
   private static final int MOST_SECONDS = 2_000_000;
@@ -63,6 +69,28 @@ record ConfigValue(
 
   Duration seconds() {
     return Duration.ofSeconds(count(MOST_SECONDS));
+  }
+
+  long bytes() {
+    Matcher size = SIZE.matcher(word());
+    if (size.matches()) {
+      int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2)) + 1;
+      BigDecimal unit = BigDecimal.valueOf(Objects.equals(size.group(3), "b") ? 1000 : 1024);
+      double bytes = new BigDecimal(size.group(1)).multiply(unit.pow(power)).doubleValue();
+      if (bytes >= LEAST_BYTES) {
+        return (long) bytes;
+      }
+    }
+    throw mustBe("a size of 1MB or more, such as \"512MB\" or \"2GiB\"");
+  }
+
+  /** The path of {@code what}, which starts at the configuration's folder if it is relative. */
+  Path path(Path folder, String what) {
+    // No shell expands a ~ here, and it would silently name a folder of that name.
+    if (text().isBlank() || text().startsWith("~") || text().contains("\0")) {
+      throw mustBe("the path of " + what);
+    }
+    return folder.toAbsolutePath().resolve(text()).normalize();
   }
 
   double factor() {

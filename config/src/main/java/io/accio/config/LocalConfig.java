@@ -21,7 +21,8 @@ public record LocalConfig(
     TargetConfig target,
     @Nullable Path storage,
     Duration queueTimeout,
-    Map<String, String> settings) {
+    Map<String, String> settings,
+    ServerConfig server) {
   static final Duration DEFAULT_QUEUE_TIMEOUT = Duration.ofMinutes(10);
 
   public static final LocalConfig DEFAULT =
@@ -37,7 +38,14 @@ public record LocalConfig(
       @Nullable Long memoryLimit,
       TargetConfig target,
       @Nullable Path storage) {
-    this(costFactors, memoryLimit, target, storage, DEFAULT_QUEUE_TIMEOUT, Map.of());
+    this(
+        costFactors,
+        memoryLimit,
+        target,
+        storage,
+        DEFAULT_QUEUE_TIMEOUT,
+        Map.of(),
+        ServerConfig.DEFAULT);
   }
 
   /** The limit in bytes, or else a quarter of the machine's or container's memory. */
@@ -50,14 +58,16 @@ public record LocalConfig(
   }
 
   public LocalConfig withMemoryLimit(@Nullable Long bytes) {
-    return new LocalConfig(costFactors, bytes, target, storage, queueTimeout, settings);
+    return new LocalConfig(costFactors, bytes, target, storage, queueTimeout, settings, server);
   }
 
   public LocalConfig withStorage(Path folder) {
-    return new LocalConfig(costFactors, memoryLimit, target, folder, queueTimeout, settings);
+    return new LocalConfig(
+        costFactors, memoryLimit, target, folder, queueTimeout, settings, server);
   }
 
   public LocalConfig withSettings(Map<String, String> defaults) {
-    return new LocalConfig(costFactors, memoryLimit, target, storage, queueTimeout, defaults);
+    return new LocalConfig(
+        costFactors, memoryLimit, target, storage, queueTimeout, defaults, server);
   }
 }

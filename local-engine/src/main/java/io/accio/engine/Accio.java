@@ -8,6 +8,7 @@ import io.accio.core.LocalQuery;
 import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
+import io.accio.engine.activity.Activity;
 import io.accio.executor.PlanRunner;
 import io.accio.setting.Settings;
 import io.accio.store.Namespace;
@@ -40,6 +41,7 @@ public final class Accio implements AutoCloseable {
   private final Rewriter rewriter;
   private final PlanRunner runner;
   private final LazyStore storage;
+  private final Activity activity = new Activity();
 
   private Accio(Rewriter rewriter, LocalConfig config) {
     this.rewriter = rewriter;
@@ -66,6 +68,11 @@ public final class Accio implements AutoCloseable {
   /** The planner, which shares this instance's connections and is closed with it. */
   public Rewriter rewriter() {
     return rewriter;
+  }
+
+  /** The sessions and their queries. */
+  public Activity activity() {
+    return activity;
   }
 
   /** For statements of any kind, and for transactions. */

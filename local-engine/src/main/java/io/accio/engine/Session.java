@@ -4,6 +4,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.RewriteOptions;
 import io.accio.core.catalog.FederatedCatalog;
+import io.accio.engine.activity.SessionActivity;
 import io.accio.parse.Name;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
   private final StatementExecutor executor;
   private final TableWriter writer;
+  private final SessionActivity activity;
   private final CancellableLock lock = new CancellableLock();
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
@@ -32,6 +34,12 @@ public final class Session implements AutoCloseable {
   Session(Accio accio, QueryOptions initial) {
     this.executor = new StatementExecutor(accio, initial);
     this.writer = executor.writer();
+    this.activity = accio.activity().newSession();
+  }
+
+  /** Its entry in {@code pg_stat_activity}. */
+  public SessionActivity activity() {
+    return activity;
   }
 
   /** Parses one statement, to be described or run any number of times. */
@@ -120,6 +128,7 @@ public final class Session implements AutoCloseable {
    */
   @Override
   public void close() {
+    activity.end();
     rollback();
     lock.takeUninterruptibly(executor::dropTemporaryTables);
   }
