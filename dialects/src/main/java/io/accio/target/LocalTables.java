@@ -1,6 +1,7 @@
 package io.accio.target;
 
 import io.accio.catalog.Column;
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.types.SqlType;
 import java.util.List;
@@ -21,6 +22,11 @@ public interface LocalTables {
 
   /** The table with exactly this name, which need not be among {@link #names}. */
   Optional<LocalTable> find(List<String> name);
+
+  /** What the query's user may see and read of the sources. */
+  default Rights rights() {
+    return Rights.ALL;
+  }
 
   /** The view with exactly this name, which {@link #names} should list. */
   default Optional<LocalView> findView(String name) {

@@ -93,6 +93,20 @@ public final class Accio implements AutoCloseable {
     return new Session(this, QueryOptions.DEFAULT.with(settings.over(rewriter.defaults())));
   }
 
+  /**
+   * Likewise for a user whose password the caller has checked. The session has that user's rights,
+   * as they are at each moment. All other sessions may do everything.
+   */
+  public Session session(String user, Settings settings) {
+    return new Session(
+        this,
+        QueryOptions.DEFAULT.with(settings.over(rewriter.defaults())).with(users().logIn(user)));
+  }
+
+  public Users users() {
+    return new Users(storage);
+  }
+
   /** Returns once the first rows are ready. */
   public QueryResult query(String sql) {
     return query(sql, List.of(), RewriteOptions.DEFAULT, new Cancellation());

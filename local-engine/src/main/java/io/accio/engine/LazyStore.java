@@ -14,6 +14,7 @@ import io.accio.source.Sources;
 import io.accio.store.Namespace;
 import io.accio.store.Store;
 import io.accio.store.StoreFolder;
+import io.accio.store.access.AccessStore;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.feed.TableReader;
@@ -38,6 +39,8 @@ final class LazyStore implements AutoCloseable {
   private final PlanRunner runner;
   private @Nullable StoreFolder folder;
   private volatile @Nullable StoreCatalog catalog;
+  private volatile @Nullable AccessStore access;
+  private final Object claiming = new Object();
   private final Cancellation closing = new Cancellation();
   private boolean closed;
 
@@ -89,6 +92,20 @@ final class LazyStore implements AutoCloseable {
     return ifPresent().orElseThrow(() -> Namespace.unknown(name, List.of()));
   }
 
+  /** The users and their rights. This claims the store's folder, but does not wait for DuckDB. */
+  AccessStore access() {
+    AccessStore known = access;
+    if (known != null) {
+      return known;
+    }
+    synchronized (claiming) {
+      if (access == null) {
+        access = new AccessStore(storage == null ? null : claim(storage));
+      }
+      return requireNonNull(access);
+    }
+  }
+
   /** Makes the store if there is none. */
   synchronized StoreCatalog open() {
     if (closed) {
@@ -126,18 +143,27 @@ final class LazyStore implements AutoCloseable {
   private synchronized void release() {
     StoreCatalog open = closed ? null : catalog;
     closed = true;
-    try (StoreFolder unusedFolder = folder;
+    try (StoreFolder unusedFolder = claimed();
         runner;
         StoreCatalog unused = open) {
       runner.endQueries();
     }
   }
 
-  private synchronized StoreFolder claim(Path configured) {
-    if (folder == null) {
-      folder = StoreFolder.claim(configured);
+  private StoreFolder claim(Path configured) {
+    synchronized (claiming) {
+      closing.check();
+      if (folder == null) {
+        folder = StoreFolder.claim(configured);
+      }
+      return requireNonNull(folder);
     }
-    return folder;
+  }
+
+  private @Nullable StoreFolder claimed() {
+    synchronized (claiming) {
+      return folder;
+    }
   }
 
   /** The first statement that needs the store tries again, and gets the error. */

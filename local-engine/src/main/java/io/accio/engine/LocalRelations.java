@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.core.LocalCopies;
 import io.accio.setting.SearchPath;
@@ -39,6 +40,7 @@ final class LocalRelations implements LocalTables {
   private final @Nullable TableTransaction transaction;
   private final @Nullable UserTable target;
   private final Cancellation cancellation;
+  private final Rights rights;
   private final boolean wasOpen;
   private final Set<NamedRelation> read = new LinkedHashSet<>();
   private final Map<PlainView, LocalView> expanded = new HashMap<>();
@@ -63,6 +65,7 @@ final class LocalRelations implements LocalTables {
     this.transaction = transaction;
     this.target = target;
     this.cancellation = cancellation;
+    this.rights = settings.user().rights();
     // A store that has only just been opened has caught up with no log.
     Optional<StoreCatalog> holdings =
         settings.allowsCopies() && !settings.maxStaleness().isZero()
@@ -85,6 +88,11 @@ final class LocalRelations implements LocalTables {
 
   LocalCopies copies() {
     return standIns.map(LocalCopies.class::cast).orElse(LocalCopies.NONE);
+  }
+
+  @Override
+  public Rights rights() {
+    return rights;
   }
 
   @Override

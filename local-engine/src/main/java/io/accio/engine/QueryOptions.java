@@ -11,11 +11,12 @@ import java.time.Duration;
 import java.util.Set;
 
 /** All that a session has to say about how one query is bound and planned. */
-record QueryOptions(RewriteOptions options, Settings settings) {
+record QueryOptions(RewriteOptions options, Settings settings, SessionUser user) {
   private static final Set<Optimization> COPIES =
       Set.of(Optimization.REPLICAS, Optimization.VIEW_MATCHING);
 
-  static final QueryOptions DEFAULT = new QueryOptions(RewriteOptions.DEFAULT, Settings.DEFAULT);
+  static final QueryOptions DEFAULT =
+      new QueryOptions(RewriteOptions.DEFAULT, Settings.DEFAULT, SessionUser.EMBEDDED);
 
   /** With settings that say what these options do, and the defaults where they ask for nothing. */
   static QueryOptions of(RewriteOptions options, Settings defaults) {
@@ -26,7 +27,7 @@ record QueryOptions(RewriteOptions options, Settings settings) {
     if (!allowsCopies(options)) {
       settings = settings.with(Settings.USE_COPIES.name(), "off");
     }
-    return new QueryOptions(options, settings).with(settings);
+    return new QueryOptions(options, settings, SessionUser.EMBEDDED).with(settings);
   }
 
   /** With other settings, and the options changed to do what those say. */
@@ -36,11 +37,15 @@ record QueryOptions(RewriteOptions options, Settings settings) {
       disabled = allowsCopies() ? Sets.union(disabled, COPIES) : Sets.difference(disabled, COPIES);
     }
     Strategy strategy = Strategy.valueOf(Ascii.toUpperCase(next.get(Settings.STRATEGY)));
-    return new QueryOptions(new RewriteOptions(strategy, disabled, options.target()), next);
+    return new QueryOptions(new RewriteOptions(strategy, disabled, options.target()), next, user);
   }
 
   QueryOptions with(RewriteOptions other) {
-    return new QueryOptions(other, settings);
+    return new QueryOptions(other, settings, user);
+  }
+
+  QueryOptions with(SessionUser other) {
+    return new QueryOptions(options, settings, other);
   }
 
   QueryOptions withoutCopies() {

@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.RewriteOptions;
@@ -64,6 +65,16 @@ public final class Session implements AutoCloseable {
   /** The tables that its statements can name. Each thread should ask for its own. */
   public FederatedCatalog catalog() {
     return executor.catalog();
+  }
+
+  /** The present name of its user. */
+  public String user() {
+    return executor.current().user().name();
+  }
+
+  /** What its user may do now. It fails if they have been dropped, or may no longer log in. */
+  public Rights rights() {
+    return executor.current().user().rights();
   }
 
   /** The planner's options, as SET has left them. */

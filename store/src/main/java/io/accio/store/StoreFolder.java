@@ -67,6 +67,16 @@ public final class StoreFolder implements AutoCloseable {
     return path.resolve("data.duckdb");
   }
 
+  /** The file of the users, their grants and what they own. */
+  public Path users() {
+    return path.resolve("users.json");
+  }
+
+  /** Keeps the first release out. */
+  public void raiseFormat() {
+    raiseFormat(database());
+  }
+
   @Override
   public void close() {
     try {

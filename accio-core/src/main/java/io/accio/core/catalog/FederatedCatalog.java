@@ -2,6 +2,7 @@ package io.accio.core.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -45,6 +46,11 @@ public record FederatedCatalog(
   /** With the search path of these settings. */
   public FederatedCatalog under(Settings settings) {
     return new FederatedCatalog(sources, local, settings.get(Settings.SEARCH_PATH), text);
+  }
+
+  /** What the user may see and read of the sources. */
+  public Rights rights() {
+    return local.rights();
   }
 
   /** The sources' schemas that are on the search path, in its order. */
