@@ -36,6 +36,7 @@ public enum TypePattern {
   TIMETZ(SqlType.of(Kind.TIMETZ)),
   BIT(SqlType.of(Kind.BIT)),
   VARBIT(SqlType.of(Kind.VARBIT)),
+  OID(SqlType.OID),
   INTEGER_ARRAY(SqlType.arrayOf(SqlType.INTEGER)),
   TEXT_ARRAY(SqlType.arrayOf(SqlType.TEXT)),
 

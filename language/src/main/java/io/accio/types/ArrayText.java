@@ -43,6 +43,11 @@ public record ArrayText(
     return new Reader(input).array();
   }
 
+  /** With each dimension counted from this subscript. */
+  public ArrayText from(int lowerBound) {
+    return new ArrayText(elements, lengths, Collections.nCopies(lengths.size(), lowerBound));
+  }
+
   /** The same shape, with each element but the NULLs replaced. */
   public ArrayText map(Function<String, @Nullable String> change) {
     List<@Nullable String> changed = new ArrayList<>();

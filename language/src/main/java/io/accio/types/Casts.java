@@ -25,6 +25,9 @@ public final class Casts {
     if (target.isString()) {
       return StringText.fit(to, asString(source, target, value));
     }
+    if ((source == Kind.OID && target.isInteger()) || (source.isInteger() && target == Kind.OID)) {
+      return Oids.cast(source, target, value);
+    }
     if (source.isNumber() && target.isNumber()) {
       return number(source, to, (Number) TextForm.parse(from, value));
     }

@@ -18,6 +18,8 @@ final class Codecs {
           Map.entry(Kind.TIMETZ, new TimetzCodec()),
           Map.entry(Kind.BIT, new BitCodec()),
           Map.entry(Kind.VARBIT, new BitCodec()),
+          Map.entry(Kind.REG, new RegCodec()),
+          Map.entry(Kind.VECTOR, new VectorCodec()),
           Map.entry(Kind.BYTE_CHAR, new ByteCharCodec()));
 
   private Codecs() {}

@@ -27,10 +27,12 @@ public final class Coercion {
       }
     }
     SqlType target = chosen;
-    // A time converts to an interval, and a "char" to text, but each is of another category.
+    // A time converts to an interval, a "char" to text and text to a regclass, across categories.
     boolean mixesCategories =
         (target.kind() == Kind.INTERVAL && known.contains(SqlType.TIME))
-            || (target.kind().isString() && known.contains(SqlType.of(Kind.BYTE_CHAR)));
+            || (target.kind().isString() && known.contains(CatalogTypes.BYTE_CHAR))
+            || (target.kind() == Kind.REG
+                && known.stream().anyMatch(type -> type.kind().isString()));
     if (mixesCategories || !known.stream().allMatch(type -> implicit(type, target))) {
       return Optional.empty();
     }
@@ -94,7 +96,8 @@ public final class Coercion {
       case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE ->
           target.isNumber()
               ? from.kind().compareTo(target) <= 0
-              : target == Kind.BOOLEAN && from.equals(SqlType.FLAG);
+              : (target == Kind.BOOLEAN && from.equals(SqlType.FLAG))
+                  || (from.kind().isInteger() && to.equals(SqlType.OID));
       case TEXT, CHAR -> target.isString();
       case ENUM -> target == Kind.ENUM && from.labels().equals(to.labels());
       case DATE -> target == Kind.DATE || isTimestamp(target);
@@ -121,6 +124,7 @@ public final class Coercion {
       case TIMESTAMP, TIMESTAMPTZ ->
           isTimestamp(target) || target == Kind.DATE || target == Kind.TIME;
       case INTERVAL -> target == Kind.TIME;
+      case OID -> from.equals(SqlType.OID) && Oids.convertsTo(to);
       case JSON -> target == Kind.JSONB;
       case JSONB -> target == Kind.JSON || target == Kind.BOOLEAN || target.isNumber();
       case ARRAY -> target == Kind.ARRAY && explicit(from.elementType(), to.elementType());
@@ -158,7 +162,9 @@ public final class Coercion {
   /** The type with no length, precision or scale. */
   public static SqlType withoutModifiers(SqlType type) {
     return switch (type.kind()) {
-      case ENUM, OPAQUE -> type;
+      case ENUM, OPAQUE, OID -> type;
+      // The marks of the catalog's strings are no modifiers.
+      case TEXT -> type.labels().isEmpty() || isVarchar(type) ? SqlType.TEXT : type.named("");
       case ARRAY -> SqlType.arrayOf(withoutModifiers(type.elementType()));
       case ROW ->
           SqlType.rowOf(
@@ -175,6 +181,10 @@ public final class Coercion {
     Optional<Codec.Context> wanted = Optional.of(context);
     return (from.kind().hasCodec() && Codec.of(from).castContext(from, to).equals(wanted))
         || (to.kind().hasCodec() && Codec.of(to).castContext(from, to).equals(wanted));
+  }
+
+  private static boolean isVarchar(SqlType type) {
+    return Collation.without(type).isVarchar();
   }
 
   private static boolean isTimestamp(Kind kind) {

@@ -33,6 +33,12 @@ public enum Kind {
   BIT("bit"),
   VARBIT("varbit"),
   BYTE_CHAR("\"char\""),
+  /** An unsigned number of 32 bits that only identifies: an {@code oid} or an {@code xid}. */
+  OID("oid"),
+  /** {@code regclass} and its kin: an oid that is shown as its object's name. */
+  REG("regclass"),
+  /** {@code int2vector} and {@code oidvector}. */
+  VECTOR("oidvector"),
   ARRAY("array"),
   /** A composite value, a table's whole row, or {@code ROW(…)}. */
   ROW("record"),

@@ -25,7 +25,7 @@ public final class OrderKeys {
   public static String of(SqlType type, String value) {
     return switch (type.kind()) {
       case BOOLEAN -> StringText.parseBoolean(value) ? "1" : "0";
-      case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE -> number(value);
+      case SMALLINT, INTEGER, BIGINT, OID, NUMERIC, REAL, DOUBLE -> number(value);
       case TEXT, UUID, BYTEA, UNKNOWN -> text(value);
       case CHAR -> text(StringText.withoutPadding(value));
       case ENUM -> number(type.labels().indexOf(value));

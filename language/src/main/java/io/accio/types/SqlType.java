@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param precision the digits of a numeric or the length of a string; 0 when unbounded
  * @param element the type of an array's elements, or of a range's bounds
  * @param labels an enum's values in their order, the names of a row's fields, or the mark of {@link
- *     #VARCHAR} or {@link #FLAG}
+ *     #VARCHAR}, {@link #NAME}, {@link #FLAG} and their like
  * @param name SQL for a type that its kind does not name, as its source spells it, or a string's
  *     {@link Collation}; otherwise empty
  * @param fields the types of a row's fields
@@ -66,6 +66,7 @@ public record SqlType(
   public static final SqlType INET = of(Kind.INET);
   public static final SqlType CIDR = of(Kind.CIDR);
   public static final SqlType MONEY = of(Kind.MONEY);
+  public static final SqlType OID = of(Kind.OID);
   public static final SqlType UNKNOWN = of(Kind.UNKNOWN);
 
   /** The built-in types of range. */
@@ -82,7 +83,10 @@ public record SqlType(
   public static final SqlType FOREIGN = of(Kind.OPAQUE);
 
   /** A varchar with no length. It is text, except that it meets a char(n) as a varchar(n) does. */
-  public static final SqlType VARCHAR = new SqlType(Kind.TEXT, 0, 0, null, List.of("varchar"));
+  public static final SqlType VARCHAR = markedText("varchar");
+
+  /** The catalog's kind of string. It is text, except that a cast to it keeps only 63 bytes. */
+  public static final SqlType NAME = markedText("name");
 
   /**
    * MariaDB's BOOLEAN: a smallint that also converts to a boolean, which is true unless it is 0.
@@ -104,6 +108,11 @@ public record SqlType(
   /** The kind with no modifiers. */
   public static SqlType of(Kind kind) {
     return new SqlType(kind, 0, 0, null, List.of());
+  }
+
+  /** Text that clients are told is of the type with this name. */
+  static SqlType markedText(String name) {
+    return new SqlType(Kind.TEXT, 0, 0, null, List.of(name));
   }
 
   public static SqlType numeric(int precision, int scale) {
@@ -231,6 +240,7 @@ public record SqlType(
       case NUMERIC -> isFixedNumeric() ? this : TEXT;
       case TIMESTAMPTZ -> TIMESTAMP;
       case SMALLINT -> SMALLINT;
+      case OID -> BIGINT;
       default -> kind.hasCodec() ? TEXT : this;
     };
   }

@@ -65,6 +65,7 @@ public final class TextForm {
       case SMALLINT -> (short) NumberText.parseInteger(kind, input);
       case INTEGER -> (int) NumberText.parseInteger(kind, input);
       case BIGINT -> NumberText.parseInteger(kind, input);
+      case OID -> Oids.parse(type, input);
       case NUMERIC -> NumberText.parseNumeric(input);
       case REAL -> (float) FloatText.parse(kind, input);
       case DOUBLE -> FloatText.parse(kind, input);

@@ -6,6 +6,7 @@ import static io.accio.dialect.duckdb.DuckDbValues.fromText;
 import static io.accio.dialect.duckdb.DuckDbValues.let;
 import static io.accio.dialect.duckdb.DuckDbValues.toText;
 import static io.accio.function.TypePattern.ANY;
+import static io.accio.function.TypePattern.BIGINT;
 import static io.accio.function.TypePattern.BOOLEAN;
 import static io.accio.function.TypePattern.CITEXT;
 import static io.accio.function.TypePattern.DATE;
@@ -22,7 +23,9 @@ import static io.accio.function.TypePattern.JSON;
 import static io.accio.function.TypePattern.JSONB;
 import static io.accio.function.TypePattern.MONEY;
 import static io.accio.function.TypePattern.NUMERIC;
+import static io.accio.function.TypePattern.OID;
 import static io.accio.function.TypePattern.REAL;
+import static io.accio.function.TypePattern.SMALLINT;
 import static io.accio.function.TypePattern.STRING;
 import static io.accio.function.TypePattern.TEXT;
 import static io.accio.function.TypePattern.TIME;
@@ -54,6 +57,9 @@ final class DuckDbCasts {
             .as("CAST(" + DuckDbValues.AMOUNT + " AS VARCHAR)"),
         cast(ANY, STRING).as(DuckDbCasts::toStringType),
         cast(EXACT, EXACT).as(DuckDbCasts::plain),
+        cast(OID, BIGINT).as("{0}"),
+        cast(SMALLINT, OID).as(DuckDbCasts::unsigned),
+        cast(INTEGER, OID).as(DuckDbCasts::unsigned),
         cast(INTEGRAL, FLOAT).as(DuckDbCasts::plain),
         cast(FLOAT, INTEGRAL).as(DuckDbCasts::plain),
         cast(REAL, DOUBLE).as(DuckDbCasts::plain),
@@ -87,6 +93,10 @@ final class DuckDbCasts {
 
   private static String plain(Call call) {
     return DuckDbValues.cast("{0}", call.result());
+  }
+
+  private static String unsigned(Call call) {
+    return "(" + plain(call) + " & 4294967295)";
   }
 
   private static String text(Call call) {

@@ -31,6 +31,7 @@ record JdbcType(int code, String name, Class<?> javaClass, int precision, int sc
       case SMALLINT -> new JdbcType(Types.SMALLINT, name, Integer.class, 5, 0);
       case INTEGER -> new JdbcType(Types.INTEGER, name, Integer.class, 10, 0);
       case BIGINT -> new JdbcType(Types.BIGINT, name, Long.class, 19, 0);
+      case OID -> new JdbcType(Types.BIGINT, type.toString(), Long.class, 10, 0);
       case NUMERIC ->
           new JdbcType(Types.NUMERIC, name, BigDecimal.class, type.precision(), type.scale());
       case REAL -> new JdbcType(Types.REAL, name, Float.class, 9, 0);

@@ -223,8 +223,7 @@ final class ArrayFunctions {
           ArrayShapes.cut(
               array, dimension, in.integer(2 * dimension + 1), in.integer(2 * dimension + 2));
     }
-    return new ArrayText(
-        array.elements(), array.lengths(), Collections.nCopies(array.lengths().size(), 1));
+    return array.from(1);
   }
 
   private static @Nullable String toText(CallArguments in) {

@@ -116,6 +116,9 @@ record Edges(SqlType type, List<String> values) {
           "0|0.01|-0.05|9|10|1234.5|-1234567.89|92233720368547758.07|-92233720368547758.08";
       case TIMETZ -> "00:00+00|24:00+00|12:00+02|10:00+00|09:00:00.5-05:30|01:00+15:59:01";
       case BIT, VARBIT -> "|0|1|10|010|101|0110|" + "1".repeat(32) + "|" + "10".repeat(32);
+      case OID -> "0|1|16384|2147483648|4294967295";
+      case VECTOR -> "|1|1 2|2|10 1|1 2 3";
+      case REG -> throw new IllegalArgumentException("each database has its own objects");
       case BYTE_CHAR -> "|a|A| |1|\\|é";
       case ARRAY -> arrays(type.elementType());
       case JSONPATH -> LibrarySamples.PATHS;

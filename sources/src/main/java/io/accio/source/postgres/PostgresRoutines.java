@@ -15,6 +15,7 @@ import io.accio.dialect.postgres.PostgresConstants;
 import io.accio.parse.Identifiers;
 import io.accio.source.jdbc.ResultSets;
 import io.accio.types.Kind;
+import io.accio.types.PgType;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import java.sql.Connection;
@@ -72,10 +73,14 @@ record PostgresRoutines(PostgresCatalog catalog) implements Routines {
 
   private static final String PATH = "SELECT pg_catalog.unnest(pg_catalog.current_schemas(true))";
 
-  /** The identifiers of timestamptz and timetz. */
-  private static final Set<String> ZONED_TYPES = Set.of("1184", "1266");
+  private static final Set<String> ZONED_TYPES =
+      Set.of(oidOf(SqlType.TIMESTAMPTZ), oidOf(SqlType.of(Kind.TIMETZ)));
 
   private record Type(String name, boolean pseudo) {}
+
+  private static String oidOf(SqlType type) {
+    return Integer.toString(PgType.of(type).oid());
+  }
 
   @Override
   public Optional<SourceRoutine> resolve(Connection connection, SourceCall call)

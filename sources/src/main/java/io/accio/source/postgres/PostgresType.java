@@ -5,11 +5,11 @@ import io.accio.catalog.Column.BareEquality;
 import io.accio.catalog.JdbcTypes;
 import io.accio.dialect.Templates;
 import io.accio.types.Kind;
+import io.accio.types.PgType;
 import io.accio.types.SqlType;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -151,42 +151,18 @@ record PostgresType(
     } else if (isCitext()) {
       return Optional.of(SqlType.CITEXT);
     }
-    int size = Math.max(0, modifier - HEADER);
-    return Optional.ofNullable(
-        switch (Objects.requireNonNullElse(builtIn, "")) {
-          case "bool" -> SqlType.BOOLEAN;
-          case "int2" -> SqlType.SMALLINT;
-          case "int4" -> SqlType.INTEGER;
-          case "int8" -> SqlType.BIGINT;
-          // A negative scale shows here as one above any precision.
-          case "numeric" -> JdbcTypes.numeric(size >> 16, size & 0xffff);
-          case "float4" -> SqlType.REAL;
-          case "float8" -> SqlType.DOUBLE;
-          case "text" -> SqlType.TEXT;
-          case "varchar" -> size == 0 ? SqlType.VARCHAR : SqlType.varchar(size);
-          case "bpchar" -> SqlType.character(size);
-          case "bytea" -> SqlType.BYTEA;
-          case "uuid" -> SqlType.UUID;
-          case "json" -> SqlType.JSON;
-          case "jsonb" -> SqlType.JSONB;
-          case "date" -> SqlType.DATE;
-          case "time" -> SqlType.TIME;
-          case "timestamp" -> SqlType.TIMESTAMP;
-          case "timestamptz" -> SqlType.TIMESTAMPTZ;
-          case "interval" -> SqlType.INTERVAL;
-          case "inet" -> SqlType.INET;
-          case "cidr" -> SqlType.CIDR;
-          case "macaddr" -> SqlType.of(Kind.MACADDR);
-          case "money" -> likeOurs ? SqlType.MONEY : null;
-          case "timetz" -> SqlType.of(Kind.TIMETZ);
-          case "bit" -> SqlType.bits(Kind.BIT, Math.max(0, modifier));
-          case "varbit" -> SqlType.bits(Kind.VARBIT, Math.max(0, modifier));
-          case "char" -> SqlType.of(Kind.BYTE_CHAR);
-          default ->
-              SqlType.RANGES.stream()
-                  .filter(range -> range.name().equals(builtIn))
-                  .findFirst()
-                  .orElse(null);
-        });
+    return Optional.ofNullable(builtIn)
+        .flatMap(PgType::named)
+        .flatMap(type -> type.type(modifier))
+        .filter(type -> !staysOpaque(type) && (type.kind() != Kind.MONEY || likeOurs));
+  }
+
+  /** A source's catalog is not ours, and its JSON paths may be of a later version. */
+  private static boolean staysOpaque(SqlType type) {
+    return switch (type.kind()) {
+      case OID, REG, VECTOR, JSONPATH, ARRAY, UNKNOWN -> true;
+      case TEXT -> !type.isVarchar() && !type.equals(SqlType.TEXT);
+      default -> false;
+    };
   }
 }
