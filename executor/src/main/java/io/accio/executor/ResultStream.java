@@ -162,6 +162,11 @@ public final class ResultStream implements AutoCloseable {
     }
   }
 
+  /** Takes the first rows of a range, and gives the one after them. */
+  public interface RowRangeReader {
+    int read(List<FieldVector> vectors, int from, int to);
+  }
+
   /** Reads the rows one by one, with every digit of their numerics. */
   public final class Cursor {
     private List<FieldVector> vectors = List.of();
@@ -189,6 +194,17 @@ public final class ResultStream implements AutoCloseable {
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }
+      }
+    }
+
+    /** Moves on by as many rows of one batch as the reader takes; false at the end. */
+    public boolean read(RowRangeReader reader) {
+      synchronized (ResultStream.this) {
+        if (!next()) {
+          return false;
+        }
+        row = reader.read(vectors, row, size) - 1;
+        return true;
       }
     }
 

@@ -48,6 +48,11 @@ public record ArrayText(
     return new ArrayText(elements, lengths, Collections.nCopies(lengths.size(), lowerBound));
   }
 
+  /** The same elements, with dimensions that count from these subscripts. */
+  public ArrayText from(List<Integer> firstSubscripts) {
+    return new ArrayText(elements, lengths, firstSubscripts);
+  }
+
   /** The same shape, with each element but the NULLs replaced. */
   public ArrayText map(Function<String, @Nullable String> change) {
     List<@Nullable String> changed = new ArrayList<>();

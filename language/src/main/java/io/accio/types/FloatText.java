@@ -39,6 +39,14 @@ final class FloatText {
     if (value == 0) {
       return sign + "0";
     }
+    if (Math.abs(value) >= 0.002 && Math.abs(value) < 1e6) {
+      // Here Java too prints no exponent.
+      String plain =
+          kind == Kind.REAL
+              ? NumberOutput.toString((float) value, true)
+              : NumberOutput.toString(value, true);
+      return plain.endsWith(".0") ? plain.substring(0, plain.length() - 2) : plain;
+    }
     BigDecimal digits = shortest(kind == Kind.REAL, Math.abs(value)).stripTrailingZeros();
     int exponent = digits.precision() - digits.scale() - 1;
     if (exponent >= -4 && exponent < reliableDigits(kind)) {

@@ -28,6 +28,14 @@ public interface QueryResult extends AutoCloseable {
 
   Rows rows();
 
+  /**
+   * Shows a reader the next of the {@link #rows} that lie in one batch, which is at least one. It
+   * is the fastest way to exact values, and safe against a close from another thread.
+   *
+   * @return false, and without a call of the reader, if there are no more
+   */
+  boolean readStored(StoredRowReader reader);
+
   QueryStatistics statistics();
 
   /** Stops whatever still runs and releases everything that the query holds. */

@@ -32,6 +32,11 @@ record StreamedResult(ResultStream stream, Zone timeZone) implements QueryResult
   }
 
   @Override
+  public boolean readStored(StoredRowReader reader) {
+    return stream.cursor().read(reader::read);
+  }
+
+  @Override
   public QueryStatistics statistics() {
     return new QueryStatistics(stream.planning(), stream.waiting(), stream.fetches());
   }

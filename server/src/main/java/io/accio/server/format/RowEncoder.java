@@ -1,0 +1,97 @@
+package io.accio.server.format;
+
+import io.accio.core.PlanColumn;
+import io.accio.engine.QueryResult;
+import io.accio.engine.StoredRowReader;
+import io.accio.setting.Settings;
+import io.accio.types.SqlType;
+import io.accio.types.Zone;
+import io.netty.buffer.ByteBuf;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.arrow.vector.FieldVector;
+
+/** Turns the rows of a result into messages, a few at a time. */
+public final class RowEncoder {
+  private static final int BYTES_AT_ONCE = 64 << 10;
+  private static final RowLayout DATA_ROW = RowLayout.withLengths('D');
+
+  private final ValueEncoder[] encoders;
+  private final RowLayout layout;
+  private final OutputBuffer buffer = new OutputBuffer();
+
+  /**
+   * @param formats one for each column
+   */
+  public RowEncoder(
+      List<PlanColumn> columns, List<ValueFormat> formats, Settings settings, RowLayout layout) {
+    Zone zone = settings.get(Settings.TIME_ZONE);
+    this.encoders = new ValueEncoder[columns.size()];
+    this.layout = layout;
+    for (int i = 0; i < encoders.length; i++) {
+      SqlType type = columns.get(i).type();
+      encoders[i] =
+          formats.get(i) == ValueFormat.TEXT
+              ? TextEncoders.of(type, zone)
+              : BinaryEncoders.of(type);
+    }
+  }
+
+  public static RowEncoder dataRows(
+      List<PlanColumn> columns, List<ValueFormat> formats, Settings settings) {
+    return new RowEncoder(columns, formats, settings, DATA_ROW);
+  }
+
+  /**
+   * Appends the result's next rows, up to the end of their batch or about 64 kB. So it waits only
+   * for the first of them. If it fails, it has appended nothing.
+   *
+   * @param maxRows at least 1
+   * @return how many, which is 0 only at the result's end
+   */
+  public int encode(QueryResult result, ByteBuf out, long maxRows) {
+    Run run = new Run(maxRows);
+    buffer.truncate(0);
+    result.readStored(run);
+    out.writeBytes(buffer.array(), 0, buffer.size());
+    return run.count;
+  }
+
+  /** Consecutive rows of one batch. */
+  private final class Run implements StoredRowReader, RowLayout.Values {
+    private final StoredColumn[] columns = new StoredColumn[encoders.length];
+    private final long maxRows;
+    private int row;
+    private int count;
+
+    Run(long maxRows) {
+      this.maxRows = maxRows;
+    }
+
+    @Override
+    public int read(List<FieldVector> vectors, int from, int to) {
+      Arrays.setAll(columns, i -> new StoredColumn(vectors.get(i)));
+      int end = from + (int) Math.min(to - from, maxRows);
+      for (row = from; row < end && buffer.size() < BYTES_AT_ONCE; row++) {
+        layout.write(this, buffer);
+      }
+      count = row - from;
+      return row;
+    }
+
+    @Override
+    public int count() {
+      return columns.length;
+    }
+
+    @Override
+    public boolean isNull(int column) {
+      return columns[column].isNull(row);
+    }
+
+    @Override
+    public void write(int column, OutputBuffer out) {
+      encoders[column].write(columns[column], row, out);
+    }
+  }
+}
