@@ -10,6 +10,7 @@ import io.accio.config.ErrorCode;
 import io.accio.core.bind.Binder;
 import io.accio.core.bind.BoundQuery;
 import io.accio.core.catalog.FederatedCatalog;
+import io.accio.core.place.ComputedColumns;
 import io.accio.core.simplify.ColumnPruner;
 import io.accio.core.simplify.Decorrelator;
 import io.accio.core.simplify.FilterPusher;
@@ -38,19 +39,24 @@ public final class ViewQuery {
     }
 
     query.operators().forEach(ViewQuery::requireSteady);
-    SourceOnlyWork.in(query.operators())
+    BoundQuery simplified =
+        query
+            .map(GrandTotals::separate)
+            .map(ColumnPruner::prune)
+            .map(Decorrelator::decorrelate)
+            .map(FilterPusher::push)
+            .map(ColumnPruner::prune);
+    BoundQuery computed =
+        ComputedColumns.extract(simplified, sources, settings.get(Settings.TIME_ZONE));
+    SourceOnlyWork.in(computed.operators())
         .ifPresent(
             work -> {
               throw refusal(
                   work
-                      + ", which only its source knows. Use a view in the source, or a cast to text");
+                      + " here: only its source knows that, and computes just calls on one row of one table."
+                      + " Use a view in the source, or a cast to text");
             });
-    return query
-        .map(GrandTotals::separate)
-        .map(ColumnPruner::prune)
-        .map(Decorrelator::decorrelate)
-        .map(FilterPusher::push)
-        .map(ColumnPruner::prune);
+    return computed;
   }
 
   private static void requireSteady(RelNode operator) {

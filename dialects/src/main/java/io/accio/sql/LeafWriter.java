@@ -68,12 +68,13 @@ final class LeafWriter {
     boolean sameName = from.equals(alias) || from.endsWith("." + alias);
     return Select.from(
         sameName ? from : from + " AS " + alias,
-        columns.stream().map(column -> read(alias, column)).toList());
+        columns.stream().map(column -> read(alias + ".", column)).toList());
   }
 
-  private Fragment read(String alias, Column column) {
+  /** A column of the table that the prefix names, with its dot; or with none, of the only one. */
+  Fragment read(String prefix, Column column) {
     String stored = Objects.requireNonNullElse(column.origin(), column.name());
-    Fragment bare = Fragment.column(alias + "." + syntax.identifier(stored), stored);
+    Fragment bare = Fragment.column(prefix + syntax.identifier(stored), stored);
     if (column.read().equals(Column.AS_IT_IS)) {
       return bare.within(column.domain());
     }

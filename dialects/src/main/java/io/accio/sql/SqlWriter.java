@@ -3,6 +3,7 @@ package io.accio.sql;
 import io.accio.algebra.CalciteTypes;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
+import io.accio.catalog.Column;
 import io.accio.dialect.Syntax;
 import java.util.Collections;
 import java.util.List;
@@ -65,6 +66,18 @@ public final class SqlWriter {
             .mapToObj(i -> Template.fill(exports.apply(i), select.columns.get(i)))
             .toList();
     return new Statement((with + writer.text(select, names)).replace(Select.BREAK, "\n"), names);
+  }
+
+  /**
+   * Writes a value of these columns, for a query that reads their table alone.
+   *
+   * @throws Unwritable if any part is not on the dialect's allow-list
+   */
+  public String write(RexNode value, List<Column> columns) {
+    RelationWriter writer = RelationWriter.of(syntax, source);
+    LeafWriter leaves = new LeafWriter(writer);
+    List<Fragment> read = columns.stream().map(column -> leaves.read("", column)).toList();
+    return writer.over(read).value(value).text();
   }
 
   /** What in this one operator, leaving its inputs aside, the dialect cannot do. */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *     is not of {@code type}, on which {@code read} fails, and NULL for any other. It is null where
  *     every value fits.
  * @param origin the source's column that {@code {0}} stands for, if this one is derived from it
+ * @param computation null unless it is a call of the source's routines, which a view needs copied
  */
 public record Column(
     String name,
@@ -32,7 +33,8 @@ public record Column(
     @Nullable Domain domain,
     @Nullable Presence presence,
     @Nullable String misfit,
-    @Nullable String origin)
+    @Nullable String origin,
+    @Nullable Computation computation)
     implements Serializable {
   public static final String AS_IT_IS = "{0}";
 
@@ -59,7 +61,7 @@ public record Column(
       BareEquality bareEquality,
       String comparand,
       @Nullable Domain domain) {
-    this(name, type, nullable, read, bareEquality, comparand, domain, null, null, null);
+    this(name, type, nullable, read, bareEquality, comparand, domain, null, null, null, null);
   }
 
   /**
@@ -81,6 +83,27 @@ public record Column(
     UNUSABLE
   }
 
+  /**
+   * A value that the source computes from one row of a table.
+   *
+   * @param anyColumn the name of one of that table's
+   */
+  public static Column computed(
+      String name, SqlType type, String read, String anyColumn, Computation computation) {
+    return new Column(
+        name,
+        type,
+        true,
+        read,
+        BareEquality.UNUSABLE,
+        AS_IT_IS,
+        null,
+        null,
+        null,
+        anyColumn,
+        computation);
+  }
+
   /** A column that the source treats just as we do. */
   public static Column plain(String name, SqlType type, boolean nullable) {
     return new Column(name, type, nullable, AS_IT_IS, BareEquality.EXACT);
@@ -93,19 +116,49 @@ public record Column(
 
   public Column within(Domain domain) {
     return new Column(
-        name, type, nullable, read, bareEquality, comparand, domain, presence, misfit, origin);
+        name,
+        type,
+        nullable,
+        read,
+        bareEquality,
+        comparand,
+        domain,
+        presence,
+        misfit,
+        origin,
+        computation);
   }
 
   /** This plain column, with NULL in the place of each value that fails the test. */
   public Column nullUnless(Presence present) {
     String value = "CASE WHEN " + present.test() + " THEN {0} END";
     return new Column(
-        name, type, true, value, bareEquality, comparand, domain, present, misfit, origin);
+        name,
+        type,
+        true,
+        value,
+        bareEquality,
+        comparand,
+        domain,
+        present,
+        misfit,
+        origin,
+        computation);
   }
 
   public Column withMisfit(String text) {
     return new Column(
-        name, type, nullable, read, bareEquality, comparand, domain, presence, text, origin);
+        name,
+        type,
+        nullable,
+        read,
+        bareEquality,
+        comparand,
+        domain,
+        presence,
+        text,
+        origin,
+        computation);
   }
 
   /**
@@ -123,6 +176,16 @@ public record Column(
 
   private Column derived(String suffix, SqlType result, String sql) {
     return new Column(
-        name + suffix, result, true, sql, BareEquality.UNUSABLE, AS_IT_IS, null, null, null, name);
+        name + suffix,
+        result,
+        true,
+        sql,
+        BareEquality.UNUSABLE,
+        AS_IT_IS,
+        null,
+        null,
+        null,
+        name,
+        null);
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A table, view or file in a source. Two descriptions are equal for as long as SQL written for one
@@ -59,6 +60,16 @@ public record Table(
   /** The table as its catalog describes it, with no derived columns. */
   public Table declared() {
     return withColumns(columns.stream().filter(column -> column.origin() == null).toList());
+  }
+
+  /** Those of its columns that have a {@link Computation}. */
+  public List<Column> computed() {
+    return columns.stream().filter(column -> column.computation() != null).toList();
+  }
+
+  /** With these after its own columns. */
+  public Table plus(List<Column> more) {
+    return withColumns(Stream.concat(columns.stream(), more.stream()).toList());
   }
 
   private Table withColumns(List<Column> others) {

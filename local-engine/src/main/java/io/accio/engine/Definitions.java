@@ -109,7 +109,8 @@ record Definitions(
         UserTable.withColumns(
             catalog.store().newId(), create, NamedColumn.of(query.columns()), query.secondDigits());
     Statement.Select rows =
-        new WriteQueries(table, select.text()).filling(select, create.withData());
+        new WriteQueries(table, select.text(), queries.settings().timeZone())
+            .filling(select, create.withData());
     try (StreamedResult answer = queries.query(rows, parameters)) {
       long count =
           create.name().isTemporary()
@@ -129,7 +130,10 @@ record Definitions(
     UserTable table = new UserTable(catalog.store().newId(), create, settings);
     // Planning a row of the defaults shows whether they can be computed.
     queries.explain(
-        new Statement.Explain(false, new WriteQueries(table, create.text()).defaults()), List.of());
+        new Statement.Explain(
+            false,
+            new WriteQueries(table, create.text(), queries.settings().timeZone()).defaults()),
+        List.of());
     if (create.name().isTemporary()) {
       own.temporary().create(catalog.store(), table, null, cancellation);
     } else {

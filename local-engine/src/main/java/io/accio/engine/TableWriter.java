@@ -170,7 +170,7 @@ final class TableWriter {
 
   private static Statement.Select queryOf(
       Statement.Write write, UserTable table, QueryRunner queries) {
-    return new WriteQueries(table, write.text())
+    return new WriteQueries(table, write.text(), queries.settings().timeZone())
         .of(write, query -> queries.describe(query).columns().size());
   }
 }

@@ -3,6 +3,8 @@ package io.accio.source;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.accio.catalog.Catalog;
+import io.accio.catalog.Computation;
+import io.accio.catalog.Routines;
 import io.accio.catalog.SourceCall;
 import io.accio.catalog.SourceRoutine;
 import io.accio.catalog.SqlFunction;
@@ -250,6 +252,17 @@ public final class Source {
   /** Makes the next query that calls a routine resolve it again. */
   public void forgetRoutine(SourceRoutine routine) {
     routines.invalidate(routine.call());
+  }
+
+  /** Whether the SQL of a column that was computed from this table still means what it did. */
+  public boolean stillComputes(Table table, Computation computation) {
+    List<SourceRoutine> called = computation.routines();
+    Routines own = catalog.routines().orElse(null);
+    if (own != null && query(connection -> own.areUnchanged(connection, table, called))) {
+      return table.columns().containsAll(computation.inputs());
+    }
+    called.forEach(this::forgetRoutine);
+    return false;
   }
 
   /** Describes a query in the source's own SQL without running it. */

@@ -172,12 +172,14 @@ public final class Binder {
     BoundRelation result =
         padded.bind(() -> new QueryBinder(this).query(select.query(), Environment.EMPTY));
     RelNode sorted = select.maxRows() == 0 ? result.sorted() : result.first(select.maxRows());
-    return LenientCasts.apply(
+    BoundQuery query =
         shared.finish(
             Rel.prefix(sorted, result.names().size()),
             result.names(),
             parameters.types(),
-            now != null));
+            now != null);
+    StoredInstants.check(query, settings.get(Settings.TIME_ZONE), timeless);
+    return LenientCasts.apply(query);
   }
 
   /** A view's query, as a part of this statement. Its errors point at the view's name. */

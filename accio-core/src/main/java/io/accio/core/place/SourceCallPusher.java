@@ -1,6 +1,7 @@
 package io.accio.core.place;
 
 import io.accio.algebra.CalciteTypes;
+import io.accio.algebra.Clock;
 import io.accio.algebra.Correlations;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Measure;
@@ -11,9 +12,9 @@ import io.accio.algebra.SortKey;
 import io.accio.algebra.Window;
 import io.accio.core.bind.BoundQuery;
 import io.accio.core.place.site.Site;
-import io.accio.core.place.site.Sites;
 import io.accio.core.simplify.ColumnPruner;
 import io.accio.core.simplify.ExpressionSafety;
+import io.accio.sql.SqlWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,17 +42,33 @@ import org.apache.calcite.util.ImmutableBitSet;
  * whole, where it becomes a column. A call that cannot get there stays where it is.
  */
 final class SourceCallPusher {
-  private final Sites sites;
+  /** Where calls can end up. */
+  interface Destination {
+    /** The source that runs a relation whole, if one does. */
+    Optional<Site> running(RelNode relation);
+
+    /** The writer of the source that could test a condition over this relation's rows. */
+    default Optional<SqlWriter> writer(RelNode relation) {
+      return running(relation).map(Site::writer);
+    }
+
+    /** A scan that no source runs for the query, with a value as one more column. */
+    default Optional<RelNode> widen(Leaf.Scan scan, RexNode value) {
+      return Optional.empty();
+    }
+  }
+
+  private final Destination destination;
   private final Map<String, RelNode> shared;
 
-  private SourceCallPusher(Sites sites, Map<String, RelNode> shared) {
-    this.sites = sites;
+  private SourceCallPusher(Destination destination, Map<String, RelNode> shared) {
+    this.destination = destination;
     this.shared = shared;
   }
 
-  static BoundQuery push(BoundQuery query, Sites sites) {
+  static BoundQuery push(BoundQuery query, Destination destination) {
     return query
-        .map(new SourceCallPusher(sites, query.shared())::push)
+        .map(new SourceCallPusher(destination, query.shared())::push)
         .map(ColumnPruner::prune)
         .withoutUnread();
   }
@@ -80,7 +97,7 @@ final class SourceCallPusher {
 
   private RelNode push(RelNode relation) {
     if (Rel.sourceRoutines(Rel.descendants(relation)).isEmpty()
-        || sites.running(relation).isPresent()) {
+        || destination.running(relation).isPresent()) {
       return relation;
     }
     RelNode node = Rel.mapInputs(relation, this::push);
@@ -175,11 +192,13 @@ final class SourceCallPusher {
         || Rex.contains(value, part -> Operator.of(part, Operator.Variable.class).isPresent())) {
       return Optional.empty();
     }
-    Optional<Site> site = sites.running(relation);
+    Optional<Site> site = destination.running(relation);
     if (site.isPresent()) {
       return site.get().allowsValue(value)
           ? Optional.of(append(relation, value))
           : Optional.empty();
+    } else if (relation instanceof Leaf.Scan scan) {
+      return destination.widen(scan, value);
     } else if (relation instanceof Project project) {
       return compute(project.getInput(), Rex.substitute(value, project.getProjects()::get))
           .map(wider -> Rel.project(wider, plus(project.getProjects(), last(wider))));
@@ -272,22 +291,21 @@ final class SourceCallPusher {
   /**
    * A filter as the part that a source runs, and the conditions that are left.
    *
-   * @param site the source that can run the filter's input, if there is one
+   * @param writer of the source that has the filter's input, if there is one
    */
-  private record DividedFilter(RelNode pushed, List<RexNode> rest, Optional<Site> site) {
+  private record DividedFilter(RelNode pushed, List<RexNode> rest, Optional<SqlWriter> writer) {
     /** Those of the first conditions that are left which the source can still test in a CASE. */
     List<RexNode> guards(int count) {
       return rest.stream()
           .limit(count)
-          .filter(RexUtil::isDeterministic)
-          .filter(
-              condition -> site.filter(it -> it.writer().allowsCondition(condition)).isPresent())
+          .filter(condition -> RexUtil.isDeterministic(condition) && !Clock.isIn(condition))
+          .filter(condition -> writer.filter(it -> it.allowsCondition(condition)).isPresent())
           .toList();
     }
   }
 
   private DividedFilter divide(Filter filter) {
-    Optional<Site> site = sites.running(filter.getInput());
+    Optional<Site> site = destination.running(filter.getInput());
     List<RexNode> pushed = new ArrayList<>();
     List<RexNode> rest = new ArrayList<>();
     for (RexNode condition : Rex.conjuncts(filter.getCondition())) {
@@ -297,7 +315,8 @@ final class SourceCallPusher {
           !waitsForGuard && site.filter(it -> it.allowsCondition(condition)).isPresent();
       (pushes ? pushed : rest).add(condition);
     }
-    return new DividedFilter(Rel.filter(filter.getInput(), pushed), rest, site);
+    return new DividedFilter(
+        Rel.filter(filter.getInput(), pushed), rest, destination.writer(filter.getInput()));
   }
 
   /** Many calls on one relation make one projection, and not as many levels. */

@@ -39,7 +39,7 @@ public final class SourceOnlyPlacer {
             .map(SourceOnlyPlacer::withoutConstantRows)
             .map(FilterPusher::push)
             .map(ColumnPruner::prune);
-    BoundQuery pushed = SourceCallPusher.push(inlined, sites);
+    BoundQuery pushed = SourceCallPusher.push(inlined, sites::running);
     Placement placed = new QueryPlacer(sites, options).place(pushed, pushed);
     if (leftOver(placed).isPresent()) {
       PlacementOptions most =

@@ -50,19 +50,16 @@ class CasesTest {
         String names = String.join(", ", Leaf.Named.numbered(width));
         session.execute("CREATE MATERIALIZED VIEW answer (" + names + ") AS " + test.query());
       } catch (AccioException e) {
-        if (test.file().has("viewError")) {
-          assertThat(e).hasMessageContaining(test.file().get("viewError").asText());
-        } else {
-          assertThat(test.difference(List.of(), e.getMessage())).as("%s as a view", test).isEmpty();
-        }
+        assertThat(test.difference(List.of(), e.getMessage())).as("%s as a view", test).isEmpty();
         return;
       }
-      assertThat(test.file().has("viewError")).as("%s is refused as a view", test).isFalse();
       check(test.inAnyOrder(), answer(session, "TABLE answer"), test + " as a view");
       session.execute("SET max_staleness = '1 day'");
       Answer copied = answer(session, test.query());
       check(test, copied, test + " on replicas");
-      assertThat(copied.plan().pushdowns()).as("what %s reads beside replicas", test).isEmpty();
+      assertThat(copied.plan().pushdowns())
+          .as("what %s reads beside replicas, but for a source's own functions", test)
+          .allMatch(pushdown -> !pushdown.routines().isEmpty());
     }
   }
 

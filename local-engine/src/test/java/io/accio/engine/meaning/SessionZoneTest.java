@@ -217,6 +217,10 @@ class SessionZoneTest {
           .session()
           .execute(
               "CREATE TABLE t (k int, fixed timestamptz DEFAULT '2024-01-01', moving timestamptz DEFAULT date '2024-01-01')");
+      accio
+          .session()
+          .execute("CREATE TABLE u (k int, at timestamptz DEFAULT least(now(), '2024-01-01'))");
+      accio.session().execute("INSERT INTO u VALUES (1)");
       accio.session().execute("CREATE MATERIALIZED VIEW v AS " + days);
     }
     try (Accio accio = stored(folder, "Asia/Tokyo")) {
@@ -224,6 +228,8 @@ class SessionZoneTest {
       accio.session().execute("INSERT INTO t (k) VALUES (1)");
       assertThat(answer(accio.session(), "TABLE t").rows())
           .containsExactly(List.of("1", "2024-01-01 14:00:00+09", "2024-01-01 00:00:00+09"));
+      assertThat(answer(accio.session(), "INSERT INTO u VALUES (1)").error())
+          .contains("default of at", NEW_YORK);
       setJudge(NEW_YORK);
       SqlFilesTest.check(days, Answer.of(judge, days), answer(accio.session(), "TABLE v"), "v");
       for (String zone : List.of(NEW_YORK, "Asia/Tokyo", "UTC")) {

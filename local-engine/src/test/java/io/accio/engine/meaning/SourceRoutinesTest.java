@@ -2,6 +2,7 @@ package io.accio.engine.meaning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.accio.config.ChangesConfig;
 import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
 import io.accio.config.SourceConfig;
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -183,7 +185,26 @@ class SourceRoutinesTest {
       client
           .fails("SELECT during FROM a.stay WHERE NOT isempty(busy)", ErrorCode.UNSUPPORTED)
           .hasMessageContaining("isempty");
+
+      client.run("CREATE MATERIALIZED VIEW kept AS SELECT busy FROM a.stay");
+      assertThat(client.rows("SELECT 1 FROM kept WHERE busy IS NOT NULL")).hasSize(1);
+      for (String sql :
+          List.of(
+              "SELECT 1 FROM kept WHERE busy::text LIKE '%2026%'",
+              "CREATE MATERIALIZED VIEW texts AS SELECT concat(busy) FROM a.stay",
+              "CREATE TABLE copied AS SELECT busy FROM a.stay")) {
+        client.fails(sql, ErrorCode.UNSUPPORTED).hasMessageContaining("tstzmultirange");
+      }
     }
+  }
+
+  @Test
+  void anOwnOverloadIsReachedByItsSchema() {
+    first.execute("CREATE FUNCTION ext.initcap(ext.ltree) RETURNS text IMMUTABLE RETURN 'path'");
+    first.execute("CREATE FUNCTION ext.reverse(text) RETURNS text IMMUTABLE RETURN 'own'");
+
+    assertThat(answer("SELECT initcap(path), ext.reverse(name) FROM a.part WHERE id = 1").rows())
+        .containsExactly(List.of("path", "own"));
   }
 
   @Test
@@ -233,14 +254,76 @@ class SourceRoutinesTest {
           .hasMessageContaining("nlevel");
       client
           .fails(
-              "CREATE MATERIALIZED VIEW v AS SELECT nlevel(path) FROM a.part",
+              "CREATE MATERIALIZED VIEW v AS SELECT p.path <@ q.path FROM a.part p, a.part q",
               ErrorCode.UNSUPPORTED)
-          .hasMessageContaining("function nlevel(ext.ltree)");
+          .hasMessageContaining("operator ext.ltree <@ ext.ltree");
       client
           .fails(
               "CREATE MATERIALIZED VIEW v AS SELECT DISTINCT box FROM a.part",
               ErrorCode.UNSUPPORTED)
           .hasMessageContaining("equality of ext.cube");
+    }
+  }
+
+  @Test
+  void aViewKeepsWhatItsSourceComputes(@TempDir Path folder) {
+    Database shop = PostgresServer.logging().createDatabase();
+    shop.execute(
+        "CREATE TABLE item (id int PRIMARY KEY, price int, units int)",
+        "INSERT INTO item VALUES (1, 10, 2), (2, 9, 0), (3, 8, 4)",
+        "CREATE FUNCTION each_of(int, int) RETURNS int IMMUTABLE RETURN $1 / $2");
+    SourceConfig source = SourceConfig.of("a", shop.url()).withChanges(ChangesConfig.LOG);
+    try (Client client = Client.open(folder, source)) {
+      client.run(
+          "CREATE REPLICA OF a.item",
+          "CREATE MATERIALIZED VIEW v AS SELECT sum(each_of(price, units)) FROM a.item WHERE units > 0");
+      assertThat(client.value("TABLE v")).isEqualTo("7");
+      assertThat(client.value("SELECT sum(price) FROM a.item WHERE units > 0")).isEqualTo("18");
+    }
+    try (Client client = Client.open(folder, source)) {
+      shop.execute("UPDATE item SET units = 3 WHERE id = 2");
+      client.run("REFRESH MATERIALIZED VIEW v");
+      assertThat(client.value("TABLE v")).isEqualTo("10");
+
+      shop.execute(
+          "CREATE OR REPLACE FUNCTION each_of(int, int) RETURNS int STABLE RETURN $1 * $2");
+      client.run("REFRESH MATERIALIZED VIEW v");
+      assertThat(client.value("TABLE v")).isEqualTo("79");
+      assertThat(client.rows("SELECT declared, followed FROM accio.replicas"))
+          .containsExactlyInAnyOrder("t|t", "f|f");
+
+      shop.execute("ALTER FUNCTION each_of VOLATILE");
+      client
+          .fails("REFRESH MATERIALIZED VIEW v", ErrorCode.UNSUPPORTED)
+          .hasMessageContaining("volatile");
+      client.run("DROP MATERIALIZED VIEW v", "DROP REPLICA OF a.item");
+    }
+  }
+
+  @Test
+  void aViewOrPolicyThatNeedsALeftOutSchemaIsRefused() {
+    Database shop = PostgresServer.shared().createDatabase();
+    shop.execute(
+        "CREATE EXTENSION citext",
+        "CREATE EXTENSION intarray",
+        "CREATE TABLE person AS SELECT 'Ana'::citext AS name",
+        "CREATE FUNCTION is_ana(citext) RETURNS bool STABLE LANGUAGE plpgsql AS 'BEGIN RETURN $1 = ''ana''; END'",
+        "CREATE FUNCTION wraps(citext) RETURNS bool STABLE LANGUAGE sql AS 'SELECT public.is_ana($1)'",
+        "CREATE FUNCTION plain() RETURNS int STABLE LANGUAGE sql AS 'SELECT 1'",
+        "CREATE VIEW anas AS SELECT name FROM person WHERE wraps(name)",
+        "CREATE VIEW above AS TABLE anas",
+        "CREATE VIEW unaffected AS SELECT plain() FROM person WHERE name = 'ana'",
+        "CREATE TABLE guarded AS TABLE person",
+        "ALTER TABLE guarded ENABLE ROW LEVEL SECURITY",
+        "CREATE POLICY only_ana ON guarded USING (is_ana(name))");
+    try (Client client = Client.open(SourceConfig.of("a", shop.url()))) {
+      assertThat(client.rows("TABLE a.unaffected")).containsExactly("1");
+      for (String table : List.of("anas", "above", "guarded")) {
+        client.fails("TABLE a." + table, ErrorCode.UNSUPPORTED).hasMessageContaining("is_ana");
+      }
+
+      shop.execute("ALTER FUNCTION is_ana SET search_path FROM CURRENT");
+      assertThat(client.rows("TABLE a.above")).containsExactly("Ana");
     }
   }
 

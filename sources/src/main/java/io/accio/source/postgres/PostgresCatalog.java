@@ -23,6 +23,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.postgresql.core.BaseStatement;
@@ -93,7 +94,7 @@ record PostgresCatalog(String source, Syntax syntax, PostgresCollations collatio
 
   private static final String ATTRIBUTES =
       """
-      SELECT c.relkind, c.relhassubclass, a.attname,
+      SELECT c.relkind, c.relhassubclass, c.relkind = 'v' OR c.relrowsecurity AS runs_code, a.attname,
         a.attnotnull AND NOT EXISTS (
           SELECT FROM pg_constraint
           WHERE conrelid = c.oid AND contype = 'n' AND NOT convalidated) AS required,
@@ -198,6 +199,31 @@ record PostgresCatalog(String source, Syntax syntax, PostgresCollations collatio
         name,
         syntax.identifier(schema) + "." + syntax.identifier(name),
         ResultSets.read(columns, row -> column(connection, row, encoding)));
+  }
+
+  @Override
+  public boolean isUnchanged(Connection connection, Table table) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(COLUMNS)) {
+      statement.setString(1, table.name());
+      statement.setString(2, table.schema());
+      return isUnchanged(connection, table, statement.executeQuery());
+    }
+  }
+
+  /** Given the rows of {@link #COLUMNS}. It throws if the table must not be read. */
+  boolean isUnchanged(Connection connection, Table table, ResultSet columns) throws SQLException {
+    PostgresEncoding encoding = PostgresEncoding.of(connection);
+    List<TableColumn> described = new ArrayList<>();
+    boolean runsCode = false;
+    while (columns.next()) {
+      described.add(column(connection, columns, encoding));
+      runsCode = columns.getBoolean("runs_code");
+    }
+    if (runsCode) {
+      SearchPathCheck.require(connection, table);
+    }
+    return TableColumn.assemble(source, table.schema(), table.name(), table.from(), described)
+        .equals(Optional.of(table));
   }
 
   /** Describes a computed value of some type as if it were a column. */

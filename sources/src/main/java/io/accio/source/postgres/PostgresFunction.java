@@ -42,6 +42,15 @@ record PostgresFunction(
     UNTRUSTED
   }
 
+  /** Whether the function {@code f} finds the names in its body on its caller's search path. */
+  static final String SEARCHES_PATH =
+      """
+      f.oid >= 16384 AND lanpltrusted AND prosqlbody IS NULL
+        AND NOT EXISTS (SELECT FROM unnest(proconfig) setting WHERE setting ^@ 'search_path=')
+        AND NOT EXISTS (
+          SELECT FROM pg_depend WHERE classid = f.tableoid AND objid = f.oid AND deptype = 'e'
+        )""";
+
   /** Identifiers below 16384 are those of what is built in. */
   private static final String DESCRIBE =
       """
@@ -57,15 +66,12 @@ record PostgresFunction(
           SELECT FROM pg_operator o WHERE oprcode = f.oid AND (o.oid < 16384 OR f.oid >= 16384 AND EXISTS (
             SELECT FROM pg_depend WHERE classid = o.tableoid AND objid = o.oid AND deptype = 'e'
           ))) AS operator,
-        f.oid >= 16384 AND lanpltrusted AND prosqlbody IS NULL
-          AND NOT EXISTS (SELECT FROM unnest(proconfig) setting WHERE setting ^@ 'search_path=')
-          AND NOT EXISTS (
-            SELECT FROM pg_depend WHERE classid = f.tableoid AND objid = f.oid AND deptype = 'e'
-          ) AS searches_path,
+        %s AS searches_path,
         ARRAY(SELECT typname::text FROM pg_type WHERE oid = ANY (proargtypes)) AS arguments,
         (SELECT typname FROM pg_type WHERE oid = prorettype) AS result
       FROM pg_proc f JOIN pg_language l ON l.oid = prolang
-      WHERE f.oid = ANY (CAST(? AS oid[]))""";
+      WHERE f.oid = ANY (CAST(? AS oid[]))"""
+          .formatted(SEARCHES_PATH);
 
   /** The types that name something in the server as readily as they hold data. */
   private static final Set<String> NAMING =

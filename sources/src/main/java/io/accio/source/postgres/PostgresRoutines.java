@@ -150,11 +150,10 @@ record PostgresRoutines(PostgresCatalog catalog) implements Routines {
           3,
           array(routines.stream().flatMap(each -> each.definitions().keySet().stream()).toList()));
       statement.execute();
-      Optional<Table> current =
-          catalog.table(connection, table.schema(), table.name(), statement.getResultSet());
+      boolean sameTable = catalog.isUnchanged(connection, table, statement.getResultSet());
       statement.getMoreResults();
       Set<Map.Entry<String, String>> now = definitions(statement.getResultSet()).entrySet();
-      return current.equals(Optional.of(table))
+      return sameTable
           && routines.stream().allMatch(each -> now.containsAll(each.definitions().entrySet()));
     }
   }

@@ -75,7 +75,7 @@ public final class CopySelector implements LocalCopies {
             .filter(
                 replica ->
                     replica.name().source().equals(source) && name.test(replica.name().name()))
-            .filter(replica -> replica.isIn(schema))
+            .filter(replica -> replica.isIn(schema) && replica.name().computed().isEmpty())
             .flatMap(replica -> freshness.recall(replica).stream())
             .toList();
     return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();

@@ -1,5 +1,6 @@
 package io.accio.store.replica;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -47,15 +48,23 @@ public final class Replicas implements AutoCloseable {
     this.descriptions = new TableDescriptions(sources);
   }
 
-  /** The table as it is now, and not as it was cached. */
+  /**
+   * The table as it is now, and not as it was cached. It lacks a computed column whose inputs or
+   * routines have changed, so that the views which read that are compiled again.
+   */
   public static Table describe(Source source, TableName name) {
     source.table(name.schema(), name.name()).ifPresent(source::forget);
-    return source
-        .table(name.schema(), name.name())
-        .orElseThrow(
-            () ->
-                new AccioException(
-                    ErrorCode.UNKNOWN_TABLE, "The table " + name + " no longer exists."));
+    Table table =
+        source
+            .table(name.schema(), name.name())
+            .orElseThrow(
+                () ->
+                    new AccioException(
+                        ErrorCode.UNKNOWN_TABLE, "The table " + name + " no longer exists."));
+    return table.plus(
+        name.computed().stream()
+            .filter(column -> source.stillComputes(table, requireNonNull(column.computation())))
+            .toList());
   }
 
   /** Finds those that the store holds. */

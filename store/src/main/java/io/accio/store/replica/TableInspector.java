@@ -99,9 +99,9 @@ final class TableInspector {
 
   private Verdict examine(Replica replica) {
     Table table = describe(replica.name());
-    replica.setOrigin(DescribedTable.of(source, table));
-    List<Column> columns = columns(table.withParts());
-    Verdict verdict = verdict(table, columns);
+    replica.setOrigin(DescribedTable.of(source, table.declared()));
+    List<Column> columns = columns(replica.name(), table.withParts());
+    Verdict verdict = verdict(replica.name(), table, columns);
     if (verdict instanceof Verdict.Followable followable) {
       forms.put(replica, followable.table());
       columnsRead.put(
@@ -124,14 +124,17 @@ final class TableInspector {
     return verdict;
   }
 
-  private Verdict verdict(Table table, List<Column> columns) {
+  private Verdict verdict(TableName name, Table table, List<Column> columns) {
     if (log == null) {
       return new Verdict.Refused(NO_LOG);
+    } else if (!name.computed().isEmpty()) {
+      return new Verdict.Refused(
+          "A view calls the source's own functions on it, whose results are in no log.");
     }
     Verdict verdict = log.examine(source, table, columns.stream().map(Column::name).toList());
     if (verdict instanceof Verdict.Followable followable) {
       for (FollowedTable.Field column : followable.table().columns()) {
-        if (required.isSetAside(TableName.of(table), column.name())) {
+        if (required.isSetAside(name, column.name())) {
           return new Verdict.Refused(
               "Its key %s holds a value that cannot be read.".formatted(column.name()));
         }
@@ -154,8 +157,8 @@ final class TableInspector {
   }
 
   /** Those that are wanted and exist: a view that reads one which has gone fails alone. */
-  private List<Column> columns(Table table) {
-    Set<String> names = required.columns(TableName.of(table));
+  private List<Column> columns(TableName name, Table table) {
+    Set<String> names = required.columns(name);
     List<Column> columns =
         table.columns().stream().filter(column -> names.contains(column.name())).toList();
     if (!columns.isEmpty()) {
@@ -164,8 +167,7 @@ final class TableInspector {
     // Only the number of rows matters, but a table needs a column.
     return table.columns().stream()
         .sorted(
-            Comparator.comparing(
-                    (Column column) -> required.isSetAside(TableName.of(table), column.name()))
+            Comparator.comparing((Column column) -> required.isSetAside(name, column.name()))
                 .thenComparing(column -> !table.primaryKey().contains(column.name())))
         .limit(1)
         .toList();

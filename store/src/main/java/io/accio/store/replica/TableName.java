@@ -1,11 +1,33 @@
 package io.accio.store.replica;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.accio.catalog.Column;
 import io.accio.catalog.Table;
+import java.util.List;
+import java.util.Objects;
 
-/** A source's table, by its exact name. */
-public record TableName(String source, String schema, String name) {
+/**
+ * What a replica is a copy of: a source's table, by its exact name.
+ *
+ * @param computed columns that the source adds to it. No log has their values, so they get a
+ *     replica of their own, and the table's can still be followed.
+ */
+public record TableName(
+    String source,
+    String schema,
+    String name,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Column> computed) {
+  public TableName {
+    computed = List.copyOf(Objects.requireNonNullElse(computed, List.of()));
+  }
+
   public static TableName of(Table table) {
-    return new TableName(table.source(), table.schema(), table.name());
+    return new TableName(table.source(), table.schema(), table.name(), table.computed());
+  }
+
+  /** The table alone. */
+  public TableName declared() {
+    return new TableName(source, schema, name, List.of());
   }
 
   @Override

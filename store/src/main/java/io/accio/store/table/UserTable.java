@@ -36,7 +36,7 @@ import io.accio.types.Coercion;
 import io.accio.types.Collation;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
-import io.accio.types.ZonedText;
+import io.accio.types.Zone;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -300,64 +300,10 @@ public final class UserTable extends StoredTable implements NamedRelation {
     return definition.columns().get(position);
   }
 
-  /**
-   * As in PostgreSQL, a constant in a default is read when the table is made, and so in the time
-   * zone of that session.
-   */
-  Expression defaultValue(int column) {
-    Expression value = column(column).defaultValue();
-    return value == null
-        ? new Expression.Literal(SqlType.UNKNOWN, null, 0)
-        : asMade(value, columns.get(column).type());
-  }
-
-  private Expression asMade(Expression value, SqlType wanted) {
-    if (value instanceof Expression.Cast cast) {
-      return new Expression.Cast(asMade(cast.value(), cast.type().type()), cast.type(), cast.at());
-    } else if (value instanceof Expression.Literal literal && literal.text() != null) {
-      SqlType type = literal.type().kind() == Kind.UNKNOWN ? wanted : literal.type();
-      if (ZonedText.decidesInput(type)) {
-        Settings settings = Settings.recalled(requireNonNullElse(kept.settings(), List.of()));
-        return new Expression.Literal(
-            literal.type(),
-            ZonedText.read(type, literal.text(), settings.get(Settings.TIME_ZONE)),
-            literal.at());
-      }
-    } else if (value instanceof Expression.Operation operation) {
-      boolean elements = operation.name().equals("array") && wanted.kind() == Kind.ARRAY;
-      return new Expression.Operation(
-          operation.name(),
-          asMade(operation.operands(), elements ? wanted.elementType() : SqlType.UNKNOWN),
-          operation.at());
-    } else if (value instanceof Expression.FunctionCall call) {
-      return new Expression.FunctionCall(
-          call.name(),
-          asMade(call.arguments(), SqlType.UNKNOWN),
-          call.distinct(),
-          call.order(),
-          call.withinGroup(),
-          call.filter(),
-          call.over(),
-          call.at());
-    } else if (value instanceof Expression.Case choice) {
-      Expression subject = choice.subject();
-      return new Expression.Case(
-          subject == null ? null : asMade(subject, SqlType.UNKNOWN),
-          asMade(choice.operands(), SqlType.UNKNOWN),
-          choice.at());
-    } else if (value instanceof Expression.Quantified test) {
-      return new Expression.Quantified(
-          asMade(test.value(), SqlType.UNKNOWN),
-          test.operator(),
-          test.all(),
-          asMade(test.set(), SqlType.UNKNOWN),
-          test.at());
-    }
-    return value;
-  }
-
-  private List<Expression> asMade(List<Expression> values, SqlType wanted) {
-    return values.stream().map(value -> asMade(value, wanted)).toList();
+  /** For a statement in this time zone. */
+  Expression defaultValue(int column, Zone zone) {
+    Settings made = Settings.recalled(requireNonNullElse(kept.settings(), List.of()));
+    return new ColumnDefault(column(column), made.get(Settings.TIME_ZONE), zone).expression();
   }
 
   /** The position of the column that a name means. */

@@ -1,6 +1,7 @@
 package io.accio.store.table;
 
 import io.accio.algebra.Leaf;
+import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.parse.Expression;
 import io.accio.parse.From;
@@ -11,9 +12,12 @@ import io.accio.parse.QueryText;
 import io.accio.parse.Statement;
 import io.accio.parse.Statement.Select;
 import io.accio.parse.TypeName;
+import io.accio.store.NamedColumn;
 import io.accio.types.Coercion;
 import io.accio.types.Kind;
+import io.accio.types.OpaqueTypes;
 import io.accio.types.SqlType;
+import io.accio.types.Zone;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * other. Each gives the table's columns for a row that comes, then the number of a row that goes.
  * For ON CONFLICT DO NOTHING, that last value is the row's place among the new ones.
  */
-public record WriteQueries(UserTable table, QueryText text) {
+public record WriteQueries(UserTable table, QueryText text, Zone zone) {
   /**
    * What the queries call the table that is changed. Nothing that a user types can clash with it.
    */
@@ -367,14 +371,26 @@ public record WriteQueries(UserTable table, QueryText text) {
     return positions;
   }
 
+  /** Such a value is stored as its source's text, which readers take to be in UTC. */
+  private void requireSameInAnyZone(NamedColumn column) {
+    if (!zone.isUtc() && column.type().contains(OpaqueTypes::mayHoldInstants)) {
+      throw new AccioException(
+              ErrorCode.UNSUPPORTED,
+              "Storing the type %s is not supported in the time zone %s, as its text may depend on that."
+                  .formatted(column.type(), zone))
+          .withHint("SET TIME ZONE 'UTC' first.");
+    }
+  }
+
   private Expression defaultOf(int column) {
-    return assigned(table.defaultValue(column), column);
+    return assigned(table.defaultValue(column, zone), column);
   }
 
   /**
    * A value in a column's type. A cast would cut a long string short, so strings are fitted later.
    */
   private Expression assigned(Expression value, int column) {
+    requireSameInAnyZone(table.columns().get(column));
     TypeName type = table.column(column).type();
     if (type.type().kind().isString() && type.type().precision() > 0) {
       return new Expression.Cast(value, TEXT, value.at());

@@ -184,7 +184,9 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
     for (ViewInput input : query.inputs()) {
       if (input instanceof ViewInput.OfSource read) {
         Table table = read.table();
-        reads.add(new Read(TableName.of(table), names(read.columns()), names(table.columns())));
+        reads.add(
+            new Read(
+                TableName.of(table), names(read.columns()), names(table.declared().columns())));
       } else {
         relations.add(relation(input).id());
       }
@@ -311,7 +313,7 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
     /** As in PostgreSQL, a column that is added to a table does not join the views over it. */
     private Table describe(TableName name) {
       Table table =
-          stored(replica -> replica.name().equals(name))
+          stored(replica -> replica.name().declared().equals(name))
               .orElseGet(() -> Replicas.describe(sources.get(name.source()), name));
       if (sources.get(name.source()).differsInZone(table, zone)) {
         throw new AccioException(
@@ -322,7 +324,7 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
       }
       List<String> known =
           earlier.stream()
-              .filter(read -> read.table().equals(name))
+              .filter(read -> read.table().declared().equals(name))
               .findFirst()
               .map(Read::known)
               .orElseGet(() -> ViewCompiler.names(table.columns()));

@@ -329,8 +329,13 @@ public final class Views {
       }
     }
     Compiled compiled = stop.interruptibly(() -> compiler.recompile(view.definition()));
+    List<Read> before = view.definition().shape().reads();
     store.write(stop, epoch -> view.reattach(epoch, compiled, compiler));
-    updateWants();
+    if (before.equals(compiled.shape().reads())) {
+      updateWants();
+    } else {
+      release(before);
+    }
   }
 
   private void readmit(View view, Cancellation stop) {

@@ -1,5 +1,8 @@
 package io.accio.transfer.feed;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
 import io.accio.catalog.Column;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -74,7 +78,8 @@ public record TableReader(
     Optional<Split> split =
         few
             ? Optional.empty()
-            : Partitioners.of(source).split(source, table, estimates.statistics(table));
+            : Partitioners.of(source)
+                .split(source, table.declared(), estimates.statistics(table.declared()));
     List<String> parts =
         split.stream()
             .map(Split::predicates)
@@ -82,14 +87,21 @@ public record TableReader(
             .map(part -> select(source, Rel.filter(scan.restrictedTo(part), conditions), positions))
             .toList();
     return new Fetch(
-        table.source() + "." + table.from(),
+        Stream.concat(
+                Stream.of(table.source() + "." + table.from()),
+                table.computed().stream().map(Column::name))
+            .collect(joining(", ")),
         source.name(),
         List.of(visible),
         readColumns(wide, positions),
         !parts.isEmpty(),
         List.of(),
         shared -> shared && !parts.isEmpty() ? parts : whole,
-        destination);
+        destination,
+        null,
+        table.computed().stream()
+            .flatMap(column -> requireNonNull(column.computation()).routines().stream())
+            .toList());
   }
 
   /**

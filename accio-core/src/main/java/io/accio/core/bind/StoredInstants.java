@@ -1,0 +1,62 @@
+package io.accio.core.bind;
+
+import io.accio.algebra.CalciteTypes;
+import io.accio.algebra.Leaf;
+import io.accio.algebra.Rel;
+import io.accio.algebra.Rex;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.types.Kind;
+import io.accio.types.OpaqueTypes;
+import io.accio.types.SqlType;
+import io.accio.types.Zone;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * An opaque value in the store is its source's text in UTC. In another time zone it is still the
+ * same value, but no longer the text that PostgreSQL would make of it.
+ */
+final class StoredInstants {
+  private StoredInstants() {}
+
+  /**
+   * Refuses a query that would compute with such a text.
+   *
+   * @param overCopies whether even the sources' tables will be read from the store
+   */
+  static void check(BoundQuery query, Zone zone, boolean overCopies) {
+    if (zone.isUtc()) {
+      return;
+    }
+    List<RelNode> operators = query.operators();
+    Set<SqlType> stored =
+        operators.stream()
+            .filter(each -> each instanceof Leaf.Local || (overCopies && each instanceof Leaf.Scan))
+            .flatMap(table -> CalciteTypes.of(table).stream())
+            .filter(OpaqueTypes::mayHoldInstants)
+            .collect(Collectors.toSet());
+    for (SqlType type : stored) {
+      if (operators.stream()
+          .flatMap(operator -> Rel.expressions(operator).stream())
+          .anyMatch(expression -> Rex.contains(expression, call -> prints(call, type)))) {
+        throw new AccioException(
+                ErrorCode.UNSUPPORTED,
+                "The text of a stored %s is not supported in the time zone %s, as it was written in UTC."
+                    .formatted(type, zone))
+            .withHint("SET TIME ZONE 'UTC' first.");
+      }
+    }
+  }
+
+  private static boolean prints(RexNode call, SqlType type) {
+    SqlType result = CalciteTypes.of(call);
+    return Rex.operands(call).stream()
+            .anyMatch(operand -> CalciteTypes.of(operand).contains(type::equals))
+        && !result.contains(type::equals)
+        && result.kind() != Kind.BOOLEAN;
+  }
+}
