@@ -34,6 +34,10 @@ final class Planner {
     this.cache = new PlanCache(sites);
   }
 
+  void forgetRowCounts() {
+    sites.observations().forget();
+  }
+
   /** The query over the target's replicas and views, where those can serve it. */
   BoundQuery overCopies(BoundQuery query, RewriteOptions options, LocalCopies copies) {
     if (!copies.mayServe(query)) {

@@ -3,6 +3,7 @@ package io.accio.core;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
+import io.accio.config.LocalConfig;
 import io.accio.config.TargetConfig;
 import io.accio.core.bind.Binder;
 import io.accio.core.bind.BoundQuery;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +30,11 @@ import org.jspecify.annotations.Nullable;
 public final class Rewriter implements AutoCloseable {
 
   private final Sources sources;
-  private final Planner planner;
-  private final TargetConfig configured;
-  private final Settings defaults;
+  private volatile Planner planner;
+  private volatile LocalConfig configured;
+  private volatile Settings defaults;
 
-  private Rewriter(Sources sources, Planner planner, TargetConfig configured, Settings defaults) {
+  private Rewriter(Sources sources, Planner planner, LocalConfig configured, Settings defaults) {
     this.defaults = defaults;
     this.configured = configured;
     this.sources = sources;
@@ -49,10 +51,7 @@ public final class Rewriter implements AutoCloseable {
     Sources sources = Sources.open(configuration);
     try {
       return new Rewriter(
-          sources,
-          new Planner(sources, configuration.local()),
-          configuration.local().target(),
-          defaults);
+          sources, new Planner(sources, configuration.local()), configuration.local(), defaults);
     } catch (RuntimeException e) {
       sources.close();
       throw e;
@@ -63,9 +62,9 @@ public final class Rewriter implements AutoCloseable {
    * Plans a query for the target that {@code local.json} names, with the tables that it declares.
    */
   public RewritePlan rewrite(String sql) {
-    RewriteOptions options = RewriteOptions.DEFAULT.withTarget(configured.name());
-    return rewrite(
-        sql, List.of(), options, new DeclaredTables(options.target(), configured.tables()));
+    TargetConfig target = configured.target();
+    RewriteOptions options = RewriteOptions.DEFAULT.withTarget(target.name());
+    return rewrite(sql, List.of(), options, new DeclaredTables(options.target(), target.tables()));
   }
 
   /**
@@ -130,6 +129,32 @@ public final class Rewriter implements AutoCloseable {
 
   public Sources sources() {
     return sources;
+  }
+
+  /**
+   * Puts another configuration in force, or fails before anything has changed.
+   *
+   * @param around is given the new sources once they are checked, and the step that adopts them
+   */
+  public synchronized void reload(Configuration next, BiConsumer<Sources, Runnable> around) {
+    Settings settings = defaults(next.local().settings());
+    Sources coming = sources.with(next.sources());
+    // This finds each source's plug-ins.
+    var unused = new Planner(coming, next.local());
+    around.accept(
+        coming,
+        () -> {
+          boolean replaces =
+              sources.differences(coming).stream().anyMatch(sources.names()::contains);
+          sources.adopt(coming);
+          if (!configured.costFactors().equals(next.local().costFactors())) {
+            planner = new Planner(sources, next.local());
+          } else if (replaces) {
+            planner.forgetRowCounts();
+          }
+          configured = next.local();
+          defaults = settings;
+        });
   }
 
   @Override

@@ -4,7 +4,10 @@ import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +58,21 @@ public record LocalConfig(
         : ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
                 .getTotalMemorySize()
             / 4;
+  }
+
+  /** The keys of {@code local.json} in which the other differs, and that a running engine keeps. */
+  public List<String> keysThatNeedRestart(LocalConfig other) {
+    List<String> keys = new ArrayList<>();
+    if (!Objects.equals(memoryLimit, other.memoryLimit)) {
+      keys.add("memoryLimit");
+    }
+    if (!queueTimeout.equals(other.queueTimeout)) {
+      keys.add("queueTimeoutSeconds");
+    }
+    if (!Objects.equals(storage, other.storage)) {
+      keys.add("storage");
+    }
+    return List.copyOf(keys);
   }
 
   public LocalConfig withMemoryLimit(@Nullable Long bytes) {

@@ -3,6 +3,7 @@ package io.accio.config;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,14 @@ public record SourceConfig(
   /** The longest wait for each step of opening a session. */
   public Duration loginTimeout() {
     return timeout.compareTo(LONGEST_LOGIN) < 0 ? timeout : LONGEST_LOGIN;
+  }
+
+  /** Whether the other surely shows the same rows, as it differs at most in password and tuning. */
+  public boolean reachesSameData(SourceConfig other) {
+    return url.equals(other.url)
+        && Objects.equals(username, other.username)
+        && Objects.equals(driver, other.driver)
+        && Objects.equals(dialect, other.dialect);
   }
 
   public SourceConfig withPartitioner(@Nullable String partitioner) {

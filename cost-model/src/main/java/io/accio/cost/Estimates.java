@@ -2,6 +2,7 @@ package io.accio.cost;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.accio.catalog.SqlFunction;
 import io.accio.catalog.Table;
 import io.accio.config.EventLog;
@@ -14,9 +15,6 @@ import io.accio.source.Sources;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -39,13 +37,16 @@ public final class Estimates {
 
   private record Estimators(CardinalityEstimator cardinalities, CostEstimator costs) {}
 
-  private record Query(String source, String sql) {}
+  private record SourceTable(Source source, Table table) {}
+
+  private record Query(Source source, String sql) {}
 
   private final Sources sources;
   private final LocalConfig local;
   private final CostEstimator localCosts = new DuckDbCostEstimator();
-  private final Map<String, Estimators> bySource = new HashMap<>();
-  private final Cache<Table, TableStatistics> tables =
+  private final LoadingCache<Source, Estimators> bySource =
+      Caffeine.newBuilder().weakKeys().build(Estimates::choose);
+  private final Cache<SourceTable, TableStatistics> tables =
       Caffeine.newBuilder().maximumSize(CACHED_TABLES).expireAfterWrite(LIFETIME).build();
   private final NetworkMeasurements network = new NetworkMeasurements();
   private final ObservedRowCounts observations = new ObservedRowCounts();
@@ -60,16 +61,7 @@ public final class Estimates {
   public Estimates(Sources sources, LocalConfig local) {
     this.sources = sources;
     this.local = local;
-    for (String name : sources.names()) {
-      Source source = sources.get(name);
-      SourceConfig config = source.config();
-      bySource.put(
-          name,
-          new Estimators(
-              Plugins.choose(
-                  CardinalityEstimator.class, source, "cardEstType", config.cardinalityEstimator()),
-              Plugins.choose(CostEstimator.class, source, "costEstType", config.costEstimator())));
-    }
+    sources.names().stream().map(sources::get).forEach(this::estimators);
   }
 
   /** The table's statistics, or {@link TableStatistics#UNKNOWN} if its source gives none. */
@@ -79,15 +71,18 @@ public final class Estimates {
     }
     Source source = sources.get(table.source());
     CardinalityEstimator estimator = estimators(source).cardinalities();
-    return ask(tables, table, source, session -> Optional.of(estimator.statistics(session, table)))
+    return ask(
+            tables,
+            new SourceTable(source, table),
+            source,
+            session -> Optional.of(estimator.statistics(session, table)))
         .orElse(TableStatistics.UNKNOWN);
   }
 
   /** The source's opinion of a query in its own SQL; empty if it has none, or fails to give it. */
   public Optional<Estimate> explain(Source source, String sql) {
     CardinalityEstimator estimator = estimators(source).cardinalities();
-    return ask(
-        queries, new Query(source.name(), sql), source, session -> estimator.explain(session, sql));
+    return ask(queries, new Query(source, sql), source, session -> estimator.explain(session, sql));
   }
 
   public double cost(Source source, Operation operation, double rows) {
@@ -127,7 +122,15 @@ public final class Estimates {
   }
 
   private Estimators estimators(Source source) {
-    return Objects.requireNonNull(bySource.get(source.name()), "a source of another configuration");
+    return bySource.get(source);
+  }
+
+  private static Estimators choose(Source source) {
+    SourceConfig config = source.config();
+    return new Estimators(
+        Plugins.choose(
+            CardinalityEstimator.class, source, "cardEstType", config.cardinalityEstimator()),
+        Plugins.choose(CostEstimator.class, source, "costEstType", config.costEstimator()));
   }
 
   /** Asks outside the cache's lock, where waiting for a connection can be interrupted. */

@@ -37,6 +37,11 @@ public final class ObservedRowCounts {
     }
   }
 
+  /** A signature does not tell one database from another that has taken its name. */
+  public void forget() {
+    counts.invalidateAll();
+  }
+
   /** Grows whenever a plan that is made again may come out better. */
   public long corrections() {
     return corrections.get();

@@ -110,6 +110,10 @@ public final class PlanRunner implements AutoCloseable {
     }
   }
 
+  public Sources sources() {
+    return sources;
+  }
+
   public Readers readers() {
     return readers;
   }

@@ -11,6 +11,7 @@ import io.accio.core.Rewriter;
 import io.accio.engine.activity.Activity;
 import io.accio.executor.PlanRunner;
 import io.accio.setting.Settings;
+import io.accio.source.Sources;
 import io.accio.store.Namespace;
 import io.accio.store.Store;
 import io.accio.store.table.TableTransaction;
@@ -41,10 +42,12 @@ public final class Accio implements AutoCloseable {
   private final Rewriter rewriter;
   private final PlanRunner runner;
   private final LazyStore storage;
+  private final LocalConfig openedWith;
   private final Activity activity = new Activity();
 
   private Accio(Rewriter rewriter, LocalConfig config) {
     this.rewriter = rewriter;
+    this.openedWith = config;
     this.runner = new PlanRunner(rewriter.sources(), config);
     this.storage = new LazyStore(rewriter.sources(), config, runner);
     storage.resume();
@@ -63,6 +66,18 @@ public final class Accio implements AutoCloseable {
       rewriter.close();
       throw e;
     }
+  }
+
+  /**
+   * Puts another configuration in force, or throws and keeps the present one. Sources that have not
+   * changed are left alone. Work on the others has two seconds to finish before it is stopped.
+   */
+  public synchronized Reload reload(Configuration configuration) {
+    Sources before = rewriter.sources().asOfNow();
+    rewriter.reload(configuration, storage::reload);
+    Reload done = Reload.between(before, rewriter.sources(), openedWith, configuration.local());
+    done.log();
+    return done;
   }
 
   /** The planner, which shares this instance's connections and is closed with it. */

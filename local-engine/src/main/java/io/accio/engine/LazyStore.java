@@ -118,6 +118,19 @@ final class LazyStore implements AutoCloseable {
     return requireNonNull(catalog);
   }
 
+  /** Adopts other sources. What the store holds of the old ones must not outlast that. */
+  void reload(Sources next, Runnable adopt) {
+    if (sources.differences(next).stream().anyMatch(sources.names()::contains)) {
+      var unused = ifAvailable();
+    }
+    synchronized (this) {
+      if (closed) {
+        throw new AccioException(ErrorCode.CANCELLED, "Accio has been closed.");
+      }
+      ifOpen().ifPresentOrElse(open -> open.reload(sources.asOfNow(), next, adopt), adopt);
+    }
+  }
+
   private StoreCatalog load() {
     Path file =
         storage == null

@@ -11,6 +11,8 @@ import io.accio.executor.AdmissionQueue;
 import io.accio.executor.MemoryLimitException;
 import io.accio.executor.PlanRunner;
 import io.accio.executor.ResultStream;
+import io.accio.source.Source;
+import io.accio.source.Sources;
 import io.accio.transfer.Cancellation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,6 +48,7 @@ final class QueryAttempts {
   private final List<RetryReason> retries = new ArrayList<>();
   private QueryOptions settings;
   private LocalRelations lookup;
+  private Sources sources;
   private boolean mayReplan = true;
   private Duration planningTime = Duration.ZERO;
 
@@ -65,6 +68,7 @@ final class QueryAttempts {
     this.lookups = lookups;
     this.settings = settings;
     this.cancellation = cancellation;
+    this.sources = runner.sources().asOfNow();
     this.lookup = lookups.apply(settings);
   }
 
@@ -136,7 +140,10 @@ final class QueryAttempts {
           failure.code() == ErrorCode.INTERNAL
               && lookup.foundAny()
               && settings.options().allows(Optimization.KEY_FILTERS);
-      case TABLES_CHANGED -> failure.code() == ErrorCode.STALE_PLAN || lookup.isOutdated();
+      case TABLES_CHANGED ->
+          failure.code() == ErrorCode.STALE_PLAN
+              || lookup.isOutdated()
+              || replacedSource().isPresent();
       default -> false;
     };
   }
@@ -166,6 +173,7 @@ final class QueryAttempts {
 
   private void replan(QueryOptions next) {
     settings = next;
+    sources = runner.sources().asOfNow();
     lookup = lookups.apply(next);
     plan = null;
     ticket = null;
@@ -189,7 +197,12 @@ final class QueryAttempts {
   private Optional<ResultStream> runOnce(RewritePlan full) {
     ResultStream result =
         runner.run(shortcut == null ? full : shortcut.plan(), ticket(), planningTime, cancellation);
-    if (shortcut != null && result.rowsReady() < shortcut.rows()) {
+    Optional<Source> replaced = replacedSource();
+    if (replaced.isPresent()) {
+      // The plan was made for one database, and may have been sent to the other.
+      result.close();
+      throw replaced.get().reconfigured();
+    } else if (shortcut != null && result.rowsReady() < shortcut.rows()) {
       result.close();
       return Optional.empty();
     } else if (!lookup.stillHolds()) {
@@ -199,6 +212,18 @@ final class QueryAttempts {
           .withHint("Try again.");
     }
     return Optional.of(result);
+  }
+
+  /** A source that a reload has replaced since planning began, and that the query may read. */
+  private Optional<Source> replacedSource() {
+    RewritePlan planned = plan;
+    return sources.differences(runner.sources()).stream()
+        .filter(
+            name ->
+                planned == null
+                    || planned.pushdowns().stream().anyMatch(each -> each.source().equals(name)))
+        .flatMap(name -> sources.find(name).stream())
+        .findFirst();
   }
 
   /** The attempts of one plan keep their place in the queue for memory. */

@@ -29,6 +29,7 @@ final class BorrowedConnection {
   private final Consumer<BorrowedConnection> onEnd;
   private final AtomicBoolean ended = new AtomicBoolean();
   private final Connection connection;
+  private volatile Runnable onRecall = () -> {};
 
   /**
    * Hands the connection to its borrower.
@@ -58,6 +59,15 @@ final class BorrowedConnection {
 
   Connection connection() {
     return connection;
+  }
+
+  void onRecall(Runnable action) {
+    onRecall = action;
+  }
+
+  /** Asks its borrower to give it back. */
+  void recall() {
+    onRecall.run();
   }
 
   /** Asks the server to stop the running statement; false if the dialect has no way. */

@@ -45,15 +45,21 @@ final class ConnectionPool {
   private final Map<Connection, BorrowedConnection> inUse = new ConcurrentHashMap<>();
   private final AtomicLong returns = new AtomicLong();
   private @Nullable HikariDataSource started;
+  private volatile boolean retired;
   private boolean closed;
 
+  /** Borrowers wait until it is {@linkplain #open opened}. */
   ConnectionPool(SourceConfig config, Dialect dialect) {
     this.config = config;
     this.embedded = dialect.embedded(config);
     this.size = Math.max(1, config.pooledConnections() - (dialect.cancelTakesASession() ? 1 : 0));
     this.factory = new ConnectionFactory(config, dialect);
     this.canceller = new ServerCanceller(dialect.cancelTakesASession());
-    this.permits = new Semaphore(size, true);
+    this.permits = new Semaphore(0, true);
+  }
+
+  void open() {
+    permits.release(size);
   }
 
   /** Waits in turn for a connection, but no longer than the source's timeout. */
@@ -68,6 +74,31 @@ final class ConnectionPool {
   boolean cancel(Connection borrowed) throws SQLException {
     BorrowedConnection handle = inUse.get(borrowed);
     return handle != null && handle.cancel();
+  }
+
+  void onRecall(Connection borrowed, Runnable action) {
+    BorrowedConnection handle = inUse.get(borrowed);
+    if (handle != null) {
+      handle.onRecall(action);
+    }
+  }
+
+  /** Lends no more, also to those who are waiting: each of them wakes the next. */
+  void retire() {
+    retired = true;
+    permits.release();
+  }
+
+  boolean isRetired() {
+    return retired;
+  }
+
+  boolean isInUse() {
+    return !inUse.isEmpty();
+  }
+
+  void recall() {
+    inUse.values().forEach(BorrowedConnection::recall);
   }
 
   synchronized void renew() {
@@ -139,7 +170,7 @@ final class ConnectionPool {
   }
 
   private synchronized HikariDataSource pool() throws SQLException {
-    if (closed) {
+    if (closed || retired) {
       throw new SQLException("it has been closed.");
     }
     if (started == null) {

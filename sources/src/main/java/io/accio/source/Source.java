@@ -114,6 +114,19 @@ public final class Source {
     return pool.cancel(borrowed);
   }
 
+  /**
+   * Says what makes the borrower give a connection back, once another configuration has replaced
+   * this source. One that it then keeps is closed under it.
+   */
+  public void onRecall(Connection borrowed, Runnable action) {
+    pool.onRecall(borrowed, action);
+  }
+
+  /** The failure of work that another configuration has taken this source from. */
+  public AccioException reconfigured() {
+    return failures.reconfigured();
+  }
+
   private BorrowedConnection take() {
     try {
       BorrowedConnection handle = pool.take().orElseThrow(failures::busy);
@@ -122,6 +135,9 @@ public final class Source {
       }
       return handle;
     } catch (SQLException e) {
+      if (pool.isRetired()) {
+        throw reconfigured();
+      }
       AccioException failure = failures.unreachable(e);
       if (unreachable.compareAndSet(false, true)) {
         // No query has been sent, and the text has been cleared of passwords.
@@ -275,8 +291,8 @@ public final class Source {
     return text.indexOf('\0') < 0;
   }
 
-  void close() {
-    pool.close();
+  ConnectionPool pool() {
+    return pool;
   }
 
   @Override

@@ -63,6 +63,12 @@ final class SourceErrors {
             "Close the results that you have finished with, or raise its maxConnections or timeoutSeconds.");
   }
 
+  /** With this code, a query that has given no row yet is planned again. */
+  AccioException reconfigured() {
+    return own(ErrorCode.STALE_PLAN, "Source %s was changed or removed in the configuration.")
+        .withHint("Run the statement again.");
+  }
+
   AccioException unreachable(SQLException failure) {
     return timedOut(failure)
         ? own(ErrorCode.SOURCE_FAILED, "Cannot connect to source %s: it did not answer in time.")

@@ -23,6 +23,7 @@ final class CancellableTransaction implements AutoCloseable {
       connection.close();
       throw e;
     }
+    source.onRecall(connection, () -> stop.cancel(source.reconfigured()));
     ConnectionCanceller.Action interrupt =
         () -> {
           if (!source.cancel(connection)) {

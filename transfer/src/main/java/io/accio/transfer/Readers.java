@@ -1,16 +1,16 @@
 package io.accio.transfer;
 
+import com.google.common.collect.MapMaker;
 import io.accio.config.SourceConfig;
 import io.accio.source.Plugins;
 import io.accio.source.Source;
 import io.accio.source.Sources;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The reader of each source, found when it is first needed. Safe to share between threads. */
 public final class Readers {
   private final Sources sources;
-  private final Map<String, Reader> bySource = new ConcurrentHashMap<>();
+  private final Map<Source, Reader> bySource = new MapMaker().weakKeys().makeMap();
 
   public Readers(Sources sources) {
     this.sources = sources;
@@ -24,8 +24,8 @@ public final class Readers {
     return sources.get(name);
   }
 
-  Reader reader(String source) {
+  Reader reader(Source source) {
     return bySource.computeIfAbsent(
-        source, name -> Plugins.choose(Reader.class, sources.get(name), "reader", null));
+        source, key -> Plugins.choose(Reader.class, key, "reader", null));
   }
 }

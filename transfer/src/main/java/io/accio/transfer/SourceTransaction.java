@@ -40,7 +40,7 @@ public final class SourceTransaction implements AutoCloseable {
   public SourceTransaction(Readers readers, String source, Cancellation stop, Executor threads) {
     this.source = readers.source(source);
     this.stop = stop;
-    this.reader = readers.reader(source);
+    this.reader = readers.reader(this.source);
     this.threads = threads;
     try {
       this.borrowed =

@@ -2,6 +2,7 @@ package io.accio.transfer;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.source.Source;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,15 +96,10 @@ public final class Transfer implements AutoCloseable {
         fetches.values().stream().anyMatch(each -> !each.fetch().dependsOn().isEmpty());
     bySource.forEach(
         (name, own) -> {
+          Source source = readers.source(name);
           SourceReading reading =
               new SourceReading(
-                  readers.source(name),
-                  readers.reader(name),
-                  own,
-                  allocator,
-                  stop,
-                  this::execute,
-                  threads);
+                  source, readers.reader(source), own, allocator, stop, this::execute, threads);
           readings.put(name, reading);
           CompletableFuture<Void> begun = new CompletableFuture<>();
           reading.start(

@@ -98,7 +98,7 @@ final class TableResolver {
     return earlier(written)
         .map(
             reference ->
-                reference.name().stream()
+                present(written, reference.name()).stream()
                     .map(part -> new Name(part, !Keywords.isPlain(part), written.get(0).at()))
                     .toList())
         .orElseGet(() -> catalog.qualify(written, this::isOwn));
@@ -234,6 +234,22 @@ final class TableResolver {
     return FederatedCatalog.isTemporary(parts)
         ? catalog.among(parts, localNames).isPresent()
         : findView(parts).isPresent() || findLocal(parts).isPresent();
+  }
+
+  /**
+   * A name that gave no schema follows its source's default one, which on MariaDB is the database
+   * in the URL. Otherwise a view would go on reading the database that its source has left.
+   */
+  private List<String> present(List<Name> written, List<String> meant) {
+    if (meant.size() < 3 || written.size() == 3) {
+      return meant;
+    }
+    List<String> prefixes =
+        written.size() == 2 ? List.of(written.get(0).text()) : catalog.path().schemas();
+    boolean inDefault =
+        prefixes.stream().anyMatch(meant.get(0)::equalsIgnoreCase)
+            && prefixes.stream().noneMatch((meant.get(0) + "." + meant.get(1))::equalsIgnoreCase);
+    return inDefault ? List.of(meant.get(0), meant.get(2)) : meant;
   }
 
   private Optional<TableReference> earlier(List<Name> written) {

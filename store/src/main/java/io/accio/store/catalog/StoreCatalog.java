@@ -174,6 +174,16 @@ public final class StoreCatalog implements AutoCloseable {
     define(cancellation, stop -> store.withReserve(() -> declarations.drop(statement, stop)));
   }
 
+  /** Takes the replicas and views over to other sources, which the given step adopts. */
+  public void reload(Sources before, Sources next, Runnable adopt) {
+    replicas.relink(
+        next,
+        () -> {
+          adopt.run();
+          views.recompile(before);
+        });
+  }
+
   /** The snapshots that replicas are being filled from. */
   public List<FetchStatistics> loading() {
     List<FetchStatistics> all = new ArrayList<>();

@@ -215,6 +215,14 @@ final class LogFollower {
     }
   }
 
+  /** Stops for good, and tells where another can go on; null if the source has nothing of ours. */
+  StoreMetadata.@Nullable LogPosition stop() {
+    probe.end();
+    closeFeed();
+    String position = stored;
+    return position == null ? null : new StoreMetadata.LogPosition(position, currentAt());
+  }
+
   void close() {
     closeFeed();
     if (!store.isDurable() && stored != null) {

@@ -316,6 +316,14 @@ public final class Replica extends StoredTable {
     }
   }
 
+  /** Notes that its rows, and what it knows of its table, are those of another database. */
+  void disown(Epoch epoch) {
+    lose(epoch);
+    if (definition.origin() != null) {
+      define(epoch, definition.from(null));
+    }
+  }
+
   /** Notes that its rows mean under this release what they did under an earlier one. */
   void confirm(Epoch epoch) {
     if (definition.sound()) {

@@ -92,6 +92,17 @@ public final class Replicas implements AutoCloseable {
     bySource.values().forEach(SourceReplicas::start);
   }
 
+  /** Goes over to other sources, which the given step adopts. */
+  public void relink(Sources next, Runnable adopt) {
+    Runnable whole = adopt;
+    for (String name : sources.differences(next)) {
+      SourceReplicas own = source(name, null);
+      Runnable rest = whole;
+      whole = () -> own.relink(next, rest);
+    }
+    whole.run();
+  }
+
   /** The replica of a table that is wanted. It may not have been loaded yet. */
   public Replica get(TableName table) {
     return source(table.source(), null).get(table);

@@ -1,6 +1,7 @@
 package io.accio.store.replica;
 
 import io.accio.config.AccioException;
+import io.accio.config.EventLog;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;
 import io.accio.source.Source;
@@ -17,7 +18,6 @@ import io.accio.store.segment.BoundLayout;
 import io.accio.store.segment.SegmentLayout;
 import io.accio.transfer.CancellableLock;
 import io.accio.transfer.Cancellation;
-import io.accio.transfer.feed.ChangeLog;
 import io.accio.transfer.feed.Position;
 import io.accio.transfer.feed.TableReader;
 import java.time.Duration;
@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,16 +41,14 @@ final class SourceReplicas {
   private final Sources sources;
   private final TableReader reader;
   private final String name;
-  private final @Nullable Source source;
-  private final @Nullable LogFollower follower;
   private final BackgroundTask background;
   private final CancellableLock lock = new CancellableLock();
   private final Map<TableName, Replica> replicas = new ConcurrentHashMap<>();
   private final RequiredColumns required = new RequiredColumns();
   private final ComparisonSchedule schedule = new ComparisonSchedule(required);
 
-  /** Whether an earlier run followed a log that the configuration no longer lets us follow. */
-  private boolean hasLeftovers;
+  /** It is replaced only under the lock. */
+  private volatile SourceLink link;
 
   /**
    * @param name perhaps of a source that the store knows but the configuration does not
@@ -65,22 +64,18 @@ final class SourceReplicas {
     this.sources = sources;
     this.reader = reader;
     this.name = name;
-    this.source = sources.find(name).orElse(null);
     this.background =
-        store.threads().newTask(stop -> lock.take(stop, () -> load(Set.of(), false, stop)));
-    ChangeLog log = source == null ? null : ChangeLog.of(source).orElse(null);
-    this.follower =
-        source == null || log == null
-            ? null
-            : new LogFollower(store, reader, source, log, position, background::soon);
-    this.hasLeftovers = follower == null && position != null;
+        store.threads().newTask(stop -> inTurn(stop, own -> load(Set.of(), false, own)));
+    this.link =
+        SourceLink.of(store, reader, sources.find(name).orElse(null), position, background::soon);
   }
 
   void reopen(Epoch epoch, long id, ReplicaDefinition stored) {
+    Source source = link.source();
     boolean kept =
         !stored.isOfEarlierRelease()
             || (source != null
-                && new UpgradeCheck(store, source, follower)
+                && new UpgradeCheck(store, source, link.follower())
                     .mayServe(stored, boundLayout(stored, stored.segmentation().applied())));
     ReplicaDefinition definition = kept ? stored : stored.unsound().from(null);
     Replica replica = new Replica(store, id, definition, this);
@@ -90,6 +85,32 @@ final class SourceReplicas {
 
   void start() {
     background.soon();
+  }
+
+  /**
+   * Goes over to another configuration of the source, or to none. Nothing reads the old one, and no
+   * replica has rows that the new one might lack, by the time that is adopted.
+   */
+  void relink(Sources next, Runnable adopt) {
+    SourceLink old = link;
+    old.ended().cancel();
+    lock.takeUninterruptibly(
+        () -> {
+          StoreMetadata.LogPosition position = old.stop();
+          try {
+            if (!sources.reachSameData(name, next)) {
+              disownAll();
+              position = position == null || tryToClean(old) ? null : position;
+            }
+            adopt.run();
+          } finally {
+            link =
+                SourceLink.of(
+                    store, reader, sources.find(name).orElse(null), position, background::soon);
+            background.soon();
+            store.threads().signal();
+          }
+        });
   }
 
   Collection<Replica> all() {
@@ -134,27 +155,25 @@ final class SourceReplicas {
 
   /** Reads some rows of a replica anew, and tells whether that was called for. */
   boolean reload(Replica replica, Statement.Clause where, Settings settings, Cancellation stop) {
-    if (source == null) {
-      throw TableInspector.notConfigured(name);
-    }
-    Source from = source;
     AtomicBoolean done = new AtomicBoolean();
-    lock.take(
+    inTurn(
         stop,
-        () ->
+        own ->
             done.set(
-                new PartialRefresh(store, reader, from, replica)
-                    .run(where, settings, sources, stop)));
+                new PartialRefresh(store, reader, source(), replica)
+                    .run(where, settings, sources, own)));
     return done.get();
   }
 
   /** The end of the log, if the followed replicas have reached it or do within a moment. */
   Optional<Position> catchUpSoon(Cancellation stop) {
+    LogFollower follower = link.follower();
     return follower == null ? Optional.empty() : follower.catchUpSoon(stop);
   }
 
   /** When the followed replicas are last known to have held all, in milliseconds since 1970. */
   long currentAt() {
+    LogFollower follower = link.follower();
     return follower == null ? 0 : follower.currentAt();
   }
 
@@ -164,18 +183,24 @@ final class SourceReplicas {
    * @param tentative whether a failure of theirs is to leave no trace, as no view reads them yet
    */
   void refresh(Set<Replica> asked, boolean tentative, Cancellation stop) {
-    if (!asked.stream().allMatch(this::isKept)) {
-      lock.take(stop, () -> load(asked, tentative, stop));
-    }
-    if (follower != null && asked.stream().anyMatch(Replica::isFollowed)) {
-      follower.catchUp(stop);
-    }
+    overOneLink(
+        stop,
+        own -> {
+          if (!asked.stream().allMatch(this::isKept)) {
+            lock.take(own, () -> load(asked, tentative, own));
+          }
+          LogFollower follower = link.follower();
+          if (follower != null && asked.stream().anyMatch(Replica::isFollowed)) {
+            follower.catchUp(own);
+          }
+        });
   }
 
   /** Takes back those of these columns that were set aside, or throws why they still must be. */
   void readmit(TableName table, List<String> columns, Cancellation stop) {
     List<String> aside =
         columns.stream().filter(column -> required.isSetAside(table, column)).toList();
+    Source source = link.source();
     if (source != null && !aside.isEmpty()) {
       // Tried apart, as a failed copy would hold up the views that do not read them.
       new ColumnReadCheck(store.threads(), reader, source, table, stop).read(aside);
@@ -186,11 +211,11 @@ final class SourceReplicas {
   /** Drops what is no longer wanted: now if the source allows it, and otherwise later. */
   void tidy(Cancellation stop) {
     try {
-      lock.take(
+      inTurn(
           stop,
-          () -> {
-            dropUnwanted(stop);
-            release(stop);
+          own -> {
+            dropUnwanted(own);
+            release(own);
           });
     } catch (AccioException e) {
       background.soon();
@@ -203,7 +228,11 @@ final class SourceReplicas {
 
   Health health(Replica replica) {
     AccioException problem = replica.problem();
-    if (source == null) {
+    SourceLink now = link;
+    LogFollower follower = now.follower();
+    if (now.hasEnded()) {
+      return Health.CATCHING_UP;
+    } else if (now.source() == null) {
       return Health.failed(TableInspector.notConfigured(name));
     } else if (problem != null) {
       return Health.failed(problem, background.isImminent());
@@ -218,12 +247,67 @@ final class SourceReplicas {
   }
 
   Duration lag() {
+    LogFollower follower = link.follower();
     return follower == null ? Duration.ZERO : follower.lag();
   }
 
   void close() {
+    LogFollower follower = link.follower();
     if (follower != null) {
       follower.close();
+    }
+  }
+
+  private Source source() {
+    return Optional.ofNullable(link.source()).orElseThrow(() -> TableInspector.notConfigured(name));
+  }
+
+  private void inTurn(Cancellation stop, Consumer<Cancellation> work) {
+    overOneLink(stop, own -> lock.take(own, () -> work.accept(own)));
+  }
+
+  /** Does work from start to end under one configuration: a reload stops it, and it starts over. */
+  private void overOneLink(Cancellation stop, Consumer<Cancellation> work) {
+    while (true) {
+      SourceLink used = link;
+      try {
+        store
+            .threads()
+            .run(
+                stop,
+                own -> {
+                  try (Cancellation.Registration unused = used.ended().onCancel(own::cancel)) {
+                    work.accept(own);
+                  }
+                });
+      } catch (AccioException e) {
+        if (!used.hasEnded()) {
+          throw e;
+        }
+      }
+      if (!used.hasEnded()) {
+        return;
+      }
+      store.threads().await(stop, () -> !link.hasEnded());
+    }
+  }
+
+  private void disownAll() {
+    if (!replicas.isEmpty()) {
+      store.write(new Cancellation(), epoch -> all().forEach(each -> each.disown(epoch)));
+    }
+  }
+
+  private boolean tryToClean(SourceLink old) {
+    if (old.source() == null) {
+      return false;
+    }
+    try {
+      old.removeFromSource(store, new Cancellation());
+      return true;
+    } catch (AccioException e) {
+      EventLog.warn("A replication slot or publication may have been left in source " + name, e);
+      return false;
     }
   }
 
@@ -232,11 +316,11 @@ final class SourceReplicas {
     Map<Replica, AccioException> failures;
     try {
       dropUnwanted(stop);
-      if (source == null && asked.isEmpty()) {
+      if (link.source() == null && asked.isEmpty()) {
         return;
-      } else if (source == null) {
-        throw TableInspector.notConfigured(name);
       }
+      Source source = source();
+      LogFollower follower = link.follower();
       if (!new UpgradeCheck(store, source, follower).confirm(all(), stop)) {
         background.after(ComparisonSchedule.SHORTEST_REST);
       }
@@ -287,6 +371,7 @@ final class SourceReplicas {
 
   private boolean needsRepair(Replica replica) {
     ReplicaDefinition held = replica.committed();
+    LogFollower follower = link.follower();
     return replica.problem() != null
         || !isSettled(held)
         || schedule.isDue(replica)
@@ -295,11 +380,12 @@ final class SourceReplicas {
 
   /** Whether it is sound, and kept as the source's configuration now says. */
   private boolean isSettled(ReplicaDefinition held) {
-    return held.sound() && (follower == null) == (held.upkeep() == Upkeep.COMPARED);
+    return held.sound() && (link.follower() == null) == (held.upkeep() == Upkeep.COMPARED);
   }
 
   /** Whether the feed keeps all that is wanted of it. */
   private boolean isKept(Replica replica) {
+    LogFollower follower = link.follower();
     return follower != null
         && follower.keeps(replica)
         && NamedColumn.names(replica.committed().columns())
@@ -307,6 +393,7 @@ final class SourceReplicas {
   }
 
   private void dropUnwanted(Cancellation stop) {
+    LogFollower follower = link.follower();
     for (Replica replica : all()) {
       if (forgetIfUnwanted(replica)) {
         try {
@@ -327,12 +414,11 @@ final class SourceReplicas {
   }
 
   private void release(Cancellation stop) {
+    LogFollower follower = link.follower();
     if (follower != null && all().stream().noneMatch(Replica::isFollowed)) {
       follower.releaseIfUnused(stop);
-    } else if (hasLeftovers && source != null) {
-      ChangeLog.ofKind(source).ifPresent(log -> log.remove(source, store.owner()));
-      store.write(stop, epoch -> epoch.metadata().forgetPosition(name));
-      hasLeftovers = false;
+    } else if (link.leftovers().get() != null && link.source() != null) {
+      link.removeFromSource(store, stop);
     }
   }
 }

@@ -28,6 +28,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,8 @@ public final class View implements NamedRelation {
 
   private volatile List<StoredRelation> inputs;
   private volatile @Nullable ViewMaintenance maintenance;
+  private final AtomicLong compilationRequests = new AtomicLong();
+  private volatile long requestsMet;
   private volatile boolean stale;
   private volatile boolean mayRetry;
   private volatile boolean dropped;
@@ -237,7 +240,20 @@ public final class View implements NamedRelation {
   }
 
   boolean isCompiled() {
-    return maintenance != null && !definition.shape().isOutdated();
+    return maintenance != null && !definition.shape().isOutdated() && !awaitsCompilation();
+  }
+
+  /** Until it has been compiled again, it follows no change: its names may mean other tables. */
+  void requestCompilation() {
+    compilationRequests.incrementAndGet();
+  }
+
+  long compilationRequests() {
+    return compilationRequests.get();
+  }
+
+  private boolean awaitsCompilation() {
+    return requestsMet < compilationRequests.get();
   }
 
   boolean fits() {
@@ -313,8 +329,8 @@ public final class View implements NamedRelation {
     epoch.touch(this, 0);
   }
 
-  /** Takes up a new compilation of its query. */
-  void reattach(Epoch epoch, Compiled compiled, ViewCompiler compiler) {
+  /** Takes up a new compilation of its query, which was begun after so many requests. */
+  void reattach(Epoch epoch, Compiled compiled, ViewCompiler compiler, long requests) {
     if (dropped) {
       return;
     }
@@ -338,6 +354,7 @@ public final class View implements NamedRelation {
       }
       fallBehind(epoch);
     }
+    epoch.afterCommit(() -> requestsMet = requests);
     epoch.afterCommit(() -> setError(stale ? health.error() : null));
   }
 
@@ -360,6 +377,7 @@ public final class View implements NamedRelation {
     ViewMaintenance current = maintenance;
     // One that has failed is tried again at its own pace, or it would slow every epoch.
     if (current == null
+        || awaitsCompilation()
         || (health.error() != null && !mayRetry)
         || !current.fits()
         || !inputs.stream().allMatch(StoredRelation::isSound)) {

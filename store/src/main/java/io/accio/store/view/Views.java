@@ -240,6 +240,22 @@ public final class Views {
         });
   }
 
+  /** Compiles anew, as a restart would, those over sources that have been replaced by others. */
+  public void recompile(Sources before) {
+    List<String> changed = before.differences(compiler.sources());
+    for (View view : views) {
+      for (Replica replica : view.replicas()) {
+        String source = replica.name().source();
+        if (changed.contains(source)) {
+          if (!before.reachSameData(source, compiler.sources())) {
+            view.requestCompilation();
+          }
+          view.repair().soon();
+        }
+      }
+    }
+  }
+
   public void trimLogs(Cancellation stop) {
     views.stream()
         .filter(view -> view.log().isLong())
@@ -328,9 +344,10 @@ public final class Views {
         compileIfNeeded(below, stop);
       }
     }
+    long request = view.compilationRequests();
     Compiled compiled = stop.interruptibly(() -> compiler.recompile(view.definition()));
     List<Read> before = view.definition().shape().reads();
-    store.write(stop, epoch -> view.reattach(epoch, compiled, compiler));
+    store.write(stop, epoch -> view.reattach(epoch, compiled, compiler, request));
     if (before.equals(compiled.shape().reads())) {
       updateWants();
     } else {

@@ -93,6 +93,7 @@ public final class PlanCache {
                 query.columnNames(),
                 List.copyOf(query.shared().keySet()),
                 query.tables(),
+                query.tables().stream().map(table -> sites.of(table).source()).toList(),
                 query.localTables(),
                 lookups.spellable(query)));
     long corrections = sites.observations().corrections();

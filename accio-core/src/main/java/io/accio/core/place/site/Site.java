@@ -94,11 +94,12 @@ public record Site(
     TableStatistics known = estimates.statistics(table);
     double rows = (double) parts * source.config().partition().maxRowsPerPartition();
     TableStatistics sized = new TableStatistics(rows, known.pages(), known.columns());
-    return splits.get(table, parts, false, () -> partitioner.split(source, table, sized));
+    return splits.get(source, table, parts, false, () -> partitioner.split(source, table, sized));
   }
 
   public Optional<Split> splitByKey(Table table, int parts) {
-    return splits.get(table, parts, true, () -> partitioner.splitByKey(source, table, parts));
+    return splits.get(
+        source, table, parts, true, () -> partitioner.splitByKey(source, table, parts));
   }
 
   public double cost(Operation operation, double rows) {

@@ -11,36 +11,43 @@ import io.accio.partition.Partitioners;
 import io.accio.source.Source;
 import io.accio.source.Sources;
 import io.accio.sql.SqlWriter;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.rel.RelNode;
 
 /** The sources as sites. Safe to share between threads. */
 public final class Sites {
-  private final Map<String, Site> byName = new HashMap<>();
+  private final Map<String, Site> byName = new ConcurrentHashMap<>();
+  private final SplitCache splits = new SplitCache();
+  private final Sources sources;
   private final Estimates estimates;
 
+  /** Fails if a source names a plug-in that does not exist. */
   public Sites(Sources sources, LocalConfig local) {
+    this.sources = sources;
     this.estimates = new Estimates(sources, local);
-    SplitCache splits = new SplitCache();
-    for (String name : sources.names()) {
-      Source source = sources.get(name);
-      byName.put(
-          name,
-          new Site(
-              source,
-              new SqlWriter(source.syntax(), name),
-              Partitioners.of(source),
-              estimates,
-              splits));
-    }
+    sources.names().forEach(this::named);
   }
 
   public Site of(Table table) {
-    return Objects.requireNonNull(byName.get(table.source()));
+    return named(table.source());
+  }
+
+  private Site named(String name) {
+    Source source = sources.get(name);
+    return byName.compute(
+        name,
+        (key, known) ->
+            known != null && known.source().equals(source)
+                ? known
+                : new Site(
+                    source,
+                    new SqlWriter(source.syntax(), name),
+                    Partitioners.of(source),
+                    estimates,
+                    splits));
   }
 
   /** The site of every table among these operators, if there is just one. */
