@@ -93,7 +93,10 @@ final class Select {
     keys.forEach(key -> results.add(key.respelled()));
     String list = keys.stream().map(Value::sql).collect(joining(", "));
     String clause = keys.isEmpty() ? "()" : list;
-    if (sets) {
+    // PostgreSQL 15 fails to null such a key in the totals, where 18 agrees with us.
+    boolean misjudged =
+        keys.stream().anyMatch(key -> key.family() == Family.CITEXT && !key.isColumn());
+    if (sets && !misjudged) {
       String form =
           dice.oneOf(
               "ROLLUP (%1$s)",
@@ -104,7 +107,7 @@ final class Select {
       clause = form.formatted(list, keys.get(0).sql());
       results.add(new Value("grouping(" + list + ")", Family.INT));
     }
-    queries.covers(sets ? "clause grouping sets" : "clause GROUP BY");
+    queries.covers(sets && !misjudged ? "clause grouping sets" : "clause GROUP BY");
     Expressions after =
         new Expressions(
             queries,
