@@ -25,6 +25,11 @@ public record QueryText(String sql) {
 
   /** A column's default brings offsets from its CREATE TABLE into a shorter INSERT. */
   private @Nullable TextPosition position(int offset) {
-    return offset > sql.length() ? null : TextPosition.of(sql, offset);
+    return offset > sql.length() ? null : TextPosition.of(shown(), offset);
+  }
+
+  /** The text as an error may quote it, which is without any password. */
+  String shown() {
+    return Secrets.blankedIn(sql);
   }
 }

@@ -208,12 +208,13 @@ final class Tokens {
 
   AccioException unexpected(String expected) {
     Token token = peek();
+    String shown = text.shown();
     String found =
         token.type() == Token.Type.END
             ? "the end of the query"
-            : text.sql().substring(token.start(), Math.min(token.end(), token.start() + 30));
+            : shown.substring(token.start(), Math.min(token.end(), token.start() + 30));
     return error(ErrorCode.SYNTAX, "Syntax error at " + found + ": expected " + expected + ".")
-        .withHint(mistypedKeyword());
+        .withHint(shown.equals(text.sql()) ? mistypedKeyword() : "");
   }
 
   AccioException unsupported(String what) {
