@@ -18,6 +18,11 @@ public interface BatchSource extends AutoCloseable {
   /** Waits for the next batch and hands it over; null at the end. */
   @Nullable ArrowRecordBatch next();
 
+  /** False if {@link #next} would wait for something that has not yet happened. */
+  default boolean isReady() {
+    return true;
+  }
+
   /** Notes that its reader has gone on to another row of the batch, and so has not paused. */
   default void noteRead() {}
 

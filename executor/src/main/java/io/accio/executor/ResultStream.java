@@ -9,15 +9,20 @@ import io.accio.types.SqlType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.util.TransferPair;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -205,6 +210,36 @@ public final class ResultStream implements AutoCloseable {
         }
         row = reader.read(vectors, row, size) - 1;
         return true;
+      }
+    }
+
+    /** Whether there is a next row or an end, with no wait for something to happen. */
+    boolean isReady() {
+      synchronized (ResultStream.this) {
+        return row + 1 < size || source.isReady();
+      }
+    }
+
+    /** Hands over at least one of the next rows, and at most so many; null at the end. */
+    @Nullable ArrowRecordBatch take(long most, BufferAllocator owner) {
+      synchronized (ResultStream.this) {
+        if (!next()) {
+          return null;
+        }
+        int count = (int) Math.min(most, size - row);
+        List<FieldVector> slices = new ArrayList<>();
+        try {
+          for (FieldVector vector : vectors) {
+            TransferPair slice = vector.getTransferPair(owner);
+            slices.add((FieldVector) slice.getTo());
+            slice.splitAndTransfer(row, count);
+          }
+          row += count - 1;
+          List<Field> fields = vectors.stream().map(FieldVector::getField).toList();
+          return new VectorUnloader(new VectorSchemaRoot(fields, slices, count)).getRecordBatch();
+        } finally {
+          slices.forEach(FieldVector::close);
+        }
       }
     }
 

@@ -36,7 +36,7 @@ public final class DeclaredTableParser {
   }
 
   private static <T> T whole(String text, Function<Tokens, T> parser) {
-    Tokens tokens = QueryParser.tokens(text);
+    Tokens tokens = QueryParser.tokens(text, SqlFlavor.JDBC);
     T parsed = parser.apply(tokens);
     if (tokens.peek().type() != Token.Type.END) {
       throw tokens.unexpected("nothing more");

@@ -26,17 +26,27 @@ final class Lexer {
   private final QueryText text;
   private final String sql;
   private final boolean strict;
+  private final boolean jdbc;
   private int at;
 
   /** Unless it is strict, what is no SQL becomes an INVALID token, and not an error. */
   Lexer(QueryText text, boolean strict) {
+    this(text, strict, SqlFlavor.JDBC);
+  }
+
+  Lexer(QueryText text, boolean strict, SqlFlavor flavor) {
+    this.jdbc = flavor == SqlFlavor.JDBC;
     this.strict = strict;
     this.text = text;
     this.sql = text.sql();
   }
 
   static List<Token> tokens(QueryText text) {
-    Lexer lexer = new Lexer(text, true);
+    return tokens(text, SqlFlavor.JDBC);
+  }
+
+  static List<Token> tokens(QueryText text, SqlFlavor flavor) {
+    Lexer lexer = new Lexer(text, true, flavor);
     List<Token> tokens = new ArrayList<>();
     do {
       tokens.add(lexer.next());
@@ -67,7 +77,7 @@ final class Lexer {
       return dollar();
     } else if (isLetter(c)) {
       return word();
-    } else if (c == '?' || sql.startsWith("@?", at)) {
+    } else if (jdbc && (c == '?' || sql.startsWith("@?", at))) {
       Optional<String> operator = match(QUESTION_OPERATOR);
       at += operator.isPresent() ? 0 : 1;
       return token(
@@ -86,7 +96,7 @@ final class Lexer {
             : c == '\\' ? " " + QueryParser.HOW_TO_LIST : "";
     at++;
     // A client's own command, as in psql, runs to the end of its line.
-    if (c == '\\') {
+    if (c == '\\' && jdbc) {
       match(REST_OF_LINE);
     }
     return invalid(
@@ -204,7 +214,7 @@ final class Lexer {
       end++;
     }
     // In a<-1 the minus belongs to the number, unless the operator has a sign that SQL's own lack.
-    if (sql.substring(start, end).chars().noneMatch(c -> "~!@#%^&|`".indexOf(c) >= 0)) {
+    if (sql.substring(start, end).chars().noneMatch(c -> "~!@#%^&|`?".indexOf(c) >= 0)) {
       while (end > start + 1 && "+-".indexOf(sql.charAt(end - 1)) >= 0) {
         end--;
       }
@@ -272,7 +282,7 @@ final class Lexer {
   /** A name in MySQL's quotes is far likelier than two operators that end in a backquote. */
   private boolean isOperatorSign(int offset) {
     char c = sql.charAt(offset);
-    return OPERATOR_SIGNS.indexOf(c) >= 0
+    return (OPERATOR_SIGNS.indexOf(c) >= 0 || (c == '?' && !jdbc))
         && (c != '`' || !BACKQUOTED_NAME.matcher(sql).region(offset, sql.length()).lookingAt());
   }
 

@@ -1,14 +1,13 @@
 package io.accio.parse;
 
 import com.google.common.base.Ascii;
-import io.accio.types.Coercion;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses PREPARE, EXECUTE, DEALLOCATE and DISCARD.
+ * Parses PREPARE, EXECUTE, DEALLOCATE, DISCARD and UNLISTEN.
  *
  * @param body parses a statement of any kind
  */
@@ -23,6 +22,11 @@ record PreparedParser(
     } else if (tokens.accept("deallocate")) {
       tokens.accept("prepare");
       return new Statement.Deallocate(tokens.accept("all") ? null : tokens.name());
+    } else if (tokens.accept("unlisten")) {
+      if (!tokens.accept("*")) {
+        tokens.name();
+      }
+      return new Statement.Unlisten();
     } else if (tokens.accept("discard")) {
       String what =
           tokens
@@ -59,9 +63,7 @@ record PreparedParser(
     return new Statement.Prepare(name, types, body.get());
   }
 
-  /** As in PostgreSQL, a parameter has no length or precision, and gives no column a name. */
   private TypeName type() {
-    return new TypeName(
-        Coercion.withoutModifiers(new TypeParser(tokens).knownType().type()), "?column?");
+    return TypeName.ofParameter(new TypeParser(tokens).knownType().type());
   }
 }

@@ -85,12 +85,16 @@ final class QueryParser {
     this.tokens = tokens;
   }
 
-  static Tokens tokens(String sql) {
+  static Tokens tokens(String sql, SqlFlavor flavor) {
+    requireShort(sql);
+    return new Tokens(new QueryText(sql), flavor);
+  }
+
+  static void requireShort(String sql) {
     if (sql.length() > MAX_LENGTH || sql.getBytes(StandardCharsets.UTF_8).length > MAX_LENGTH) {
       throw new AccioException(
           ErrorCode.TOO_LARGE, "The query is longer than 4 MiB, the most that Accio takes.");
     }
-    return new Tokens(new QueryText(sql));
   }
 
   ExpressionParser expressions() {
@@ -100,7 +104,7 @@ final class QueryParser {
     return expressions;
   }
 
-  /** Gives the first parameters their types, as PREPARE does. */
+  /** Gives the first parameters their types, as PREPARE does. The unknown type leaves one open. */
   void declareParameters(List<TypeName> types) {
     parameterTypes = types;
   }
@@ -108,6 +112,7 @@ final class QueryParser {
   Expression parameter(int index, int at) {
     Expression parameter = new Expression.Parameter(index, at);
     return index < parameterTypes.size()
+            && !parameterTypes.get(index).type().equals(SqlType.UNKNOWN)
         ? new Expression.Cast(parameter, parameterTypes.get(index), at)
         : parameter;
   }

@@ -60,8 +60,18 @@ public record Script(List<Step> steps, Optional<Step> unfinished) {
 
   /** For the rest of some input, which starts at this line and column of it. */
   public static Script of(String text, int line, int column) {
+    return of(text, line, column, SqlFlavor.JDBC);
+  }
+
+  /** The statements of a text that was sent as one query, and has the limit of one. */
+  public static List<Step> statements(String text, SqlFlavor flavor) {
+    QueryParser.requireShort(text);
+    return of(text, 1, 1, flavor).all();
+  }
+
+  private static Script of(String text, int line, int column, SqlFlavor flavor) {
     List<Step> steps = new ArrayList<>();
-    Lexer lexer = new Lexer(new QueryText(text), false);
+    Lexer lexer = new Lexer(new QueryText(text), false, flavor);
     Step last = new Step("", 0, line, column);
     int lastStart = 0;
     int start = -1;
@@ -69,7 +79,8 @@ public record Script(List<Step> steps, Optional<Step> unfinished) {
       if (start < 0 && !token.is(";")) {
         start = token.start();
       }
-      if (start >= 0 && (token.is(";") || text.charAt(token.start()) == '\\')) {
+      boolean command = flavor == SqlFlavor.JDBC && text.charAt(token.start()) == '\\';
+      if (start >= 0 && (token.is(";") || command)) {
         last = last.after(text.substring(lastStart, start), text.substring(start, token.end()));
         steps.add(last);
         lastStart = start;

@@ -10,15 +10,7 @@ import org.jspecify.annotations.Nullable;
 record SettingParser(Tokens tokens) {
   /** The forms of SET that ask for what Accio cannot honour. */
   private static final List<String> REFUSED =
-      List.of(
-          "local",
-          "transaction",
-          "constraints",
-          "role",
-          "catalog",
-          "xml option",
-          "session authorization",
-          "session characteristics");
+      List.of("constraints", "role", "catalog", "xml option", "session authorization");
 
   /** The settings that SQL names with keywords of its own. */
   private static final Map<String, String> PHRASES =
@@ -44,19 +36,21 @@ record SettingParser(Tokens tokens) {
 
   private Statement set() {
     refuseOtherForms();
-    if (tokens.accept("session")) {
+    boolean scoped = !tokens.peek(1).is(".");
+    boolean local = scoped && tokens.accept("local");
+    if (local || (scoped && tokens.accept("session"))) {
       refuseOtherForms();
     }
     int at = tokens.at();
     if (tokens.sees("time", "zone")) {
-      return new Statement.Set(setting(), zone());
+      return new Statement.Set(setting(), zone(), local);
     } else if (tokens.accept("names")) {
       boolean none =
           tokens.accept("default") || tokens.sees(";") || tokens.peek().type() == Token.Type.END;
       return new Statement.Set(
-          new Name("client_encoding", false, at), none ? List.of() : List.of(value()));
+          new Name("client_encoding", false, at), none ? List.of() : List.of(value()), local);
     } else if (tokens.accept("schema")) {
-      return new Statement.Set(new Name("search_path", false, at), List.of(value()));
+      return new Statement.Set(new Name("search_path", false, at), List.of(value()), local);
     }
     Name setting = setting();
     if (tokens.sees("from", "current")) {
@@ -65,15 +59,13 @@ record SettingParser(Tokens tokens) {
       tokens.expect("=");
     }
     return new Statement.Set(
-        setting, tokens.accept("default") ? List.of() : tokens.commaList(this::value));
+        setting, tokens.accept("default") ? List.of() : tokens.commaList(this::value), local);
   }
 
   private void refuseOtherForms() {
     for (String form : REFUSED) {
       if (tokens.sees(form.split(" ")) && !tokens.peek(1).is(".")) {
-        throw tokens
-            .unsupported("SET " + form.toUpperCase(Locale.ROOT))
-            .withHint(form.equals("local") ? "Use SET, and RESET afterwards." : "");
+        throw tokens.unsupported("SET " + form.toUpperCase(Locale.ROOT));
       }
     }
   }

@@ -1,13 +1,23 @@
 package io.accio.parse;
 
+import io.accio.types.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement as written. It holds no state, so it may be bound and run any number of times. */
-public sealed interface Statement {
+public interface Statement {
   /** Parses text that holds exactly one statement. {@link Script} cuts up text that holds more. */
   static Statement parse(String sql) {
     return StatementParser.whole(sql, StatementParser::statement);
+  }
+
+  /**
+   * Likewise, in any flavor.
+   *
+   * @param declared the types of its first parameters; the unknown type leaves one open
+   */
+  static Statement parse(String sql, SqlFlavor flavor, List<SqlType> declared) {
+    return StatementParser.whole(sql, flavor, parser -> parser.statement(flavor, declared));
   }
 
   default int parameterCount() {
@@ -15,10 +25,10 @@ public sealed interface Statement {
   }
 
   /** One that gives rows. */
-  sealed interface Read extends Statement {}
+  interface Read extends Statement {}
 
   /** One that changes what Accio stores, and so cannot run in a read-only session. */
-  sealed interface Change extends Statement {}
+  interface Change extends Statement {}
 
   /** One that creates, refreshes or drops a view, a local table or a replica. */
   sealed interface Definition extends Change {}
@@ -70,18 +80,21 @@ public sealed interface Statement {
   /** DESCRIBE. */
   record Describe(List<Name> table) implements Read {}
 
-  /** SET. It has no values for DEFAULT. */
-  record Set(Name setting, List<String> values) implements Statement {}
+  /** Nothing but comments and semicolons. */
+  record Empty() implements Statement {}
+
+  /** UNLISTEN. No session can listen, so there is nothing to do. */
+  record Unlisten() implements Statement {}
+
+  /**
+   * SET. It has no values for DEFAULT.
+   *
+   * @param local whether it lasts only as long as the transaction
+   */
+  record Set(Name setting, List<String> values, boolean local) implements Statement {}
 
   /** RESET, or with no setting RESET ALL. */
   record Reset(@Nullable Name setting) implements Statement {}
-
-  /** The start or end of a transaction. */
-  enum Transaction implements Statement {
-    BEGIN,
-    COMMIT,
-    ROLLBACK
-  }
 
   /**
    * CREATE MATERIALIZED VIEW.

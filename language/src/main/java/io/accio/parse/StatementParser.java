@@ -3,12 +3,12 @@ package io.accio.parse;
 import com.google.common.primitives.Longs;
 import io.accio.config.ErrorCode;
 import io.accio.parse.Statement.Kind;
+import io.accio.types.SqlType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Parses a statement of any kind. Queries, tables and replicas each have a parser beneath it. */
 final class StatementParser {
@@ -19,9 +19,9 @@ final class StatementParser {
   private final TableParser tables;
   private final PreparedParser prepared;
 
-  private StatementParser(String sql) {
+  private StatementParser(String sql, SqlFlavor flavor) {
     this.text = new QueryText(sql);
-    this.tokens = QueryParser.tokens(sql);
+    this.tokens = QueryParser.tokens(sql, flavor);
     this.queries = new QueryParser(tokens);
     this.tables = new TableParser(text, tokens, queries);
     this.prepared = new PreparedParser(text, tokens, queries, this::statement);
@@ -29,10 +29,27 @@ final class StatementParser {
 
   /** Applies a rule that must take all of the text. */
   static <T> T whole(String sql, Function<StatementParser, T> rule) {
-    StatementParser parser = new StatementParser(sql);
+    return whole(sql, SqlFlavor.JDBC, rule);
+  }
+
+  static <T> T whole(String sql, SqlFlavor flavor, Function<StatementParser, T> rule) {
+    StatementParser parser = new StatementParser(sql, flavor);
     T parsed = Query.withinStack(() -> rule.apply(parser));
     parser.end();
     return parsed;
+  }
+
+  Statement statement(SqlFlavor flavor, List<SqlType> declared) {
+    if (flavor == SqlFlavor.POSTGRES) {
+      while (tokens.sees(";")) {
+        tokens.take();
+      }
+      if (tokens.peek().type() == Token.Type.END) {
+        return new Statement.Empty();
+      }
+    }
+    queries.declareParameters(declared.stream().map(TypeName::ofParameter).toList());
+    return statement();
   }
 
   Statement statement() {
@@ -87,7 +104,8 @@ final class StatementParser {
           .withHint(QueryParser.HOW_TO_LIST);
     }
     // For anything else, the query's parser says what it expected or does not support.
-    return Optional.ofNullable(transaction())
+    return Optional.ofNullable(new TransactionParser(tokens).statement())
+        .or(() -> Optional.ofNullable(new CursorParser(tokens, this::statement).statement()))
         .or(() -> Optional.ofNullable(new SettingParser(tokens).statement()))
         .or(
             () ->
@@ -281,24 +299,5 @@ final class StatementParser {
     return tokens.sees("show")
         && Stream.of("databases", "schemas", "columns", "create", "full")
             .anyMatch(tokens.peek(1)::is);
-  }
-
-  private @Nullable Statement transaction() {
-    if (tokens.accept("start", "transaction")) {
-      return Statement.Transaction.BEGIN;
-    }
-    Optional<String> word = tokens.acceptAny("begin", "commit", "rollback", "end", "abort");
-    if (word.isEmpty()) {
-      return null;
-    }
-    tokens.acceptAny("work", "transaction");
-    if (tokens.peek().type() == Token.Type.WORD) {
-      throw tokens.unsupported((word.get() + " " + tokens.peek().text()).toUpperCase(Locale.ROOT));
-    }
-    return switch (word.get()) {
-      case "begin" -> Statement.Transaction.BEGIN;
-      case "commit", "end" -> Statement.Transaction.COMMIT;
-      default -> Statement.Transaction.ROLLBACK;
-    };
   }
 }

@@ -34,9 +34,10 @@ final class Tokens {
   private int next;
   private int depth;
 
-  Tokens(QueryText text) {
+  Tokens(QueryText text, SqlFlavor flavor) {
     this.text = text;
-    this.tokens = new ArrayList<>(JdbcEscapes.expand(text, Lexer.tokens(text)));
+    List<Token> written = Lexer.tokens(text, flavor);
+    this.tokens = flavor == SqlFlavor.JDBC ? JdbcEscapes.expand(text, written) : written;
   }
 
   Token peek() {

@@ -1,6 +1,7 @@
 package io.accio.parse;
 
 import io.accio.config.AccioException;
+import io.accio.types.Coercion;
 import io.accio.types.SqlType;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ public record TypeName(SqlType type, String label, int secondDigits, @Nullable S
   /** The error for a type that neither Accio nor a source knows. */
   public static AccioException unknown(String name) {
     return TypeParser.unknown(name);
+  }
+
+  /** As in PostgreSQL, a parameter has no length or precision, and gives no column a name. */
+  public static TypeName ofParameter(SqlType type) {
+    return new TypeName(Coercion.withoutModifiers(type), "?column?");
   }
 
   TypeName(SqlType type, String label) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * One setting: its name, its default, and how its values are read and shown. {@link Settings} lists
  * them all.
  *
- * @param changeable false if it only ever has its default
+ * @param changeable whether a user has reason to change it, so that it is offered and suggested
  * @param remembered whether it decides what a query means, so that a stored definition keeps it
  * @param reader throws an {@link AccioException} that says what is allowed
  * @param printer gives text that the reader takes
@@ -57,6 +57,11 @@ public record Setting<T>(
    */
   Setting<T> asRemembered() {
     return new Setting<>(name, description, changeable, true, defaultValue, reader, printer);
+  }
+
+  /** Marks it as one that is not offered to users. */
+  Setting<T> unlisted() {
+    return new Setting<>(name, description, false, remembered, defaultValue, reader, printer);
   }
 
   /** On or off. */
@@ -103,17 +108,36 @@ public record Setting<T>(
         name, description, true, Duration.ZERO, text -> readTimeout(name, text), Setting::print);
   }
 
-  /** One that tools set when they connect. It takes only its one value, in these spellings. */
+  /** One that tools set or ask for. It takes only its one value, in these spellings. */
   static Setting<String> fixed(String name, String description, String... spellings) {
-    Function<String, String> reader =
+    return read(
+        name,
+        description,
+        spellings[0],
         text -> {
           if (Stream.of(spellings).noneMatch(text::equalsIgnoreCase)) {
-            throw new AccioException(
-                ErrorCode.UNSUPPORTED, "The setting " + name + " is always " + spellings[0] + ".");
+            throw always(name, spellings[0]);
           }
           return spellings[0];
-        };
-    return new Setting<>(name, description, false, spellings[0], reader, text -> text);
+        });
+  }
+
+  /** Likewise, one that is always on or always off. */
+  static Setting<String> fixedFlag(String name, String description, boolean on) {
+    return on
+        ? fixed(name, description, "on", "true", "t", "yes", "y", "1")
+        : fixed(name, description, "off", "false", "f", "no", "n", "0");
+  }
+
+  /** Likewise, one whose reader takes all the values that mean the same here. */
+  static Setting<String> read(
+      String name, String description, String defaultValue, Function<String, String> reader) {
+    return new Setting<>(name, description, false, defaultValue, reader, text -> text);
+  }
+
+  static AccioException always(String name, String value) {
+    return new AccioException(
+        ErrorCode.UNSUPPORTED, "The setting " + name + " is always " + value + ".");
   }
 
   private static Duration readTimeout(String name, String text) {

@@ -1,5 +1,7 @@
 package io.accio.setting;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.types.Collation;
@@ -7,10 +9,13 @@ import io.accio.types.TimeZones;
 import io.accio.types.Zone;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 
 /**
  * The values of one session's settings, and the list of all that there are. It never changes: SET
@@ -86,15 +91,78 @@ public final class Settings {
                   Zone::shown)
               .asRemembered());
 
+  public static final Setting<Duration> LOCK_TIMEOUT =
+      register(
+          Setting.timeout(
+              "lock_timeout",
+              "How long to wait for another transaction's hold on the local tables; 0 for 30 seconds."));
+
+  public static final Setting<String> CLIENT_MIN_MESSAGES =
+      register(
+          Setting.choice(
+              "client_min_messages",
+              "The least severe message that is shown.",
+              "notice",
+              "warning",
+              "error",
+              "info",
+              "log",
+              "debug",
+              "debug1",
+              "debug2",
+              "debug3",
+              "debug4",
+              "debug5"));
+
+  /** For each mode of a transaction, the setting that gives it until the transaction does. */
+  private static final IdentityHashMap<Setting<?>, Setting<?>> MODE_DEFAULTS =
+      new IdentityHashMap<>();
+
+  public static final Setting<IsolationLevel> TRANSACTION_ISOLATION =
+      registerMode(
+          "isolation level",
+          (name, description) ->
+              new Setting<>(
+                  name + "isolation",
+                  description,
+                  true,
+                  IsolationLevel.READ_COMMITTED,
+                  text -> IsolationLevel.named(name + "isolation", text),
+                  IsolationLevel::toString));
+
+  public static final Setting<Boolean> TRANSACTION_READ_ONLY =
+      registerMode(
+          "read-only mode",
+          (name, description) -> Setting.flag(name + "read_only", description, false));
+
   static {
-    register(Setting.fixed("client_encoding", "The encoding of text.", "UTF8", "UTF-8", "unicode"));
-    register(
-        Setting.fixed(
-            "standard_conforming_strings",
-            "Whether a backslash in a string is just a backslash.",
-            "on",
-            "true"));
+    registerMode(
+        "deferrable mode, which has no effect,",
+        (name, description) -> Setting.flag(name + "deferrable", description, false).unlisted());
+    CompatibilitySettings.all().forEach(Settings::register);
   }
+
+  /** Those that a server tells its client of, whenever they change. */
+  private static final List<String> REPORTED =
+      List.of(
+          "application_name",
+          "client_encoding",
+          "DateStyle",
+          "default_transaction_read_only",
+          "in_hot_standby",
+          "integer_datetimes",
+          "IntervalStyle",
+          "server_encoding",
+          "server_version",
+          "standard_conforming_strings",
+          "TimeZone");
+
+  /** The name of a setting that an application makes up, such as {@code app.tenant}. */
+  private static final Pattern CUSTOM =
+      Pattern.compile("(?=.{1,127}$)[\\p{L}_][\\p{L}\\d_$]*+(?:\\.[\\p{L}_][\\p{L}\\d_$]*+)++");
+
+  private static final int MAX_SETTINGS = 1000;
+  private static final int MAX_VALUE_LENGTH = 1 << 16;
 
   /** What a session starts with. */
   public static final Settings DEFAULT = new Settings(Map.of(), true);
@@ -137,14 +205,35 @@ public final class Settings {
     return Optional.ofNullable(BY_NAME.get(name));
   }
 
-  /** Likewise, or an error that lists those there are. */
+  /** Likewise, or an error that lists those there are. A name with a dot is the caller's own. */
   public static Setting<?> named(String name) {
-    return find(name)
-        .orElseThrow(
-            () ->
-                new AccioException(ErrorCode.UNSUPPORTED, "There is no setting " + name + ".")
-                    .withHint(
-                        "Those that can be changed are " + String.join(", ", changeable()) + "."));
+    if (CUSTOM.matcher(name).matches()) {
+      return Setting.text(Ascii.toLowerCase(name), "", "");
+    }
+    return find(name).orElseThrow(() -> unknown(name));
+  }
+
+  /** Whether it is a mode of the open transaction, and so lasts no longer. */
+  public static boolean isMode(Setting<?> setting) {
+    return MODE_DEFAULTS.containsKey(setting);
+  }
+
+  /** Whether there is such a setting. One of the caller's own exists once it has been set. */
+  public boolean has(String name) {
+    return find(name).isPresent() || changed.containsKey(Ascii.toLowerCase(name));
+  }
+
+  /** The value of a setting that must exist, as SHOW gives it. */
+  public String show(String name) {
+    if (!has(name)) {
+      throw unknown(name);
+    }
+    return show(named(name));
+  }
+
+  /** The names and values that a server tells its client of. */
+  public Map<String, String> reported() {
+    return Maps.toMap(REPORTED, this::show);
   }
 
   /** What a definition must keep to mean the same later. Built-in defaults are left out. */
@@ -169,7 +258,12 @@ public final class Settings {
 
   @SuppressWarnings("unchecked") // Only a setting's own values are put under its name.
   public <T> T get(Setting<T> setting) {
-    return (T) changed.getOrDefault(setting.name(), setting.defaultValue());
+    Object value = changed.get(setting.name());
+    if (value != null) {
+      return (T) value;
+    }
+    Setting<?> fallback = MODE_DEFAULTS.get(setting);
+    return fallback == null ? setting.defaultValue() : (T) get(fallback);
   }
 
   /** The value as SHOW gives it. */
@@ -180,19 +274,24 @@ public final class Settings {
   /** As {@code SET name = 'text'} would leave them. */
   public Settings with(String name, String text) {
     Setting<?> setting = named(name);
+    if (text.length() > MAX_VALUE_LENGTH) {
+      throw new AccioException(
+          ErrorCode.TOO_LARGE,
+          "A setting's value may have at most " + MAX_VALUE_LENGTH + " characters.");
+    }
     return put(setting, setting.reader().apply(text));
   }
 
-  /** As {@code SET name = a, b} would leave them. Only a path takes more than one value. */
+  /** As {@code SET name = a, b} would leave them. Only a path and a date style take a list. */
   public Settings with(String name, List<String> values) {
     Setting<?> setting = named(name);
     if (setting.equals(SEARCH_PATH)) {
       return put(setting, new SearchPath(values));
-    } else if (values.size() != 1) {
+    } else if (values.size() != 1 && !setting.name().equals("DateStyle")) {
       throw new AccioException(
           ErrorCode.INVALID_ARGUMENT, "SET " + setting.name() + " takes only one value.");
     }
-    return with(name, values.get(0));
+    return with(name, String.join(", ", values));
   }
 
   /** With one setting as it is in the others. */
@@ -201,7 +300,42 @@ public final class Settings {
     return put(setting, others.get(setting));
   }
 
+  /** With one setting left to whatever these are {@linkplain #over put over}. */
+  public Settings without(Setting<?> setting) {
+    Map<String, Object> next = new HashMap<>(changed);
+    next.remove(setting.name());
+    return new Settings(next, ofSession);
+  }
+
+  /** With the transaction's modes as the others have them, whatever the defaults become. */
+  public Settings withModesOf(Settings others) {
+    Map<String, Object> next = new HashMap<>(changed);
+    MODE_DEFAULTS.keySet().forEach(mode -> next.put(mode.name(), others.get(mode)));
+    return new Settings(next, ofSession);
+  }
+
+  private static AccioException unknown(String name) {
+    return new AccioException(ErrorCode.UNKNOWN_OBJECT, "There is no setting " + name + ".")
+        .withHint("Those that can be changed are " + String.join(", ", changeable()) + ".");
+  }
+
+  /** Registers a transaction's mode and its default, given the prefix and description of each. */
+  private static <T> Setting<T> registerMode(
+      String what, BiFunction<String, String, Setting<T>> make) {
+    Setting<T> mode =
+        register(
+            make.apply("transaction_", "The " + what + " of the open transaction.").unlisted());
+    MODE_DEFAULTS.put(
+        mode,
+        register(make.apply("default_transaction_", "The " + what + " of each new transaction.")));
+    return mode;
+  }
+
   private Settings put(Setting<?> setting, Object value) {
+    if (changed.size() >= MAX_SETTINGS && !has(setting.name())) {
+      throw new AccioException(
+          ErrorCode.TOO_LARGE, "A session may set at most " + MAX_SETTINGS + " settings.");
+    }
     Map<String, Object> next = new HashMap<>(changed);
     next.put(setting.name(), value);
     return new Settings(next, ofSession);

@@ -29,7 +29,7 @@ class StatementTest {
           DESC a.b                                          | Describe       | 0 | reads
           SET SESSION strategy TO goo                       | Set            | 0 | neither
           RESET ALL                                         | Reset          | 0 | neither
-          START TRANSACTION                                 | Transaction    | 0 | neither
+          START TRANSACTION                                 | Begin          | 0 | neither
           CREATE MATERIALIZED VIEW v AS SELECT 1 WITH DATA  | CreateView     | 0 | changes
           REFRESH MATERIALIZED VIEW CONCURRENTLY v          | RefreshView    | 0 | changes
           CREATE OR REPLACE REPLICA OF a.b ORDER BY c       | CreateReplica  | 0 | changes
@@ -64,9 +64,14 @@ class StatementTest {
           EXPLAIN ANALYZE ^DELETE FROM t                    | UNSUPPORTED
           EXPLAIN SELECT ^'open                             | SYNTAX
           ^SHOW DATABASES                                   | UNSUPPORTED
-          SET ^LOCAL strategy = goo                         | UNSUPPORTED
-          SET ^TRANSACTION READ ONLY                        | UNSUPPORTED
-          SET ^SESSION CHARACTERISTICS AS TRANSACTION READ ONLY | UNSUPPORTED
+          SET TRANSACTION ^SNAPSHOT '1'                     | UNSUPPORTED
+          COMMIT ^PREPARED 'a'                              | UNSUPPORTED
+          BEGIN READ ONLY, ^;                               | SYNTAX
+          DECLARE c ^SCROLL CURSOR FOR SELECT 1             | UNSUPPORTED
+          DECLARE c CURSOR FOR ^DELETE FROM t               | SYNTAX
+          FETCH ^BACKWARD 2 FROM c                          | UNSUPPORTED
+          MOVE ^-1 IN c                                     | UNSUPPORTED
+          ^LISTEN news                                      | UNSUPPORTED
           SET SESSION ^ROLE ana                             | UNSUPPORTED
           SET strategy ^FROM CURRENT                        | UNSUPPORTED
           SET strategy = -^goo                              | SYNTAX

@@ -36,6 +36,9 @@ class SettingsTest {
     "statement_timeout, 1.5 min, 90s",
     "search_path, 'Shop ,\"A,b\",crm.x', 'shop, \"A,b\", \"crm.x\"'",
     "strategy, GOO, goo",
+    "datestyle, iso, 'ISO, MDY'",
+    "client_encoding, '''utf-8''', UTF8",
+    "App.Tenant, Acme, Acme",
     "timezone, etc/utc, Etc/UTC",
     "timezone, europe/PARIS, Europe/Paris",
     "timezone, -3.5, <-03:30>+03:30",
@@ -61,7 +64,12 @@ class SettingsTest {
     "search_path, a b, INVALID_ARGUMENT",
     "strategy, go, INVALID_VALUE",
     "client_encoding, latin1, UNSUPPORTED",
-    "work_mem, 1GB, UNSUPPORTED"
+    "DateStyle, 'ISO, DMY', UNSUPPORTED",
+    "IntervalStyle, iso_8601, UNSUPPORTED",
+    "extra_float_digits, 0, UNSUPPORTED",
+    "bytea_output, escape, UNSUPPORTED",
+    "default_transaction_isolation, serializable, UNSUPPORTED",
+    "work_men, 1GB, UNKNOWN_OBJECT"
   })
   void refusesByName(String name, String value, ErrorCode code) {
     AccioException failure =

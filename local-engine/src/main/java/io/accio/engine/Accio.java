@@ -188,6 +188,10 @@ public final class Accio implements AutoCloseable {
     }
   }
 
+  PlanRunner runner() {
+    return runner;
+  }
+
   LazyStore storage() {
     return storage;
   }

@@ -30,9 +30,19 @@ record Definitions(
     OwnTables own,
     QueryRunner queries,
     Settings settings,
-    boolean inTransaction,
+    Transactions transactions,
     Cancellation cancellation) {
-  Outcome run(Statement.Definition statement, List<@Nullable Object> parameters) {
+  static Outcome run(Statement.Definition statement, StatementContext context) {
+    return new Definitions(
+            context.executor().own(),
+            context.queries(),
+            context.settings(),
+            context.transactions(),
+            context.cancellation())
+        .execute(statement, context.parameters());
+  }
+
+  private Outcome execute(Statement.Definition statement, List<@Nullable Object> parameters) {
     LazyStore store = own.store();
     if (statement instanceof Statement.CreateView create) {
       return createView(create);
@@ -144,7 +154,7 @@ record Definitions(
 
   private Outcome rename(Statement.Rename rename) {
     String tag = "ALTER " + rename.kind();
-    requireNoTransaction(inTransaction, tag);
+    transactions.requireNoBlock(tag);
     OwnName name = own.resolve(rename.name(), cancellation);
     if (rename.ifExists() && !own.exists(name.parts())) {
       return Outcome.Done.of(tag);
@@ -158,7 +168,7 @@ record Definitions(
 
   private Outcome drop(Statement.Drop drop) {
     String tag = "DROP " + drop.kind();
-    requireNoTransaction(inTransaction, tag);
+    transactions.requireNoBlock(tag);
     List<OwnName> names =
         drop.names().stream()
             .map(name -> own.resolve(name, cancellation))
@@ -180,19 +190,12 @@ record Definitions(
 
   private Outcome drop(Statement.DropReplica drop) {
     String tag = "DROP REPLICA";
-    requireNoTransaction(inTransaction, tag);
+    transactions.requireNoBlock(tag);
     Optional<StoreCatalog> catalog = own.store().ifPresent();
     if (catalog.isEmpty() && !drop.ifExists()) {
       throw DeclaredReplicas.noReplica(drop.tables().get(0));
     }
     catalog.ifPresent(open -> open.drop(drop, cancellation));
     return Outcome.Done.of(tag);
-  }
-
-  static void requireNoTransaction(boolean inTransaction, String tag) {
-    if (inTransaction) {
-      throw new AccioException(ErrorCode.IN_TRANSACTION, tag + " cannot be rolled back.")
-          .withHint("Run it outside a transaction, in auto-commit mode.");
-    }
   }
 }

@@ -1,16 +1,25 @@
 package io.accio.engine;
 
+import com.google.common.collect.Lists;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.Description;
+import io.accio.engine.OpenTransaction.Scope;
 import io.accio.executor.WaitLimit;
+import io.accio.parse.Script;
+import io.accio.parse.SqlFlavor;
 import io.accio.parse.Statement;
+import io.accio.parse.TransactionControl;
 import io.accio.setting.Settings;
 import io.accio.transfer.Cancellation;
+import io.accio.types.SqlType;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,20 +27,60 @@ import org.jspecify.annotations.Nullable;
  * a setting changes. It never changes, and holds nothing that needs closing.
  */
 public final class Prepared {
+  /**
+   * Where it came from.
+   *
+   * @param step its text, and its place in the text that was sent
+   * @param declared the types that were given for its first parameters
+   * @param inScript whether other statements were sent with it
+   */
+  private record Origin(Script.Step step, List<SqlType> declared, boolean inScript) {}
+
   private final Session session;
   private final StatementExecutor executor;
+  private final Origin origin;
   private final Statement statement;
   private final Duration timeout;
 
-  Prepared(Session session, StatementExecutor executor, Statement statement, Duration timeout) {
-    this.session = session;
+  private Prepared(
+      StatementExecutor executor, Origin origin, Statement statement, Duration timeout) {
+    this.session = executor.session();
     this.executor = executor;
+    this.origin = origin;
     this.statement = statement;
     this.timeout = timeout;
   }
 
+  static Prepared of(
+      StatementExecutor executor, String sql, Statement statement, List<SqlType> declared) {
+    Origin origin = new Origin(new Script.Step(sql, 0, 1, 1), List.copyOf(declared), false);
+    return new Prepared(executor, origin, statement, Duration.ZERO);
+  }
+
+  /** One of the statements of a text, in which its errors have their places. */
+  static Prepared of(
+      StatementExecutor executor, Script.Step step, SqlFlavor flavor, boolean inScript) {
+    Statement statement = located(step, () -> Statement.parse(step.text(), flavor, List.of()));
+    return new Prepared(executor, new Origin(step, List.of(), inScript), statement, Duration.ZERO);
+  }
+
   public Statement statement() {
     return statement;
+  }
+
+  /** Its own text. */
+  public String sql() {
+    return origin.step().text();
+  }
+
+  /** Whether its text has only comments and semicolons. */
+  public boolean isEmpty() {
+    return statement instanceof Statement.Empty;
+  }
+
+  /** How many values it takes: one for each parameter that it uses or that has been declared. */
+  public int parameterCount() {
+    return Math.max(statement.parameterCount(), origin.declared().size());
   }
 
   /** Whether running it gives an {@link Outcome.Result}. */
@@ -42,7 +91,7 @@ public final class Prepared {
   /** With a LIMIT of so many rows, if it is a query. Zero is none. */
   public Prepared withMaxRows(long rows) {
     return statement instanceof Statement.Select select
-        ? new Prepared(session, executor, select.withMaxRows(rows), timeout)
+        ? new Prepared(executor, origin, select.withMaxRows(rows), timeout)
         : this;
   }
 
@@ -51,7 +100,14 @@ public final class Prepared {
    * is none. A longer wait ends in a {@link QueryTimeoutException}.
    */
   public Prepared withTimeout(Duration limit) {
-    return new Prepared(session, executor, statement, limit);
+    return new Prepared(executor, origin, statement, limit);
+  }
+
+  /** Refuses it if the transaction has failed, unless it would end that state. */
+  public void requireRunnable() {
+    if (!(statement instanceof TransactionControl.Exit) && !isEmpty()) {
+      executor.transactions().requireNotFailed();
+    }
   }
 
   /** Checks it without running it. One that gives no rows has no columns. */
@@ -60,19 +116,27 @@ public final class Prepared {
   }
 
   public Description describe(Cancellation cancellation) {
-    return limit(cancellation)
-        .await(
-            () -> session.locked(cancellation, () -> executor.describe(statement, cancellation)));
+    Description found =
+        inTurn(limit(cancellation), () -> executor.describe(statement, cancellation));
+    List<SqlType> inferred = found.parameters();
+    return new Description(
+        IntStream.range(0, Math.max(inferred.size(), origin.declared().size()))
+            .mapToObj(
+                i -> declaredType(i).orElse(i < inferred.size() ? inferred.get(i) : SqlType.TEXT))
+            .toList(),
+        found.columns());
   }
 
   /** Returns once the statement is done, or its first rows are ready. */
   public Outcome execute(List<@Nullable Object> parameters, Cancellation cancellation) {
     WaitLimit limit = limit(cancellation);
-    Outcome outcome = run(limit, () -> executor.run(statement, parameters, cancellation));
+    Outcome outcome = run(limit, () -> executor.run(statement, used(parameters), cancellation));
     if (outcome instanceof Outcome.Result rows && rows.result() instanceof StreamedResult result) {
       result.stream().limitWaits(limit);
     }
-    return outcome;
+    return outcome instanceof Outcome.Done done
+        ? done.withMessagesShownUnder(session.settings())
+        : outcome;
   }
 
   /**
@@ -88,29 +152,109 @@ public final class Prepared {
       throw new AccioException(
           ErrorCode.UNSUPPORTED, "Only INSERT, UPDATE and DELETE run in batches.");
     }
+    List<Long> uncommitted = new ArrayList<>();
     run(
         limit(cancellation),
         () -> {
-          executor.writer().writeAll(write, runs, counts, cancellation);
+          LongConsumer done = session.inTransaction() ? counts : uncommitted::add;
+          executor.writer().writeAll(write, Lists.transform(runs, this::used), done, cancellation);
           return runs;
         });
+    uncommitted.forEach(counts::accept);
   }
 
   /** Explains a query, and runs it only if it starts with EXPLAIN ANALYZE. */
   public Explanation explain(List<@Nullable Object> parameters, Cancellation cancellation) {
-    return run(limit(cancellation), () -> executor.explain(statement, parameters, cancellation));
+    return run(
+        limit(cancellation), () -> executor.explain(statement, used(parameters), cancellation));
+  }
+
+  Optional<SqlType> declaredType(int parameter) {
+    return parameter < origin.declared().size()
+        ? Optional.of(origin.declared().get(parameter))
+            .filter(type -> !type.equals(SqlType.UNKNOWN))
+        : Optional.empty();
+  }
+
+  /** Leaves out the values of parameters that are declared and never used. */
+  private List<@Nullable Object> used(List<@Nullable Object> parameters) {
+    return parameters.size() == parameterCount()
+        ? parameters.subList(0, statement.parameterCount())
+        : parameters;
   }
 
   private <T> T run(WaitLimit limit, Supplier<T> work) {
-    return limit.await(() -> session.run(statement, limit.cancellation(), work));
+    return inTurn(
+        limit,
+        () ->
+            executor
+                .transactions()
+                .run(
+                    scope(),
+                    limit.cancellation(),
+                    () -> {
+                      admit(executor.meaning(statement), limit.cancellation());
+                      return work.get();
+                    }));
+  }
+
+  private <T> T inTurn(WaitLimit limit, Supplier<T> work) {
+    Supplier<T> checked =
+        () -> {
+          requireRunnable();
+          return located(origin.step(), work);
+        };
+    return session.failOnError(
+        () -> limit.await(() -> session.locked(limit.cancellation(), checked)));
+  }
+
+  private Scope scope() {
+    if (!session.isAutoCommit() && !(statement instanceof TransactionControl.Begin)) {
+      return Scope.EXPLICIT;
+    }
+    return origin.inScript() && executor.transactions().hasPostgresRules()
+        ? Scope.SCRIPT
+        : Scope.IMPLICIT;
+  }
+
+  /** Holds a statement to the modes of its session and its transaction. */
+  private void admit(Statement meant, Cancellation cancellation) {
+    if (meant instanceof Statement.Change) {
+      if (session.isReadOnly()) {
+        throw new AccioException(ErrorCode.NOT_ALLOWED, "This connection is read-only.")
+            .withHint("Call setReadOnly(false) first.");
+      } else if (session.settings().get(Settings.TRANSACTION_READ_ONLY)
+          && !(meant instanceof Statement.Write write
+              && executor.own().resolve(write.table(), cancellation).isTemporary())) {
+        throw new AccioException(ErrorCode.READ_ONLY, "This transaction is read-only.")
+            .withHint("Start it with BEGIN READ WRITE.");
+      }
+    }
+    if (!isAboutSession() && !(statement instanceof Statement.Show)) {
+      executor.transactions().current().noteQuery();
+    }
+  }
+
+  private boolean isAboutSession() {
+    return statement instanceof Statement.Set
+        || statement instanceof Statement.Reset
+        || statement instanceof TransactionControl
+        || isEmpty();
   }
 
   /** A statement_timeout that is too short for anything must not keep itself from being changed. */
   private WaitLimit limit(Cancellation cancellation) {
-    boolean exempt = statement instanceof Statement.Set || statement instanceof Statement.Reset;
     return new WaitLimit(
         timeout,
-        exempt ? Duration.ZERO : session.settings().get(Settings.STATEMENT_TIMEOUT),
+        isAboutSession() ? Duration.ZERO : session.settings().get(Settings.STATEMENT_TIMEOUT),
         cancellation);
+  }
+
+  private static <T> T located(Script.Step step, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (AccioException e) {
+      throw step.offset() == 0 ? e : step.locate(e);
+    }
   }
 }

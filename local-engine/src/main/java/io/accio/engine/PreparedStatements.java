@@ -2,49 +2,63 @@ package io.accio.engine;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.config.Suggestions;
 import io.accio.parse.Expression;
-import io.accio.parse.Name;
 import io.accio.parse.Query;
 import io.accio.parse.Statement;
 import io.accio.parse.TypeName;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements that one session has named with PREPARE. Each is bound anew whenever it is run.
+ * The statements that one session has named, with PREPARE or through the server's protocol. Each is
+ * bound anew whenever it is run.
  */
-final class PreparedStatements {
+public final class PreparedStatements {
+  private static final int MAX_STATEMENTS = 10_000;
+  private static final long MAX_CHARACTERS = 16 << 20;
 
-  private record Entry(Statement body, List<TypeName> types) {}
+  private final Map<String, Prepared> byName = new HashMap<>();
+  private long characters;
 
-  private final Map<String, Entry> byName = new ConcurrentHashMap<>();
+  PreparedStatements() {}
 
-  /**
-   * @param inferred the types that the statement gives its parameters
-   */
-  void add(Statement.Prepare prepare, List<SqlType> inferred) {
-    List<TypeName> types = new ArrayList<>(prepare.types());
-    inferred.stream().skip(types.size()).forEach(type -> types.add(typeName(type)));
-    if (byName.putIfAbsent(prepare.name().text(), new Entry(prepare.body(), types)) != null) {
+  public synchronized void add(String name, Prepared statement) {
+    if (byName.containsKey(name)) {
       throw new AccioException(
-              ErrorCode.DUPLICATE_PREPARED,
-              "There is already a prepared statement " + prepare.name() + ".")
+              ErrorCode.DUPLICATE_PREPARED, "There is already a prepared statement " + name + ".")
           .withHint("DEALLOCATE it first.");
+    } else if (byName.size() >= MAX_STATEMENTS
+        || characters + size(name, statement) > MAX_CHARACTERS) {
+      throw new AccioException(
+              ErrorCode.TOO_LARGE,
+              "A session may keep at most %s prepared statements, of 16 MiB in all."
+                  .formatted(MAX_STATEMENTS))
+          .withHint("DEALLOCATE those that are no longer needed.");
     }
+    byName.put(name, statement);
+    characters += size(name, statement);
   }
 
-  /** With no name, all of them. */
-  void remove(@Nullable Name name) {
-    if (name == null) {
-      byName.clear();
-    } else if (byName.remove(name.text()) == null) {
-      throw unknown(name);
-    }
+  public synchronized Prepared get(String name) {
+    return Optional.ofNullable(byName.get(name)).orElseThrow(() -> unknown(name));
+  }
+
+  /** Tells whether there was one. */
+  public synchronized boolean remove(String name) {
+    Prepared statement = byName.remove(name);
+    characters -= statement == null ? 0 : size(name, statement);
+    return statement != null;
+  }
+
+  synchronized void clear() {
+    byName.clear();
+    characters = 0;
   }
 
   /** The statement that an EXECUTE stands for. Any other stands for itself. */
@@ -54,8 +68,16 @@ final class PreparedStatements {
         throw new AccioException(ErrorCode.UNSUPPORTED, "Only a query can be explained.");
       }
       return new Statement.Explain(explain.analyze(), select);
+    } else if (!(statement instanceof Statement.Execute execute)) {
+      return statement;
+    } else {
+      Statement named = get(execute.name().text()).statement();
+      if (named instanceof Statement.Select || named instanceof Statement.Write) {
+        return named;
+      }
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED, "EXECUTE runs only a query, INSERT, UPDATE or DELETE.");
     }
-    return statement instanceof Statement.Execute execute ? get(execute.name()).body : statement;
   }
 
   /**
@@ -69,19 +91,24 @@ final class PreparedStatements {
     if (!(statement instanceof Statement.Execute execute)) {
       return Optional.empty();
     }
-    List<TypeName> types = get(execute.name()).types;
-    if (types.size() != execute.arguments().size()) {
+    Prepared named = get(execute.name().text());
+    if (named.parameterCount() != execute.arguments().size()) {
       throw execute
           .text()
           .error(
               ErrorCode.SYNTAX,
               execute.name().at(),
               "%s takes %s values, and was given %s."
-                  .formatted(execute.name(), types.size(), execute.arguments().size()));
+                  .formatted(execute.name(), named.parameterCount(), execute.arguments().size()));
     }
     List<Expression> values = new ArrayList<>();
     for (Expression value : execute.arguments()) {
-      values.add(new Expression.Cast(value, types.get(values.size()), value.at()));
+      values.add(
+          named
+              .declaredType(values.size())
+              .<Expression>map(
+                  type -> new Expression.Cast(value, TypeName.ofParameter(type), value.at()))
+              .orElse(value));
     }
     values.add(new Expression.Literal(SqlType.BOOLEAN, "true", 0));
     return Optional.of(
@@ -106,17 +133,13 @@ final class PreparedStatements {
     }
   }
 
-  private Entry get(Name name) {
-    return Optional.ofNullable(byName.get(name.text())).orElseThrow(() -> unknown(name));
-  }
-
-  private AccioException unknown(Name name) {
+  synchronized AccioException unknown(String name) {
     return new AccioException(
             ErrorCode.UNKNOWN_PREPARED, "There is no prepared statement " + name + ".")
-        .withHint(name.didYouMean(byName.keySet()));
+        .withHint(Suggestions.didYouMean(name, byName.keySet()));
   }
 
-  private static TypeName typeName(SqlType type) {
-    return new TypeName(type, "?column?", TypeName.ALL_SECOND_DIGITS);
+  private static long size(String name, Prepared statement) {
+    return (long) name.length() + statement.sql().length() + statement.parameterCount();
   }
 }

@@ -1,17 +1,19 @@
 package io.accio.engine;
 
 import io.accio.catalog.Rights;
-import io.accio.config.AccioException;
-import io.accio.config.ErrorCode;
 import io.accio.core.RewriteOptions;
 import io.accio.core.catalog.FederatedCatalog;
+import io.accio.engine.OpenTransaction.Scope;
 import io.accio.engine.activity.SessionActivity;
 import io.accio.parse.Name;
+import io.accio.parse.OwnName;
+import io.accio.parse.Script;
+import io.accio.parse.SqlFlavor;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;
 import io.accio.transfer.CancellableLock;
 import io.accio.transfer.Cancellation;
-import java.time.Duration;
+import io.accio.types.SqlType;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,20 +23,19 @@ import org.jspecify.annotations.Nullable;
  * that share it take turns to start their statements, and several of its results may be open at
  * once.
  *
- * <p>A transaction covers the rows of local tables. A statement that fails in it changes nothing,
- * and leaves it open.
+ * <p>A statement that fails in a transaction changes nothing, and leaves it open, unless the
+ * session {@linkplain #usePostgresRules follows PostgreSQL's rules}.
  */
 public final class Session implements AutoCloseable {
   private final StatementExecutor executor;
-  private final TableWriter writer;
+  private final Transactions transactions;
   private final SessionActivity activity;
   private final CancellableLock lock = new CancellableLock();
-  private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
 
   Session(Accio accio, QueryOptions initial) {
-    this.executor = new StatementExecutor(accio, initial);
-    this.writer = executor.writer();
+    this.executor = new StatementExecutor(accio, this, initial);
+    this.transactions = executor.transactions();
     this.activity = accio.activity().newSession();
   }
 
@@ -45,7 +46,66 @@ public final class Session implements AutoCloseable {
 
   /** Parses one statement, to be described or run any number of times. */
   public Prepared prepare(String sql) {
-    return new Prepared(this, executor, Statement.parse(sql), Duration.ZERO);
+    return prepare(sql, List.of());
+  }
+
+  /**
+   * Likewise, with the types of its first parameters. {@link SqlType#UNKNOWN} leaves one to be
+   * inferred.
+   */
+  public Prepared prepare(String sql, List<SqlType> declared) {
+    return failOnError(
+        () -> {
+          Prepared statement =
+              Prepared.of(executor, sql, Statement.parse(sql, flavor(), declared), declared);
+          statement.requireRunnable();
+          return statement;
+        });
+  }
+
+  /** Parses any number of statements. Their errors have their places in the whole text. */
+  public List<Prepared> prepareScript(String sql) {
+    return failOnError(
+        () -> {
+          List<Script.Step> steps = Script.statements(sql, flavor());
+          return steps.stream()
+              .map(step -> Prepared.of(executor, step, flavor(), steps.size() > 1))
+              .toList();
+        });
+  }
+
+  /** Those that have been given names. */
+  public PreparedStatements statements() {
+    return executor.prepared();
+  }
+
+  public Cursors cursors() {
+    return executor.cursors();
+  }
+
+  /**
+   * Has it behave as PostgreSQL's clients expect, from before its first statement. A {@code ?} is
+   * then only an operator, an error fails the transaction, and a rollback undoes SET. Statements
+   * outside BEGIN and COMMIT share a transaction until {@link #sync}.
+   */
+  public void usePostgresRules() {
+    transactions.usePostgresRules();
+  }
+
+  /** Commits the transaction, unless BEGIN has started it. */
+  public void sync(Cancellation cancellation) {
+    lock.takeUninterruptibly(() -> transactions.sync(cancellation));
+  }
+
+  /** Tells it of an error that the caller has met itself, such as while reading a result. */
+  public void fail() {
+    if (transactions.hasPostgresRules()) {
+      lock.takeUninterruptibly(transactions::fail);
+    }
+  }
+
+  public TransactionStatus transactionStatus() {
+    return transactions.status();
   }
 
   public Outcome execute(String sql) {
@@ -59,7 +119,12 @@ public final class Session implements AutoCloseable {
 
   /** A local table, for changing its rows without SQL. */
   public TableEditor table(String name) {
-    return new TableEditor(this, executor.table(new Name(name, true, 0)));
+    return new TableEditor(
+        this,
+        executor
+            .own()
+            .table(new OwnName(List.of(new Name(name, true, 0))), new Cancellation())
+            .describe());
   }
 
   /** The tables that its statements can name. Each thread should ask for its own. */
@@ -89,21 +154,30 @@ public final class Session implements AutoCloseable {
 
   /** As {@code SET setting = values}, or with no values as {@code RESET setting}. */
   public void set(String setting, String... values) {
-    lock.takeUninterruptibly(() -> executor.set(setting, List.of(values)));
+    Statement.Set set = new Statement.Set(new Name(setting, false, 0), List.of(values), false);
+    lock.takeUninterruptibly(
+        () ->
+            transactions.run(
+                Scope.IMPLICIT,
+                new Cancellation(),
+                () -> {
+                  SettingStatements.apply(set, executor);
+                  return set;
+                }));
   }
 
   public boolean isAutoCommit() {
-    return autoCommit;
+    return transactions.isAutoCommit();
   }
 
   /**
    * While it is off, every statement starts a transaction if none is open. Turning it on commits.
    */
   public void setAutoCommit(boolean wanted) {
-    if (wanted && !autoCommit) {
+    if (wanted && !isAutoCommit()) {
       commit();
     }
-    autoCommit = wanted;
+    transactions.setAutoCommit(wanted);
   }
 
   public boolean isReadOnly() {
@@ -116,55 +190,56 @@ public final class Session implements AutoCloseable {
   }
 
   public boolean inTransaction() {
-    return writer.inTransaction();
+    return transactions.status() != TransactionStatus.IDLE;
   }
 
   /** Starts a transaction, unless one is open. */
   public void begin() {
-    lock.takeUninterruptibly(writer::begin);
+    lock.takeUninterruptibly(() -> transactions.widen(Scope.EXPLICIT));
   }
 
   /** Ends the transaction, if one is open. Its changes are in every view when this returns. */
   public void commit() {
-    lock.takeUninterruptibly(() -> writer.commit(new Cancellation()));
+    lock.takeUninterruptibly(() -> transactions.commit(new Cancellation()));
   }
 
   /** Ends the transaction, if one is open, and undoes its changes. */
   public void rollback() {
-    lock.takeUninterruptibly(writer::rollback);
+    lock.takeUninterruptibly(transactions::rollback);
   }
 
   /**
-   * Rolls back, and drops its temporary tables. Results stay open until they are closed themselves.
+   * Rolls back, closes its cursors and drops its temporary tables. Other results stay open until
+   * they are closed themselves.
    */
   @Override
   public void close() {
     activity.end();
     rollback();
-    lock.takeUninterruptibly(executor::dropTemporaryTables);
-  }
-
-  /** Does a statement's work in its turn, and under the session's modes. */
-  <T> T run(Statement statement, Cancellation cancellation, Supplier<T> work) {
-    if (readOnly && executor.meaning(statement) instanceof Statement.Change) {
-      throw new AccioException(ErrorCode.NOT_ALLOWED, "This connection is read-only.")
-          .withHint("Call setReadOnly(false) first.");
-    }
-    return locked(
-        cancellation,
-        () -> {
-          if (!autoCommit) {
-            writer.begin();
-          }
-          return work.get();
-        });
+    lock.takeUninterruptibly(executor.cursors()::closeAll);
+    lock.takeUninterruptibly(executor.own()::dropAllTemporary);
   }
 
   /** Runs several statements as one. */
   <T> T atomically(Supplier<T> work) {
     Cancellation cancellation = new Cancellation();
     return locked(
-        cancellation, () -> autoCommit ? writer.atomically(cancellation, work) : work.get());
+        cancellation,
+        () ->
+            transactions.run(isAutoCommit() ? Scope.IMPLICIT : Scope.EXPLICIT, cancellation, work));
+  }
+
+  <T> T failOnError(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException | Error e) {
+      fail();
+      throw e;
+    }
+  }
+
+  private SqlFlavor flavor() {
+    return transactions.hasPostgresRules() ? SqlFlavor.POSTGRES : SqlFlavor.JDBC;
   }
 
   <T> T locked(Cancellation cancellation, Supplier<T> work) {

@@ -3,87 +3,37 @@ package io.accio.engine;
 import com.google.common.collect.Lists;
 import io.accio.parse.OwnName;
 import io.accio.parse.Statement;
+import io.accio.setting.Settings;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.table.TableTransaction;
 import io.accio.store.table.UserTable;
 import io.accio.store.table.WriteQueries;
 import io.accio.transfer.Cancellation;
 import io.accio.types.SqlType;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One session's INSERTs, UPDATEs and DELETEs, and the transaction that holds their changes. */
+/** One session's INSERTs, UPDATEs and DELETEs, whose changes its open transaction holds. */
 final class TableWriter {
   /** A batch of INSERTs is planned in pieces of about so many values. */
   private static final int VALUES_AT_ONCE = 10_000;
 
+  private final StatementExecutor executor;
   private final OwnTables own;
-  private final BiFunction<UserTable, Cancellation, QueryRunner> queriesFor;
-  private volatile boolean inTransaction;
-  private @Nullable TableTransaction pending;
 
-  /**
-   * @param queriesFor gives what runs the query of a statement that changes this table
-   */
-  TableWriter(OwnTables own, BiFunction<UserTable, Cancellation, QueryRunner> queriesFor) {
-    this.own = own;
-    this.queriesFor = queriesFor;
-  }
-
-  boolean inTransaction() {
-    return inTransaction;
-  }
-
-  /** The changes so far; null until the transaction first writes. */
-  @Nullable TableTransaction pending() {
-    return pending;
-  }
-
-  void begin() {
-    inTransaction = true;
-  }
-
-  void commit(Cancellation cancellation) {
-    try {
-      if (pending != null) {
-        pending.commit(cancellation);
-      }
-    } finally {
-      rollback();
-    }
-  }
-
-  void rollback() {
-    try (TableTransaction unused = pending) {
-      pending = null;
-      inTransaction = false;
-    }
-  }
-
-  /** Does work in the open transaction, or else in one of its own. */
-  <T> T atomically(Cancellation cancellation, Supplier<T> work) {
-    if (inTransaction) {
-      return work.get();
-    }
-    begin();
-    try {
-      T result = work.get();
-      commit(cancellation);
-      return result;
-    } finally {
-      rollback();
-    }
+  TableWriter(StatementExecutor executor) {
+    this.executor = executor;
+    this.own = executor.own();
   }
 
   Outcome write(
       Statement.Write write, List<@Nullable Object> parameters, Cancellation cancellation) {
-    long rows = atomically(cancellation, () -> apply(write, parameters, cancellation));
+    long rows = apply(write, parameters, cancellation);
     String tag =
         write instanceof Statement.Insert
             ? "INSERT"
@@ -94,37 +44,25 @@ final class TableWriter {
   Outcome truncate(Statement.Truncate truncate, Cancellation cancellation) {
     // A wrong name must not leave the tables before it emptied in an open transaction.
     truncate.tables().forEach(each -> own.table(each.table(), cancellation));
-    return atomically(
-        cancellation,
-        () -> {
-          truncate.tables().forEach(each -> apply(each, List.of(), cancellation));
-          return Outcome.Done.of("TRUNCATE TABLE");
-        });
+    truncate.tables().forEach(each -> apply(each, List.of(), cancellation));
+    return Outcome.Done.of("TRUNCATE TABLE");
   }
 
-  /** Runs it once for each list of parameters, and counts the rows of each run that stands. */
+  /** Runs it once for each list of parameters, and counts the rows of each run. */
   void writeAll(
       Statement.Write write,
       List<List<@Nullable Object>> runs,
       LongConsumer counts,
       Cancellation cancellation) {
     int piece = Math.max(1, VALUES_AT_ONCE / Math.max(1, write.parameterCount()));
-    List<Long> uncommitted = new ArrayList<>();
-    LongConsumer done = inTransaction ? counts : uncommitted::add;
-    atomically(
-        cancellation,
-        () -> {
-          for (List<List<@Nullable Object>> some : Lists.partition(runs, piece)) {
-            applyAll(write, some, done, cancellation);
-          }
-          return runs;
-        });
-    uncommitted.forEach(counts::accept);
+    for (List<List<@Nullable Object>> some : Lists.partition(runs, piece)) {
+      applyAll(write, some, counts, cancellation);
+    }
   }
 
   List<SqlType> parameterTypes(Statement.Write write, Cancellation cancellation) {
     UserTable table = own.table(write.table(), cancellation);
-    QueryRunner queries = queriesFor.apply(table, cancellation);
+    QueryRunner queries = executor.queries(table, cancellation);
     return queries.describe(queryOf(write, table, queries)).parameters();
   }
 
@@ -154,12 +92,11 @@ final class TableWriter {
       Statement.Write write, List<@Nullable Object> parameters, Cancellation cancellation) {
     OwnName name = own.resolve(write.table(), cancellation);
     StoreCatalog catalog = own.store().holding(name.name());
-    if (pending == null) {
-      pending = catalog.transaction(cancellation);
-    }
-    TableTransaction transaction = pending;
+    Duration wait = executor.current().settings().get(Settings.LOCK_TIMEOUT);
+    TableTransaction transaction =
+        executor.transactions().current().tables(() -> catalog.transaction(wait, cancellation));
     UserTable table = (UserTable) own.get(name, Statement.Kind.TABLE);
-    QueryRunner queries = queriesFor.apply(table, cancellation);
+    QueryRunner queries = executor.queries(table, cancellation);
     try (StreamedResult answer = queries.query(queryOf(write, table, queries), parameters)) {
       return catalog
           .store()

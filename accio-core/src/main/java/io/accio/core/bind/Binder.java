@@ -264,11 +264,8 @@ public final class Binder {
     String missingOk =
         arguments.size() == 1 ? "f" : Rex.text(typing.convert(arguments.get(1), SqlType.BOOLEAN));
     boolean isNull =
-        name == null
-            || missingOk == null
-            || (missingOk.equals("t") && Settings.find(name).isEmpty());
-    return Rex.constant(
-        SqlType.TEXT, isNull ? null : settings.show(Settings.named(requireNonNull(name))));
+        name == null || missingOk == null || (missingOk.equals("t") && !settings.has(name));
+    return Rex.constant(SqlType.TEXT, isNull ? null : settings.show(requireNonNull(name)));
   }
 
   AccioException error(ErrorCode code, int at, String message) {

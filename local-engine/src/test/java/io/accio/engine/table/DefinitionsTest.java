@@ -155,12 +155,12 @@ class DefinitionsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SAVEPOINT a",
-        "RELEASE a",
+        "NOTIFY a",
+        "REINDEX TABLE t",
         "LOCK t",
         "LISTEN a",
-        "DECLARE c CURSOR FOR SELECT 1",
-        "FETCH ALL FROM c",
+        "DECLARE c SCROLL CURSOR FOR SELECT 1",
+        "FETCH PRIOR FROM c",
         "COMMENT ON TABLE t IS 'a'",
         "CHECKPOINT"
       })

@@ -93,8 +93,8 @@ public final class StoreCatalog implements AutoCloseable {
     return namespace.all().stream().filter(View.class::isInstance).map(View.class::cast).toList();
   }
 
-  public TableTransaction transaction(Cancellation cancellation) {
-    return new TableTransaction(store, writingTables, cancellation);
+  public TableTransaction transaction(Duration wait, Cancellation cancellation) {
+    return new TableTransaction(store, writingTables, wait, cancellation);
   }
 
   /** Gives what the user should know of the view. */
@@ -264,7 +264,7 @@ public final class StoreCatalog implements AutoCloseable {
 
   /** A table may not go while a transaction is changing it. */
   private @Nullable TableTransaction lockFor(Statement.Kind kind, Cancellation cancellation) {
-    return kind == Statement.Kind.TABLE ? transaction(cancellation) : null;
+    return kind == Statement.Kind.TABLE ? transaction(Duration.ZERO, cancellation) : null;
   }
 
   private void create(

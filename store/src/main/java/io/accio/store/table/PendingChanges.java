@@ -1,6 +1,7 @@
 package io.accio.store.table;
 
 import static io.accio.store.table.UserTable.ROW;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.accio.config.AccioException;
@@ -31,6 +32,10 @@ final class PendingChanges {
   private final UserTable table;
   private final String added;
   private final String removed;
+
+  /** The added rows that have since been deleted; null until there is a savepoint. */
+  private @Nullable String replaced;
+
   private boolean adds;
   private boolean removes;
 
@@ -44,13 +49,42 @@ final class PendingChanges {
     this.added = store.newScratchTable();
     this.removed = store.newScratchTable();
     sql.run("CREATE TABLE %s AS FROM %s LIMIT 0", added, table.qualifiedTable());
-    sql.run("CREATE TABLE %s (%s BIGINT)", removed, ROW);
+    // Each statement takes at least one row number, and stamps what it removes with its first.
+    sql.run("CREATE TABLE %s (%s BIGINT, stamp BIGINT)", removed, ROW);
   }
 
   /** The table's rows as the transaction sees them. */
   String version() {
     return "(FROM %s ANTI JOIN %s USING (%s) UNION ALL FROM %s)"
         .formatted(table.qualifiedTable(), removed, ROW, added);
+  }
+
+  /** Has {@link #undoSince} work from here on, and gives what it takes to come back here. */
+  long mark(Store store, StoreConnection sql) {
+    if (replaced == null) {
+      String name = store.newScratchTable();
+      sql.run("CREATE TABLE %s AS FROM %s LIMIT 0", name, added);
+      replaced = name;
+    }
+    return table.reserve(0);
+  }
+
+  /** Undoes the statements after a mark. It may be repeated. */
+  void undoSince(StoreConnection sql, long mark) {
+    if (table.reserve(0) == mark) {
+      return;
+    }
+    String revived =
+        "%1$s IN (SELECT %1$s FROM %2$s WHERE stamp > %3$d)".formatted(ROW, removed, mark);
+    sql.run("BEGIN");
+    sql.run("INSERT INTO %s FROM %s WHERE %s", added, requireNonNull(replaced), revived);
+    sql.run("DELETE FROM %s WHERE %s", replaced, revived);
+    sql.run("DELETE FROM %s WHERE %s > %d", added, ROW, mark);
+    sql.run("DELETE FROM %s WHERE stamp > %d", removed, mark);
+    sql.run("COMMIT");
+    if (lastRowBeforeDoubt >= mark) {
+      inDoubt = null;
+    }
   }
 
   /**
@@ -76,10 +110,15 @@ final class PendingChanges {
       skipConflicts(sql, rows);
     }
     long count = rows.rows();
-    long before = table.reserve(come ? count : 0);
+    long before = table.reserve(come ? Math.max(count, 1) : 1);
     if (number != null) {
+      if (replaced != null) {
+        sql.run(
+            "INSERT INTO %s FROM %s WHERE %s IN (SELECT %s FROM %s)",
+            replaced, added, ROW, number, rows.table());
+      }
       sql.run("DELETE FROM %s WHERE %s IN (SELECT %s FROM %s)", added, ROW, number, rows.table());
-      sql.run("INSERT INTO %s SELECT %s FROM %s", removed, number, rows.table());
+      sql.run("INSERT INTO %s SELECT %s, %d FROM %s", removed, number, before + 1, rows.table());
     }
     if (come) {
       count =
@@ -116,6 +155,9 @@ final class PendingChanges {
   void discard(Store store) {
     store.dropScratchTable(added);
     store.dropScratchTable(removed);
+    if (replaced != null) {
+      store.dropScratchTable(replaced);
+    }
   }
 
   /** The select list that gives the table's columns from a statement's rows. */

@@ -1,6 +1,6 @@
 package io.accio.store.table;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.accio.config.AccioException;
@@ -15,11 +15,16 @@ import io.accio.target.LocalTable;
 import io.accio.transfer.Cancellation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -29,17 +34,17 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * the last has left them, and none can conflict with another.
  */
 public final class TableTransaction implements AutoCloseable {
-  private static final int WAIT_SECONDS = 30;
+  private static final Duration USUAL_WAIT = Duration.ofSeconds(30);
 
   private final Store store;
   private final Semaphore permit;
   private final Map<UserTable, PendingChanges> pending = new LinkedHashMap<>();
 
-  /** Waits until it has the one permit. */
-  public TableTransaction(Store store, Semaphore permit, Cancellation cancellation) {
+  /** Waits until it has the one permit: for so long, or with zero for the usual time. */
+  public TableTransaction(Store store, Semaphore permit, Duration wait, Cancellation cancellation) {
     this.store = store;
     this.permit = permit;
-    store.threads().run(cancellation, stop -> stop.interruptibly(this::acquire));
+    store.threads().run(cancellation, stop -> stop.interruptibly(() -> acquire(wait)));
   }
 
   /** How a query of this transaction reads a table. */
@@ -82,6 +87,25 @@ public final class TableTransaction implements AutoCloseable {
     }
   }
 
+  /** Gives what undoes all its later changes, any number of times. */
+  public Runnable savepoint() {
+    Map<UserTable, Long> marks = new HashMap<>();
+    withConnection(
+        sql -> pending.forEach((table, changes) -> marks.put(table, changes.mark(store, sql))));
+    return () ->
+        withConnection(
+            sql -> {
+              for (UserTable table : List.copyOf(pending.keySet())) {
+                Long mark = marks.get(table);
+                if (mark == null) {
+                  requireNonNull(pending.remove(table)).discard(store);
+                } else {
+                  requireNonNull(pending.get(table)).undoSince(sql, mark);
+                }
+              }
+            });
+  }
+
   /** The store goes first, as only its disk is likely to fail. */
   public void commit(Cancellation cancellation) {
     List<PendingChanges> lasting = changes(false);
@@ -108,6 +132,25 @@ public final class TableTransaction implements AutoCloseable {
           .threads()
           .runUnlessStopped(stop -> pending.values().forEach(changes -> changes.discard(store)));
     }
+  }
+
+  private void withConnection(Consumer<StoreConnection> work) {
+    store
+        .threads()
+        .run(
+            new Cancellation(),
+            stop ->
+                store
+                    .admission()
+                    .run(
+                        0,
+                        stop,
+                        () -> {
+                          try (Cancellation.Registration unused = store.reading();
+                              StoreConnection sql = store.connect()) {
+                            work.accept(sql);
+                          }
+                        }));
   }
 
   private List<PendingChanges> changes(boolean temporary) {
@@ -142,14 +185,18 @@ public final class TableTransaction implements AutoCloseable {
     rows.finish();
   }
 
-  private Semaphore acquire() {
+  private Semaphore acquire(Duration wanted) {
+    Duration wait = wanted.isZero() ? USUAL_WAIT : wanted;
     try {
-      if (!permit.tryAcquire(WAIT_SECONDS, SECONDS)) {
+      if (!permit.tryAcquire(wait.toMillis(), TimeUnit.MILLISECONDS)) {
         throw new AccioException(
-            ErrorCode.IN_USE,
-            ("Another session's transaction has held the local tables for over %s seconds."
-                    + " Commit it or roll it back.")
-                .formatted(WAIT_SECONDS));
+                wanted.isZero() ? ErrorCode.IN_USE : ErrorCode.LOCK_TIMEOUT,
+                "Another session's transaction has held the local tables for over %s seconds."
+                    .formatted(
+                        BigDecimal.valueOf(wait.toMillis(), 3)
+                            .stripTrailingZeros()
+                            .toPlainString()))
+            .withHint("Commit it or roll it back.");
       }
       return permit;
     } catch (InterruptedException e) {

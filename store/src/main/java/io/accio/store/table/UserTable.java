@@ -272,7 +272,7 @@ public final class UserTable extends StoredTable implements NamedRelation {
 
   /** Commits a transaction's changes to a temporary table. */
   void change(StoreConnection sql, String removed, String added) {
-    long gone = sql.run("DELETE FROM %s WHERE %s IN (FROM %s)", table, ROW, removed);
+    long gone = sql.run("DELETE FROM %s WHERE %s IN (SELECT %s FROM %s)", table, ROW, ROW, removed);
     grow(sql.run("INSERT INTO %s FROM %s", table, added) - gone);
   }
 

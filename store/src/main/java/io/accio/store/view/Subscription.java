@@ -1,5 +1,7 @@
 package io.accio.store.view;
 
+import static java.util.Objects.requireNonNull;
+
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.PlanColumn;
@@ -57,6 +59,7 @@ public final class Subscription implements BatchSource {
   private final Cancellation stop;
   private @Nullable StoreConnection connection;
   private @Nullable DuckDbStream unread;
+  private @Nullable ArrowRecordBatch ahead;
   private long position;
 
   public Subscription(Store store, Request request, BufferAllocator allocator, Cancellation stop) {
@@ -89,22 +92,16 @@ public final class Subscription implements BatchSource {
 
   @Override
   public synchronized ArrowRecordBatch next() {
-    try {
-      while (true) {
-        stop.check();
-        ArrowRecordBatch batch = unread == null ? null : unread.next();
-        if (batch != null) {
-          return batch;
-        }
-        closeUnread();
-        awaitChanges();
-        copyChanges();
-      }
-    } catch (SQLException e) {
-      throw stop.fail(LocalErrors.translate(e));
-    } catch (RuntimeException e) {
-      throw stop.fail(e);
-    }
+    readAhead(true);
+    ArrowRecordBatch batch = requireNonNull(ahead);
+    ahead = null;
+    return batch;
+  }
+
+  @Override
+  public synchronized boolean isReady() {
+    readAhead(false);
+    return ahead != null;
   }
 
   @Override
@@ -116,6 +113,25 @@ public final class Subscription implements BatchSource {
   public void close() {
     stop.cancel();
     release();
+  }
+
+  private void readAhead(boolean wait) {
+    try {
+      stop.check();
+      while (ahead == null && (unread == null || (ahead = unread.next()) == null)) {
+        closeUnread();
+        if (!wait && view.unchangedSince() <= position) {
+          return;
+        }
+        awaitChanges();
+        copyChanges();
+        stop.check();
+      }
+    } catch (SQLException e) {
+      throw stop.fail(LocalErrors.translate(e));
+    } catch (RuntimeException e) {
+      throw stop.fail(e);
+    }
   }
 
   private void copyRows() {
@@ -206,8 +222,10 @@ public final class Subscription implements BatchSource {
   }
 
   private void closeUnread() throws SQLException {
-    try (DuckDbStream unused = unread) {
+    try (DuckDbStream unused = unread;
+        ArrowRecordBatch unusedBatch = ahead) {
       unread = null;
+      ahead = null;
     }
   }
 

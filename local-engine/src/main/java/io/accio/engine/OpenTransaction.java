@@ -1,0 +1,198 @@
+package io.accio.engine;
+
+import com.google.common.base.Ascii;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
+import io.accio.store.table.TableTransaction;
+import io.accio.transfer.Cancellation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one transaction holds. Every statement runs in one, and {@link Transactions} decides when it
+ * ends.
+ */
+final class OpenTransaction implements AutoCloseable {
+  private static final int MAX_SAVEPOINTS = 100_000;
+
+  /** PostgreSQL, too, looks no further into a name. */
+  private static final int NAME_LENGTH = 63;
+
+  /** What has started it. */
+  enum Scope {
+    /** A statement did. It ends with that, or on the server at the client's next Sync. */
+    IMPLICIT,
+    /** A message of several statements did, and it ends with the last of them. */
+    SCRIPT,
+    /** BEGIN did, or a statement while auto-commit is off. */
+    EXPLICIT
+  }
+
+  /**
+   * A moment that the transaction can go back to.
+   *
+   * @param cursors how many cursors the session had opened
+   * @param actions how many actions there were to undo
+   * @param rows undoes the later changes to rows; null if there were no earlier ones
+   */
+  record Mark(
+      String name,
+      SessionSettings.State settings,
+      long cursors,
+      int actions,
+      @Nullable Runnable rows) {}
+
+  /** Its start, and then its savepoints. */
+  private final List<Mark> marks = new ArrayList<>();
+
+  private final List<Runnable> undoActions = new ArrayList<>();
+  private volatile Scope scope = Scope.IMPLICIT;
+  private volatile boolean failed;
+  private boolean queried;
+  private @Nullable TableTransaction tables;
+
+  OpenTransaction(SessionSettings.State settings, long cursors) {
+    marks.add(new Mark("", settings, cursors, 0, null));
+  }
+
+  Scope scope() {
+    return scope;
+  }
+
+  void setScope(Scope scope) {
+    this.scope = scope;
+  }
+
+  /** Whether it was meant to hold more than one statement. */
+  boolean isBlock() {
+    return scope != Scope.IMPLICIT;
+  }
+
+  boolean hasFailed() {
+    return failed;
+  }
+
+  void setFailed(boolean failed) {
+    this.failed = failed;
+  }
+
+  /** Whether a statement has read or changed anything, after which its modes are fixed. */
+  boolean hasQueried() {
+    return queried;
+  }
+
+  void noteQuery() {
+    queried = true;
+  }
+
+  /** Its changes to rows; null until it first writes. */
+  @Nullable TableTransaction tables() {
+    return tables;
+  }
+
+  /** Likewise, but waits for its turn to write if it has not had it. */
+  TableTransaction tables(Supplier<TableTransaction> start) {
+    if (tables == null) {
+      tables = start.get();
+    }
+    return tables;
+  }
+
+  /** The action runs if the transaction is rolled back to a moment before this one. */
+  void onRollback(Runnable undo) {
+    undoActions.add(undo);
+  }
+
+  boolean hasChanges() {
+    return tables != null || !undoActions.isEmpty();
+  }
+
+  boolean hasSavepoints() {
+    return marks.size() > 1;
+  }
+
+  void savepoint(String name, SessionSettings.State settings, long cursors) {
+    if (marks.size() > MAX_SAVEPOINTS) {
+      throw new AccioException(
+              ErrorCode.TOO_LARGE,
+              "A transaction may have at most " + MAX_SAVEPOINTS + " savepoints.")
+          .withHint("RELEASE those that are no longer needed.");
+    }
+    marks.add(
+        new Mark(
+            shortened(name),
+            settings,
+            cursors,
+            undoActions.size(),
+            tables == null ? null : tables.savepoint()));
+  }
+
+  /** Forgets a savepoint and all after it. */
+  void release(String name) {
+    marks.subList(position(name), marks.size()).clear();
+  }
+
+  /** Forgets the savepoints after this one. */
+  void releaseAfter(String name) {
+    marks.subList(position(name) + 1, marks.size()).clear();
+  }
+
+  void releaseAll() {
+    marks.subList(1, marks.size()).clear();
+  }
+
+  /** Its last savepoint, or else its start. */
+  Mark mark() {
+    return marks.get(marks.size() - 1);
+  }
+
+  /** Undoes the changes since that moment. */
+  void undo() {
+    Mark mark = mark();
+    try {
+      if (mark.rows() == null) {
+        releaseTables();
+      } else {
+        mark.rows().run();
+      }
+    } finally {
+      while (undoActions.size() > mark.actions()) {
+        undoActions.remove(undoActions.size() - 1).run();
+      }
+    }
+  }
+
+  void commit(Cancellation cancellation) {
+    if (tables != null) {
+      tables.commit(cancellation);
+    }
+    undoActions.clear();
+  }
+
+  @Override
+  public void close() {
+    releaseTables();
+  }
+
+  private void releaseTables() {
+    try (TableTransaction unused = tables) {
+      tables = null;
+    }
+  }
+
+  private int position(String name) {
+    String wanted = shortened(name);
+    for (int i = marks.size() - 1; i > 0; i--) {
+      if (marks.get(i).name().equals(wanted)) {
+        return i;
+      }
+    }
+    throw new AccioException(ErrorCode.UNKNOWN_SAVEPOINT, "There is no savepoint " + wanted + ".");
+  }
+
+  private static String shortened(String name) {
+    return Ascii.truncate(name, NAME_LENGTH, "");
+  }
+}

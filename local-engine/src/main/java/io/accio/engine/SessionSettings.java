@@ -1,0 +1,72 @@
+package io.accio.engine;
+
+import io.accio.setting.Setting;
+import io.accio.setting.Settings;
+import java.util.List;
+
+/** One session's settings: those that last, and over them those that end with the transaction. */
+final class SessionSettings {
+  private static final Settings NONE = Settings.DEFAULT;
+
+  /** What a rollback goes back to. */
+  record State(Settings lasting, Settings local) {}
+
+  private final QueryOptions initial;
+  private State state;
+  private volatile QueryOptions current;
+
+  SessionSettings(QueryOptions initial) {
+    this.initial = initial;
+    this.state = new State(initial.settings(), NONE);
+    this.current = initial;
+  }
+
+  QueryOptions current() {
+    return current;
+  }
+
+  State state() {
+    return state;
+  }
+
+  /** What the settings would be after a SET. With no values, that is a RESET. */
+  Settings after(String name, List<String> values) {
+    Settings now = current.settings();
+    return values.isEmpty() ? now.reset(name, initial.settings()) : now.with(name, values);
+  }
+
+  /** Gives one setting the value that it has in others, and keeps the transaction's modes. */
+  void take(String name, Settings from, boolean local) {
+    Setting<?> setting = Settings.named(name);
+    Settings overrides = state.local().withModesOf(current.settings());
+    restore(
+        local || Settings.isMode(setting)
+            ? new State(state.lasting(), overrides.reset(name, from))
+            : new State(state.lasting().reset(name, from), overrides.without(setting)));
+  }
+
+  void takeModes(Settings from) {
+    restore(new State(state.lasting(), state.local().withModesOf(from)));
+  }
+
+  void resetAll() {
+    restore(new State(initial.settings(), NONE.withModesOf(current.settings())));
+  }
+
+  /** Takes back the transaction's own values. */
+  void endTransaction() {
+    restoreLocal(new State(state.lasting(), NONE));
+  }
+
+  /** Takes back only what SET LOCAL has done since. */
+  void restoreLocal(State earlier) {
+    restore(new State(state.lasting(), earlier.local()));
+  }
+
+  void restore(State next) {
+    if (!next.equals(state)) {
+      state = next;
+      current = initial.with(next.local().over(next.lasting()));
+    }
+  }
+}
