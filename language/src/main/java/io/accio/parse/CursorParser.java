@@ -35,7 +35,7 @@ record CursorParser(Tokens tokens, Supplier<Statement> body) {
     boolean binary = false;
     while (!tokens.accept("cursor")) {
       if (tokens.sees("scroll")) {
-        throw tokens.unsupported("A SCROLL cursor").withHint(FORWARD_ONLY);
+        throw tokens.unsupported("DECLARE … SCROLL").withHint(FORWARD_ONLY);
       } else if (tokens.accept("binary")) {
         binary = true;
       } else if (!tokens.accept("no", "scroll")
@@ -56,7 +56,7 @@ record CursorParser(Tokens tokens, Supplier<Statement> body) {
       return from(Direction.FORWARD, 1);
     } else if (Stream.of("backward", "prior", "last").anyMatch(tokens::sees)) {
       throw tokens
-          .unsupported("The direction " + Ascii.toUpperCase(tokens.peek().text()))
+          .unsupported(Ascii.toUpperCase(tokens.peek(-1).text() + " " + tokens.peek().text()))
           .withHint(FORWARD_ONLY);
     } else if (tokens.accept("first")) {
       return from(Direction.ABSOLUTE, 1);
