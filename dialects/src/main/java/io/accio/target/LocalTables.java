@@ -1,5 +1,6 @@
 package io.accio.target;
 
+import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.Column;
 import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
@@ -26,6 +27,16 @@ public interface LocalTables {
   /** What the query's user may see and read of the sources. */
   default Rights rights() {
     return Rights.ALL;
+  }
+
+  /** Whether the target computes the tables of {@code pg_catalog} and the other system tables. */
+  default boolean hasSystemTables() {
+    return false;
+  }
+
+  /** What the functions of {@code pg_catalog} look names and oids up in, if the target has them. */
+  default Optional<CatalogLookup> lookup() {
+    return Optional.empty();
   }
 
   /** The view with exactly this name, which {@link #names} should list. */

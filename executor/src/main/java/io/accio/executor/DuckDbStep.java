@@ -9,6 +9,7 @@ import io.accio.core.RetryReason;
 import io.accio.core.RewritePlan;
 import io.accio.duckdb.DuckDbError;
 import io.accio.parse.Keywords;
+import io.accio.target.LocalTable;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.ConnectionCanceller;
 import io.accio.transfer.Fetch;
@@ -77,7 +78,10 @@ final class DuckDbStep implements LocalStep {
 
   @Override
   public Fetch.Destination destination(Pushdown pushdown) {
-    TableLoader loader = new TableLoader(allocator, batches -> store(pushdown, batches));
+    TableLoader loader =
+        new TableLoader(
+            allocator,
+            batches -> store(Keywords.quote(pushdown.name()), pushdown.columns(), batches));
     loaders.add(loader);
 
     if (pushdown.estimatedRows() != 1) {
@@ -215,8 +219,22 @@ final class DuckDbStep implements LocalStep {
               || plan.pushdowns().stream().allMatch(each -> each.keyFilters().sets().isEmpty()));
       interrupter =
           new ConnectionCanceller(stop, threads, () -> DuckDbStream.interrupt(connection));
+      plan.localTables().stream()
+          .filter(table -> table.computed() != null)
+          .forEach(this::storeComputed);
     }
     return session;
+  }
+
+  private void storeComputed(LocalTable table) {
+    TableLoader loader =
+        new TableLoader(
+            allocator, batches -> store(table.from(), ComputedTables.columns(table), batches));
+    try {
+      ComputedTables.write(table, allocator, loader);
+    } finally {
+      loader.discard();
+    }
   }
 
   private synchronized void execute(String sql) {
@@ -228,14 +246,14 @@ final class DuckDbStep implements LocalStep {
     }
   }
 
-  /** Takes the batches out of the queue and adds them to the pushdown's table. */
-  private synchronized void store(Pushdown pushdown, Queue<ArrowRecordBatch> batches) {
+  /** Takes the batches out of the queue and adds them to a table. */
+  private synchronized void store(
+      String table, List<PlanColumn> columns, Queue<ArrowRecordBatch> batches) {
     stop.check();
-    String table = Keywords.quote(pushdown.name());
     String into =
         (created.add(table) ? "CREATE TEMPORARY TABLE %s AS" : "INSERT INTO %s").formatted(table);
     try {
-      ArrowImport.run(session(), into, pushdown.columns(), batches, allocator);
+      ArrowImport.run(session(), into, columns, batches, allocator);
     } catch (SQLException e) {
       throw LocalErrors.translate(e);
     }

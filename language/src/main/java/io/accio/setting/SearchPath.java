@@ -19,6 +19,11 @@ public record SearchPath(List<String> schemas) {
   /** The schema of a session's temporary tables. */
   public static final String TEMPORARY = "pg_temp";
 
+  public static final String CATALOG = "pg_catalog";
+
+  /** The schemas of the tables that describe Accio and its sources. */
+  public static final List<String> SYSTEM_SCHEMAS = List.of(CATALOG, "information_schema", "accio");
+
   static final SearchPath DEFAULT = new SearchPath(List.of("$user", PUBLIC));
 
   private static final Pattern ENTRY =
@@ -49,6 +54,9 @@ public record SearchPath(List<String> schemas) {
   /** The schemas in the order of the search. Unless they have places, ours are first and last. */
   public List<String> searched() {
     List<String> all = new ArrayList<>(schemas);
+    if (!all.contains(CATALOG)) {
+      all.add(0, CATALOG);
+    }
     if (!all.contains(TEMPORARY)) {
       all.add(0, TEMPORARY);
     }

@@ -210,7 +210,7 @@ public final class Accio implements AutoCloseable {
     return new QueryRunner(
         rewriter,
         runner,
-        now -> new LocalRelations(storage, temporary, transaction, target, now, cancellation),
+        now -> new LocalRelations(this, temporary, transaction, target, now, cancellation),
         options,
         cancellation);
   }

@@ -47,6 +47,7 @@ final class LocalRelations implements LocalTables {
   private final List<NamedRelation> listed = new ArrayList<>();
   private final List<ReplicaVersion> listedCopies = new ArrayList<>();
   private final Optional<CopySelector> standIns;
+  private final SystemTables system;
 
   /**
    * @param temporary its session's temporary tables
@@ -54,18 +55,19 @@ final class LocalRelations implements LocalTables {
    * @param target the table that the statement changes
    */
   LocalRelations(
-      LazyStore storage,
+      Accio accio,
       Namespace temporary,
       @Nullable TableTransaction transaction,
       @Nullable UserTable target,
       QueryOptions settings,
       Cancellation cancellation) {
-    this.storage = storage;
+    this.storage = accio.storage();
     this.temporary = temporary;
     this.transaction = transaction;
     this.target = target;
     this.cancellation = cancellation;
     this.rights = settings.user().rights();
+    this.system = new SystemTables(accio, settings);
     // A store that has only just been opened has caught up with no log.
     Optional<StoreCatalog> holdings =
         settings.allowsCopies() && !settings.maxStaleness().isZero()
@@ -87,7 +89,12 @@ final class LocalRelations implements LocalTables {
   }
 
   LocalCopies copies() {
-    return standIns.map(LocalCopies.class::cast).orElse(LocalCopies.NONE);
+    return system.after(standIns.map(LocalCopies.class::cast).orElse(LocalCopies.NONE));
+  }
+
+  @Override
+  public boolean hasSystemTables() {
+    return true;
   }
 
   @Override

@@ -71,7 +71,9 @@ record OwnTables(LazyStore store, TemporaryTables temporary, Supplier<FederatedC
     if (parts.size() > 1 && !FederatedCatalog.isTemporary(parts)) {
       throw new AccioException(
               ErrorCode.NOT_ALLOWED,
-              "Here %s means a table of the source %s, and Accio never changes a source."
+              (catalog.get().system(parts).isPresent()
+                      ? "Here %s means a system table in %s, which cannot be changed."
+                      : "Here %s means a table of the source %s, and Accio never changes a source.")
                   .formatted(name.name(), parts.get(0).text()))
           .withHint(
               name.parts().size() == 1 ? "For Accio's own, write public." + name.name() + "." : "");

@@ -77,7 +77,7 @@ final class StatementExecutor {
     return new FederatedCatalog(
             accio.rewriter().sources(),
             new LocalRelations(
-                accio.storage(),
+                accio,
                 temporary.namespace(),
                 null,
                 null,

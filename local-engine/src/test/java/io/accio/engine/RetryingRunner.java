@@ -16,6 +16,7 @@ import java.util.List;
 final class RetryingRunner implements AutoCloseable {
   final Sources sources;
   final PlanRunner runner;
+  private final Accio empty = Accio.open(new Configuration(List.of(), LocalConfig.DEFAULT));
 
   RetryingRunner(LocalConfig local, SourceConfig... configs) {
     sources = Sources.open(new Configuration(List.of(configs), local));
@@ -40,18 +41,13 @@ final class RetryingRunner implements AutoCloseable {
 
   /** A look at a store that is never opened. */
   LocalRelations lookup(QueryOptions settings) {
-    return new LocalRelations(
-        new LazyStore(sources, LocalConfig.DEFAULT, runner),
-        new Namespace(),
-        null,
-        null,
-        settings,
-        new Cancellation());
+    return new LocalRelations(empty, new Namespace(), null, null, settings, new Cancellation());
   }
 
   @Override
   public void close() {
-    try (sources) {
+    try (sources;
+        empty) {
       runner.close();
     }
   }

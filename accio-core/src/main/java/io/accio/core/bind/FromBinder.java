@@ -8,6 +8,7 @@ import io.accio.algebra.SortKey;
 import io.accio.catalog.Column;
 import io.accio.catalog.Table;
 import io.accio.config.ErrorCode;
+import io.accio.core.catalog.SystemRelation;
 import io.accio.parse.Expression.FunctionCall;
 import io.accio.parse.From;
 import io.accio.parse.Name;
@@ -78,6 +79,11 @@ final class FromBinder {
       return own(of(binder.view(view.get(), parts.get(0).at())), parts, List.of(view.get().name()));
     }
     Optional<LocalTable> local = binder.tables.findLocal(qualified);
+    Optional<SystemRelation> system =
+        local.isPresent() ? Optional.empty() : binder.tables.findSystem(qualified);
+    if (system.isPresent()) {
+      return own(of(system(system.get(), parts.get(0).at())), parts, system.get().name());
+    }
     if (local.isPresent()) {
       List<String> names = local.get().columns().stream().map(Column::name).toList();
       RelNode rows =
@@ -96,6 +102,17 @@ final class FromBinder {
     List<String> seen =
         binder.tables.refer(parts, name, table.columns().stream().map(Column::name).toList());
     return narrowed(scan(table, parts.size() == 3), seen);
+  }
+
+  private BoundRelation system(SystemRelation relation, int at) {
+    return relation
+        .asView()
+        .map(view -> binder.view(view, at))
+        .orElseGet(
+            () ->
+                new BoundRelation(
+                    new Leaf.Local(binder.cluster, relation.asTable()),
+                    relation.columns().stream().map(Column::name).toList()));
   }
 
   private static List<Environment.WithQuery> withQueries(

@@ -9,6 +9,7 @@ import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.catalog.FederatedCatalog;
+import io.accio.core.catalog.SystemRelation;
 import io.accio.parse.Keywords;
 import io.accio.parse.Name;
 import io.accio.parse.QueryText;
@@ -130,6 +131,10 @@ final class TableResolver {
     return exactly
         .apply(parts.stream().map(Name::text).toList())
         .or(() -> catalog.among(parts, localNames).flatMap(exactly));
+  }
+
+  Optional<SystemRelation> findSystem(List<Name> parts) {
+    return catalog.system(parts);
   }
 
   Table find(List<Name> parts, Collection<String> withQueries) {

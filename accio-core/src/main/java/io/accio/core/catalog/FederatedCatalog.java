@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record FederatedCatalog(
     Sources sources, LocalTables local, SearchPath path, @Nullable QueryText text) {
+  /** The one database that clients see, whose name may go before a schema's. */
+  public static final String DATABASE = "accio";
+
   private static final int TABLES_SHOWN = 10;
 
   public FederatedCatalog(Sources sources, LocalTables local) {
@@ -71,6 +74,8 @@ public record FederatedCatalog(
     Name first = parts.get(0);
     if (parts.size() == 1) {
       return searchPath(first, isOwn);
+    } else if (parts.size() == 3 && first.text().equals(DATABASE) && !isSource(first)) {
+      return qualify(parts.subList(1, 3), isOwn);
     } else if (parts.size() > 2 || isSource(first) || isOwn.test(parts)) {
       return parts;
     } else if (first.text().equals(SearchPath.PUBLIC)) {
@@ -95,7 +100,13 @@ public record FederatedCatalog(
               default ->
                   SourceSchema.named(entry, sources)
                       .filter(schema -> schema.has(spelling, local))
-                      .map(schema -> schema.qualify(spelling));
+                      .map(schema -> schema.qualify(spelling))
+                      .or(
+                          () ->
+                              Optional.of(List.of(new Name(entry, true, name.at()), spelling))
+                                  .filter(
+                                      parts ->
+                                          local.hasSystemTables() && system(parts).isPresent()));
             };
         if (found.isPresent()) {
           return found.get();
@@ -103,6 +114,20 @@ public record FederatedCatalog(
       }
     }
     return List.of(name);
+  }
+
+  /**
+   * The system table or view of this name, which has its schema. A source of that name hides it.
+   */
+  public Optional<SystemRelation> system(List<Name> parts) {
+    Optional<SystemRelation> found =
+        SystemRelation.named(parts.stream().map(Name::text).toList())
+            .filter(relation -> !isSource(parts.get(0)));
+    if (found.isPresent() && !local.hasSystemTables()) {
+      throw new AccioException(
+          ErrorCode.UNSUPPORTED, found.get() + " can be read only in a query that a session runs.");
+    }
+    return found;
   }
 
   /** For listings, which tell {@code warnings} what they have had to leave out. */
@@ -142,7 +167,7 @@ public record FederatedCatalog(
   /** A source's table, or one of the views and local tables that listings show. */
   public FoundTable table(List<Name> written) {
     List<Name> parts = qualify(written, name -> listed(name).isPresent());
-    Optional<Table> own = listed(parts);
+    Optional<Table> own = listed(parts).or(() -> system(parts).map(SystemRelation::describe));
     if (own.isPresent()) {
       return new FoundTable(null, own.get());
     }
@@ -161,6 +186,13 @@ public record FederatedCatalog(
   public Source sourceOf(List<Name> parts, List<String> unprefixed) {
     if (isTemporary(parts)) {
       throw unknown(parts.get(1), "temporary table " + parts.get(1));
+    } else if (parts.size() == 2
+        && SearchPath.SYSTEM_SCHEMAS.contains(parts.get(0).text())
+        && !isSource(parts.get(0))) {
+      List<String> known =
+          SystemRelation.in(parts.get(0).text()).stream().map(each -> each.name().get(1)).toList();
+      throw unknown(parts.get(1), "table " + parts.get(1) + " in " + parts.get(0))
+          .withHint(parts.get(1).didYouMean(known));
     } else if (parts.size() == 2 || parts.size() == 3) {
       return source(parts.get(0));
     }

@@ -63,7 +63,8 @@ public final class PlanCache {
    * @param options all else that the placer depends on, as a value that can be compared
    */
   public Placement of(BoundQuery query, Object options, Function<BoundQuery, Placement> placer) {
-    if (roots(query).anyMatch(root -> Rel.isLargerThan(root, MOST_OPERATORS))) {
+    if (roots(query).anyMatch(root -> Rel.isLargerThan(root, MOST_OPERATORS))
+        || query.localTables().stream().anyMatch(table -> table.computed() != null)) {
       return placer.apply(query);
     }
     PointLookups lookups = new PointLookups(sites);

@@ -1,0 +1,129 @@
+package io.accio.core.system.scan;
+
+import com.google.common.collect.Sets;
+import io.accio.catalog.Column;
+import io.accio.core.catalog.SystemRelation;
+import io.accio.types.ArrayText;
+import io.accio.types.Kind;
+import io.accio.types.SqlType;
+import io.accio.types.TextForm;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a system table: one for each of some objects, with a getter for each column.
+ *
+ * <pre>{@code
+ * TableRows.of(wanted -> sessions()).column("pid", Session::id).fixed("datname", "accio")
+ * }</pre>
+ *
+ * <p>A getter is called only if the query reads its column, and only for the rows that are left. It
+ * gives a Java value of the column's type, a list for an array, or canonical text. A column that
+ * has no getter is NULL, or zero if it is never NULL.
+ */
+public final class TableRows<T> {
+  private final Function<Restrictions, ? extends Collection<T>> objects;
+  private final Map<String, Function<T, @Nullable Object>> getters = new HashMap<>();
+  private final Map<String, Object> constants = new HashMap<>();
+  private List<String> keys = List.of();
+  private Cost cost = Cost.NO_SOURCE;
+
+  /** What it takes to list all of a table's objects. */
+  public enum Cost {
+    NO_SOURCE(0),
+    SCHEMAS(1),
+    TABLE_NAMES(2),
+    COLUMNS(3);
+
+    final int rank;
+
+    Cost(int rank) {
+      this.rank = rank;
+    }
+  }
+
+  private TableRows(Function<Restrictions, ? extends Collection<T>> objects) {
+    this.objects = objects;
+  }
+
+  /** The objects may include some that the restrictions rule out. */
+  public static <T> TableRows<T> of(Function<Restrictions, ? extends Collection<T>> objects) {
+    return new TableRows<>(objects);
+  }
+
+  public static TableRows<Object> empty() {
+    return of(wanted -> List.of());
+  }
+
+  public TableRows<T> column(String name, Function<T, @Nullable Object> getter) {
+    getters.put(name, getter);
+    return this;
+  }
+
+  /** A column that is the same in every row. */
+  public TableRows<T> fixed(String name, Object value) {
+    constants.put(name, value);
+    return this;
+  }
+
+  /** Says what all the objects cost, and by which columns a few of them are found for less. */
+  public TableRows<T> costing(Cost all, String... keyColumns) {
+    cost = all;
+    keys = List.of(keyColumns);
+    return this;
+  }
+
+  /** The columns that it has values for. */
+  public Set<String> columns() {
+    return Sets.union(getters.keySet(), constants.keySet());
+  }
+
+  Collection<T> objects(Restrictions wanted) {
+    return objects.apply(wanted);
+  }
+
+  Cost cost() {
+    return cost;
+  }
+
+  List<String> keys() {
+    return keys;
+  }
+
+  boolean varies(Column column) {
+    return getters.containsKey(column.name());
+  }
+
+  /** The value of a column that does not vary. */
+  @Nullable String constant(Column column) {
+    Object value = constants.get(column.name());
+    return value == null ? SystemRelation.zero(column) : text(column.type(), value);
+  }
+
+  @Nullable String value(T object, Column column) {
+    Function<T, @Nullable Object> getter = getters.get(column.name());
+    return getter == null ? constant(column) : text(column.type(), getter.apply(object));
+  }
+
+  private static @Nullable String text(SqlType type, @Nullable Object value) {
+    if (value == null) {
+      return null;
+    } else if (value instanceof List<?> items) {
+      List<@Nullable String> texts = new ArrayList<>();
+      items.forEach(item -> texts.add(text(type.elementType(), item)));
+      return type.kind() == Kind.VECTOR ? String.join(" ", texts) : ArrayText.of(texts).toString();
+    }
+    boolean printsItself =
+        value instanceof String
+            || value instanceof Character
+            || value instanceof Integer
+            || value instanceof Long;
+    return printsItself ? value.toString() : TextForm.format(type, value);
+  }
+}
