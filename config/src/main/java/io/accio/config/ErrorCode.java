@@ -84,6 +84,9 @@ public enum ErrorCode {
   SOURCE_FAILED("58000"),
   /** A table changed between planning and reading. */
   STALE_PLAN("40001"),
+  /** A transaction can no longer be shown what it has seen, so only a new one can succeed. */
+  SERIALIZATION("40001"),
+  IDLE_IN_TRANSACTION("25P03"),
   OUT_OF_RESOURCES("53000"),
   CANCELLED("57014"),
   /** The session was ended by an administrator, or because the server stops. */

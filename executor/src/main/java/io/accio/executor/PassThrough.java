@@ -47,6 +47,11 @@ final class PassThrough implements LocalStep, Fetch.Destination {
   }
 
   @Override
+  public boolean stopWaiting() {
+    return buffer.stopWaiting();
+  }
+
+  @Override
   public void accept(ArrowRecordBatch batch) {
     buffer.add(batch);
   }

@@ -53,6 +53,16 @@ public final class PlanRunner implements AutoCloseable {
       AdmissionQueue.Ticket ticket,
       Duration planning,
       Cancellation cancellation) {
+    return run(plan, readers, ticket, planning, cancellation);
+  }
+
+  /** Likewise, with readers that may be those of a transaction. */
+  public ResultStream run(
+      RewritePlan plan,
+      Readers readers,
+      AdmissionQueue.Ticket ticket,
+      Duration planning,
+      Cancellation cancellation) {
     return stream(
         plan,
         planning,

@@ -39,7 +39,9 @@ public final class ResultStream implements AutoCloseable {
   private final Cursor cursor = new Cursor();
   private volatile WaitLimit waits =
       new WaitLimit(Duration.ZERO, Duration.ZERO, new Cancellation());
-  private boolean closed;
+  private volatile boolean read;
+  private volatile boolean waitingForRows;
+  private volatile boolean closed;
 
   ResultStream(
       RewritePlan plan,
@@ -80,6 +82,17 @@ public final class ResultStream implements AutoCloseable {
   /** Applies to each later wait for rows. */
   public void limitWaits(WaitLimit limit) {
     waits = limit;
+  }
+
+  /** Whether its caller has taken or waited for a row since this was last asked. */
+  public boolean wasRead() {
+    boolean since = read;
+    read = false;
+    return since || waitingForRows;
+  }
+
+  public boolean isClosed() {
+    return closed;
   }
 
   public Cursor cursor() {
@@ -152,7 +165,14 @@ public final class ResultStream implements AutoCloseable {
 
     @Override
     protected @Nullable ArrowRecordBatch nextBatch() {
-      ArrowRecordBatch batch = waits.await(source::next);
+      ArrowRecordBatch batch;
+      waitingForRows = true;
+      try {
+        batch = waits.await(source::next);
+      } finally {
+        read = true;
+        waitingForRows = false;
+      }
       // The first rows were ready in time, however late the caller has come for them.
       if (batch != null && begun) {
         waits.expireIfLate();
@@ -184,6 +204,9 @@ public final class ResultStream implements AutoCloseable {
       synchronized (ResultStream.this) {
         checkOpen();
         source.noteRead();
+        if (!read) {
+          read = true;
+        }
         row++;
         try {
           while (row >= size) {

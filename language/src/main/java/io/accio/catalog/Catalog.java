@@ -1,5 +1,6 @@
 package io.accio.catalog;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
@@ -43,6 +44,11 @@ public interface Catalog {
    */
   default boolean dependsOnTimeZone(Connection connection, Table view) throws SQLException {
     return false;
+  }
+
+  /** The files on this machine that hold all of a table's rows, if any do. Some may not exist. */
+  default List<Path> files(Connection connection, Table table) throws SQLException {
+    return List.of();
   }
 
   /** The keys and indexes of its tables. */

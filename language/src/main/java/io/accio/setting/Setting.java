@@ -64,6 +64,10 @@ public record Setting<T>(
     return new Setting<>(name, description, false, remembered, defaultValue, reader, printer);
   }
 
+  Setting<T> withDefault(T value) {
+    return new Setting<>(name, description, changeable, remembered, value, reader, printer);
+  }
+
   /** On or off. */
   static Setting<Boolean> flag(String name, String description, boolean defaultValue) {
     Function<String, Boolean> reader =

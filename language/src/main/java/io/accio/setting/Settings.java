@@ -77,6 +77,13 @@ public final class Settings {
       register(
           Setting.timeout("statement_timeout", "How long a statement may take; 0 for any time."));
 
+  public static final Setting<Duration> IDLE_IN_TRANSACTION_TIMEOUT =
+      register(
+          Setting.timeout(
+                  "idle_in_transaction_session_timeout",
+                  "How long a transaction may be idle while it holds what others may need.")
+              .withDefault(Duration.ofMinutes(5)));
+
   public static final Setting<String> APPLICATION_NAME =
       register(Setting.text("application_name", "A name that the client gives itself.", ""));
 

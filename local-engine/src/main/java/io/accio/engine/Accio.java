@@ -210,6 +210,7 @@ public final class Accio implements AutoCloseable {
     return new QueryRunner(
         rewriter,
         runner,
+        runner::readers,
         now -> new LocalRelations(this, temporary, transaction, target, now, cancellation),
         options,
         cancellation);

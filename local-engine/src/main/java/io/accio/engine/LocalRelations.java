@@ -48,6 +48,7 @@ final class LocalRelations implements LocalTables {
   private final List<ReplicaVersion> listedCopies = new ArrayList<>();
   private final Optional<CopySelector> standIns;
   private final SystemTables system;
+  private boolean readsTarget;
 
   /**
    * @param temporary its session's temporary tables
@@ -157,6 +158,7 @@ final class LocalRelations implements LocalTables {
     } else if (name.size() > 1) {
       return Optional.empty();
     } else if (target != null && name.get(0).equals(WriteQueries.TARGET)) {
+      readsTarget = !target.isTemporary();
       return Optional.of(
           transaction == null ? TableTransaction.target(target) : transaction.ownTarget(target));
     }
@@ -176,6 +178,18 @@ final class LocalRelations implements LocalTables {
   /** The views that the statement reads. */
   List<View> views() {
     return read.stream().filter(View.class::isInstance).map(View.class::cast).toList();
+  }
+
+  /** The local tables and materialized views that the statement reads, but for temporary ones. */
+  List<NamedRelation> stored() {
+    return Stream.concat(
+            read.stream(), Stream.<NamedRelation>ofNullable(readsTarget ? target : null))
+        .toList();
+  }
+
+  /** The plain views that the statement reads, as they were defined then. */
+  Map<PlainView, LocalView> plainViews() {
+    return expanded;
   }
 
   boolean foundAny() {

@@ -1,8 +1,12 @@
 package io.accio.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.setting.IsolationLevel;
+import io.accio.setting.Settings;
 import io.accio.store.table.TableTransaction;
 import io.accio.transfer.Cancellation;
 import java.util.ArrayList;
@@ -51,7 +55,9 @@ final class OpenTransaction implements AutoCloseable {
   private volatile Scope scope = Scope.IMPLICIT;
   private volatile boolean failed;
   private boolean queried;
-  private @Nullable TableTransaction tables;
+  private volatile @Nullable TableTransaction tables;
+  private volatile @Nullable TransactionSnapshot snapshot;
+  private volatile @Nullable AccioException expiry;
 
   OpenTransaction(SessionSettings.State settings, long cursors) {
     marks.add(new Mark("", settings, cursors, 0, null));
@@ -98,6 +104,43 @@ final class OpenTransaction implements AutoCloseable {
       tables = start.get();
     }
     return tables;
+  }
+
+  /**
+   * Whether its queries must share snapshots. An embedded statement outside a block is alone in its
+   * transaction, but a client of the server may send several before its Sync.
+   */
+  boolean repeatsReads(Settings settings, boolean lastsUntilSync) {
+    return settings.get(Settings.TRANSACTION_ISOLATION) == IsolationLevel.REPEATABLE_READ
+        && (isBlock() || lastsUntilSync);
+  }
+
+  /** What it has seen, if it is REPEATABLE READ. */
+  TransactionSnapshot snapshot(Supplier<TransactionSnapshot> start) {
+    if (snapshot == null) {
+      snapshot = start.get();
+    }
+    return requireNonNull(snapshot);
+  }
+
+  boolean holdsSources() {
+    TransactionSnapshot seen = snapshot;
+    return seen != null && seen.holdsAny();
+  }
+
+  /** Fails it for good, as it was left idle. */
+  void expire(AccioException reason) {
+    releaseAll();
+    scope = Scope.EXPLICIT;
+    failed = true;
+    expiry = reason;
+  }
+
+  void requireNotExpired() {
+    AccioException reason = expiry;
+    if (reason != null) {
+      throw reason;
+    }
   }
 
   /** The action runs if the transaction is rolled back to a moment before this one. */
@@ -152,6 +195,9 @@ final class OpenTransaction implements AutoCloseable {
   void undo() {
     Mark mark = mark();
     try {
+      if (!hasSavepoints()) {
+        releaseSnapshot();
+      }
       if (mark.rows() == null) {
         releaseTables();
       } else {
@@ -173,7 +219,14 @@ final class OpenTransaction implements AutoCloseable {
 
   @Override
   public void close() {
+    releaseSnapshot();
     releaseTables();
+  }
+
+  private void releaseSnapshot() {
+    try (TransactionSnapshot unused = snapshot) {
+      snapshot = null;
+    }
   }
 
   private void releaseTables() {

@@ -133,6 +133,7 @@ public final class Prepared {
     Outcome outcome = run(limit, () -> executor.run(statement, used(parameters), cancellation));
     if (outcome instanceof Outcome.Result rows && rows.result() instanceof StreamedResult result) {
       result.stream().limitWaits(limit);
+      session.idle().noteResult(result.stream());
     }
     return outcome instanceof Outcome.Done done
         ? done.withMessagesShownUnder(session.settings())

@@ -43,6 +43,7 @@ final class QueryAttempts {
   interface Planning<T> extends BiFunction<LocalRelations, RewriteOptions, T> {}
 
   private final PlanRunner runner;
+  private final ReadScope scope;
   private final Function<QueryOptions, LocalRelations> lookups;
   private final Cancellation cancellation;
   private final List<RetryReason> retries = new ArrayList<>();
@@ -61,10 +62,12 @@ final class QueryAttempts {
 
   QueryAttempts(
       PlanRunner runner,
+      ReadScope scope,
       Function<QueryOptions, LocalRelations> lookups,
       QueryOptions settings,
       Cancellation cancellation) {
     this.runner = runner;
+    this.scope = scope;
     this.lookups = lookups;
     this.settings = settings;
     this.cancellation = cancellation;
@@ -181,7 +184,10 @@ final class QueryAttempts {
 
   private <T> T planOnce(Planning<T> planning) {
     long start = System.nanoTime();
-    T planned = cancellation.interruptibly(() -> planning.apply(lookup, settings.options()));
+    T planned =
+        scope.planning(
+            cancellation,
+            () -> cancellation.interruptibly(() -> planning.apply(lookup, settings.options())));
     planningTime = planningTime.plusNanos(System.nanoTime() - start);
     return planned;
   }
@@ -195,23 +201,40 @@ final class QueryAttempts {
   }
 
   private Optional<ResultStream> runOnce(RewritePlan full) {
+    scope.beforeRun(lookup);
     ResultStream result =
-        runner.run(shortcut == null ? full : shortcut.plan(), ticket(), planningTime, cancellation);
+        runner.run(
+            shortcut == null ? full : shortcut.plan(),
+            scope.readers(),
+            ticket(),
+            planningTime,
+            cancellation);
+    boolean usable = false;
+    try {
+      usable = isUsable(result);
+      return usable ? Optional.of(result) : Optional.empty();
+    } finally {
+      if (!usable) {
+        result.close();
+      }
+    }
+  }
+
+  /** False if its shortcut fell short. It throws if the rows may be wrong. */
+  private boolean isUsable(ResultStream result) {
     Optional<Source> replaced = replacedSource();
     if (replaced.isPresent()) {
       // The plan was made for one database, and may have been sent to the other.
-      result.close();
       throw replaced.get().reconfigured();
     } else if (shortcut != null && result.rowsReady() < shortcut.rows()) {
-      result.close();
-      return Optional.empty();
+      return false;
     } else if (!lookup.stillHolds()) {
-      result.close();
       throw new AccioException(
               ErrorCode.STALE_PLAN, "A view fell behind each time that it was read.")
           .withHint("Try again.");
     }
-    return Optional.of(result);
+    scope.afterStart(lookup);
+    return true;
   }
 
   /** A source that a reload has replaced since planning began, and that the query may read. */

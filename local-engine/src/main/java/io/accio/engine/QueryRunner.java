@@ -31,9 +31,16 @@ import org.jspecify.annotations.Nullable;
 record QueryRunner(
     Rewriter rewriter,
     PlanRunner runner,
+    ReadScope scope,
     Function<QueryOptions, LocalRelations> lookups,
     QueryOptions settings,
     Cancellation cancellation) {
+
+  /** A replica or view could stand for another state of a source than the snapshot has. */
+  QueryRunner in(TransactionSnapshot snapshot) {
+    return new QueryRunner(
+        rewriter, runner, snapshot.forStatement(), lookups, settings.withoutCopies(), cancellation);
+  }
 
   StreamedResult query(Select query, List<@Nullable Object> parameters) {
     return new StreamedResult(attemptsToRun().run(planner(query, parameters)), settings.timeZone());
@@ -114,7 +121,7 @@ record QueryRunner(
   }
 
   private QueryAttempts attempts() {
-    return new QueryAttempts(runner, lookups, settings, cancellation);
+    return new QueryAttempts(runner, scope, lookups, settings, cancellation);
   }
 
   private QueryAttempts attemptsToRun() {

@@ -31,11 +31,13 @@ public final class Session implements AutoCloseable {
   private final Transactions transactions;
   private final SessionActivity activity;
   private final CancellableLock lock = new CancellableLock();
+  private final IdleTransactionGuard idle;
   private volatile boolean readOnly;
 
   Session(Accio accio, QueryOptions initial) {
     this.executor = new StatementExecutor(accio, this, initial);
     this.transactions = executor.transactions();
+    this.idle = new IdleTransactionGuard(executor, lock);
     this.activity = accio.activity().newSession();
   }
 
@@ -243,6 +245,18 @@ public final class Session implements AutoCloseable {
   }
 
   <T> T locked(Cancellation cancellation, Supplier<T> work) {
-    return lock.get(cancellation, work);
+    return lock.get(
+        cancellation,
+        () -> {
+          try {
+            return work.get();
+          } finally {
+            idle.noteStatement();
+          }
+        });
+  }
+
+  IdleTransactionGuard idle() {
+    return idle;
   }
 }

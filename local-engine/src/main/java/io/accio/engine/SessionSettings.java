@@ -3,6 +3,7 @@ package io.accio.engine;
 import io.accio.setting.Setting;
 import io.accio.setting.Settings;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** One session's settings: those that last, and over them those that end with the transaction. */
 final class SessionSettings {
@@ -12,11 +13,13 @@ final class SessionSettings {
   record State(Settings lasting, Settings local) {}
 
   private final QueryOptions initial;
+  private final Supplier<Settings> configured;
   private State state;
   private volatile QueryOptions current;
 
-  SessionSettings(QueryOptions initial) {
-    this.initial = initial;
+  SessionSettings(QueryOptions asked, Supplier<Settings> configured) {
+    this.configured = configured;
+    this.initial = asked.with(IdleTransactionGuard.capped(asked.settings(), configured.get()));
     this.state = new State(initial.settings(), NONE);
     this.current = initial;
   }
@@ -32,7 +35,9 @@ final class SessionSettings {
   /** What the settings would be after a SET. With no values, that is a RESET. */
   Settings after(String name, List<String> values) {
     Settings now = current.settings();
-    return values.isEmpty() ? now.reset(name, initial.settings()) : now.with(name, values);
+    return IdleTransactionGuard.capped(
+        values.isEmpty() ? now.reset(name, initial.settings()) : now.with(name, values),
+        configured.get());
   }
 
   /** Gives one setting the value that it has in others, and keeps the transaction's modes. */

@@ -31,7 +31,7 @@ final class StatementExecutor {
   StatementExecutor(Accio accio, Session session, QueryOptions initial) {
     this.accio = accio;
     this.session = session;
-    this.settings = new SessionSettings(initial);
+    this.settings = new SessionSettings(initial, accio.rewriter()::defaults);
     this.transactions = new Transactions(settings, cursors);
     this.own = new OwnTables(accio.storage(), temporary, this::catalog);
     this.writer = new TableWriter(this);
@@ -91,7 +91,9 @@ final class StatementExecutor {
    */
   QueryRunner queries(@Nullable UserTable target, Cancellation cancellation) {
     TableTransaction changes = transactions.ifOpen().map(OpenTransaction::tables).orElse(null);
-    return accio.queries(temporary.namespace(), changes, target, current(), cancellation);
+    QueryRunner queries =
+        accio.queries(temporary.namespace(), changes, target, current(), cancellation);
+    return snapshot().map(queries::in).orElse(queries);
   }
 
   /** The statement that an EXECUTE stands for. Any other stands for itself. */
@@ -135,6 +137,20 @@ final class StatementExecutor {
       return queries(null, cancellation).explain(explain, parameters);
     }
     throw new AccioException(ErrorCode.UNSUPPORTED, "Only a query can be explained.");
+  }
+
+  private Optional<TransactionSnapshot> snapshot() {
+    return transactions
+        .ifOpen()
+        .filter(open -> open.repeatsReads(current().settings(), transactions.hasPostgresRules()))
+        .map(
+            open ->
+                open.snapshot(
+                    () ->
+                        new TransactionSnapshot(
+                            accio.runner(),
+                            accio.storage(),
+                            why -> session.idle().noteRelease(open, why))));
   }
 
   /** The values for the parameters of the statement that this one stands for. */

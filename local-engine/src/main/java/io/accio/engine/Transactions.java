@@ -93,7 +93,14 @@ final class Transactions {
     }
   }
 
+  /** Undoes the open transaction. Its statements, and its COMMIT, then fail with the reason. */
+  void expire(AccioException reason) {
+    current().expire(reason);
+    undo();
+  }
+
   void requireNotFailed() {
+    ifOpen().ifPresent(OpenTransaction::requireNotExpired);
     if (status() == TransactionStatus.FAILED) {
       throw new AccioException(
               ErrorCode.FAILED_TRANSACTION,
@@ -135,6 +142,7 @@ final class Transactions {
     OpenTransaction ending = open;
     boolean committed = false;
     try {
+      ifOpen().ifPresent(OpenTransaction::requireNotExpired);
       if (ending != null && !ending.hasFailed()) {
         ending.commit(cancellation);
         committed = true;
@@ -160,6 +168,7 @@ final class Transactions {
   }
 
   void rollbackTo(String name) {
+    current().requireNotExpired();
     current().releaseAfter(name);
     // If it cannot be undone, nothing may be committed.
     current().setFailed(true);

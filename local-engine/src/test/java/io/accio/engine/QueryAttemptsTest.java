@@ -19,6 +19,7 @@ class QueryAttemptsTest {
   private final QueryAttempts attempts =
       new QueryAttempts(
           plans.runner,
+          plans.runner::readers,
           settings -> {
             allowedCopies.add(settings.allowsCopies());
             return plans.lookup(settings);

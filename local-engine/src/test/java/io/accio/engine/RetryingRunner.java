@@ -29,7 +29,8 @@ final class RetryingRunner implements AutoCloseable {
 
   QueryResult start(RewritePlan plan, Cancellation cancellation) {
     return new StreamedResult(
-        new QueryAttempts(runner, this::lookup, QueryOptions.DEFAULT, cancellation).run(plan),
+        new QueryAttempts(runner, runner::readers, this::lookup, QueryOptions.DEFAULT, cancellation)
+            .run(plan),
         Zone.UTC);
   }
 

@@ -12,6 +12,7 @@ import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -42,6 +43,13 @@ final class ConnectionPool {
   private final ConnectionFactory factory;
   private final ServerCanceller canceller;
   private final Semaphore permits;
+
+  /** For connections that are kept between statements, which leave one for everyone else. */
+  private final Semaphore holders;
+
+  /** Since when each borrower has been waiting, by {@link System#nanoTime}. */
+  private final Set<AtomicLong> waiting = ConcurrentHashMap.newKeySet();
+
   private final Map<Connection, BorrowedConnection> inUse = new ConcurrentHashMap<>();
   private final AtomicLong returns = new AtomicLong();
   private @Nullable HikariDataSource started;
@@ -56,6 +64,7 @@ final class ConnectionPool {
     this.factory = new ConnectionFactory(config, dialect);
     this.canceller = new ServerCanceller(dialect.cancelTakesASession());
     this.permits = new Semaphore(0, true);
+    this.holders = new Semaphore(Math.max(1, size - 1), true);
   }
 
   void open() {
@@ -64,11 +73,41 @@ final class ConnectionPool {
 
   /** Waits in turn for a connection, but no longer than the source's timeout. */
   Optional<BorrowedConnection> take() throws SQLException, InterruptedException {
-    return lendWithin(config.timeout());
+    return lendWithin(config.timeout(), () -> {});
+  }
+
+  /** Likewise, for a transaction that keeps it between statements. */
+  Optional<BorrowedConnection> takeToHold() throws SQLException, InterruptedException {
+    if (!acquire(holders, config.timeout())) {
+      return Optional.empty();
+    }
+    Optional<BorrowedConnection> handle = Optional.empty();
+    try {
+      handle = lendWithin(config.timeout(), holders::release);
+      return handle;
+    } finally {
+      if (handle.isEmpty()) {
+        holders.release();
+      }
+    }
+  }
+
+  /**
+   * Whether a borrower has waited so long. Its wait then counts from now, so only one gives way.
+   */
+  boolean claimWaiter(Duration longest) {
+    long now = System.nanoTime();
+    for (AtomicLong since : waiting) {
+      long start = since.get();
+      if (now - start >= longest.toNanos() && since.compareAndSet(start, now)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   Optional<BorrowedConnection> poll() throws SQLException, InterruptedException {
-    return lendWithin(Duration.ZERO);
+    return lendWithin(Duration.ZERO, () -> {});
   }
 
   boolean cancel(Connection borrowed) throws SQLException {
@@ -117,10 +156,23 @@ final class ConnectionPool {
     }
   }
 
-  private Optional<BorrowedConnection> lendWithin(Duration wait)
-      throws SQLException, InterruptedException {
+  private boolean acquire(Semaphore places, Duration wait) throws InterruptedException {
     // Unlike tryAcquire(), the timed form does not jump the queue.
-    if (!permits.tryAcquire(wait.toMillis(), MILLISECONDS)) {
+    if (places.tryAcquire(0, MILLISECONDS)) {
+      return true;
+    }
+    AtomicLong since = new AtomicLong(System.nanoTime());
+    waiting.add(since);
+    try {
+      return places.tryAcquire(wait.toMillis(), MILLISECONDS);
+    } finally {
+      waiting.remove(since);
+    }
+  }
+
+  private Optional<BorrowedConnection> lendWithin(Duration wait, Runnable onReturn)
+      throws SQLException, InterruptedException {
+    if (!acquire(permits, wait)) {
       return Optional.empty();
     }
     try {
@@ -132,7 +184,10 @@ final class ConnectionPool {
               pooled,
               factory.control(pooled.unwrap(Connection.class)),
               canceller,
-              ended -> release(ended, pool));
+              ended -> {
+                release(ended, pool);
+                onReturn.run();
+              });
       inUse.put(handle.connection(), handle);
       canceller.serverIsUp();
       return Optional.of(handle);

@@ -21,9 +21,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +59,7 @@ public final class Source {
   private final Cache<SourceCall, SourceRoutine> routines =
       Caffeine.newBuilder().maximumSize(CACHED_TABLES).build();
   private final AtomicBoolean unreachable = new AtomicBoolean();
+  private final Map<Thread, Supplier<Connection>> lenders = new ConcurrentHashMap<>();
   private volatile @Nullable String defaultSchema;
 
   Source(SourceConfig config, Dialect dialect) {
@@ -93,7 +97,11 @@ public final class Source {
    * cancelled, and later ends whatever the connection is doing on a server.
    */
   public Connection connection() {
-    BorrowedConnection handle = take();
+    Supplier<Connection> own = lenders.get(Thread.currentThread());
+    if (own != null) {
+      return own.get();
+    }
+    BorrowedConnection handle = take(false);
     handle.abortOnInterruptOf(Thread.currentThread());
     return handle.connection();
   }
@@ -102,7 +110,34 @@ public final class Source {
    * Like {@link #connection}, for use on other threads: later interrupts of this one leave it be.
    */
   public Connection detachedConnection() {
-    return take().connection();
+    return take(false).connection();
+  }
+
+  /**
+   * Like {@link #detachedConnection}, for a transaction that keeps it between statements. Such
+   * transactions get all but one of the pool's connections.
+   */
+  public Connection connectionToHold() {
+    return take(true).connection();
+  }
+
+  /**
+   * Does work on this thread in a transaction that holds a connection. Whatever would borrow one is
+   * given that instead, as another might wait for the pool or behind a lock that waits for this
+   * very transaction. Its tables may be older than the present ones, so they pass the cache by.
+   */
+  public <T> T withConnection(Supplier<Connection> held, Supplier<T> work) {
+    lenders.put(Thread.currentThread(), held);
+    try {
+      return work.get();
+    } finally {
+      lenders.remove(Thread.currentThread());
+    }
+  }
+
+  /** Whether a borrower has waited so long for a connection. Each such wait is told of once. */
+  public boolean claimWaiter(Duration longest) {
+    return pool.claimWaiter(longest);
   }
 
   /**
@@ -127,9 +162,10 @@ public final class Source {
     return failures.reconfigured();
   }
 
-  private BorrowedConnection take() {
+  private BorrowedConnection take(boolean toHold) {
     try {
-      BorrowedConnection handle = pool.take().orElseThrow(failures::busy);
+      BorrowedConnection handle =
+          (toHold ? pool.takeToHold() : pool.take()).orElseThrow(failures::busy);
       if (unreachable.compareAndSet(true, false)) {
         EventLog.info("Source " + name() + " can be reached again.");
       }
@@ -213,7 +249,9 @@ public final class Source {
   public List<String> tables(String schema) {
     List<String> names =
         isName(schema) ? query(connection -> catalog.tableNames(connection, schema)) : List.of();
-    listings.put(schema, names);
+    if (isPresentState()) {
+      listings.put(schema, names);
+    }
     return names;
   }
 
@@ -230,6 +268,7 @@ public final class Source {
   /** The table of exactly this name, as it was at most a minute ago. */
   public Optional<Table> table(String schema, String name) {
     return Optional.ofNullable(tables.getIfPresent(new TableName(schema, name)))
+        .filter(cached -> isPresentState())
         .or(() -> currentTable(schema, name));
   }
 
@@ -240,7 +279,9 @@ public final class Source {
     }
     TableName key = new TableName(schema, name);
     Optional<Table> table = query(connection -> catalog.table(connection, schema, name));
-    table.ifPresentOrElse(found -> tables.put(key, found), () -> tables.invalidate(key));
+    if (isPresentState()) {
+      table.ifPresentOrElse(found -> tables.put(key, found), () -> tables.invalidate(key));
+    }
     return table;
   }
 
@@ -284,6 +325,10 @@ public final class Source {
   /** Describes a query in the source's own SQL without running it. */
   public Table nativeQuery(String sql) {
     return NativeQueries.describe(this, sql);
+  }
+
+  private boolean isPresentState() {
+    return !lenders.containsKey(Thread.currentThread());
   }
 
   /** Some drivers fail on a NUL, and others end the name there. */

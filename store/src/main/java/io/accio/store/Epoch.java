@@ -108,6 +108,10 @@ public final class Epoch {
     this.place = place;
   }
 
+  Set<StoredRelation> touched() {
+    return changes.keySet();
+  }
+
   /** Runs once every view has read the changes. */
   void beforeCommit(Runnable action) {
     beforeCommit.add(action);

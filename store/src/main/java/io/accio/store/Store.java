@@ -1,5 +1,6 @@
 package io.accio.store;
 
+import com.google.common.collect.MapMaker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -18,6 +19,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -49,6 +51,7 @@ public final class Store implements AutoCloseable {
   private final FreeSpace space;
   private final Recovery recovery;
   private final Set<StoredTable> adopted = new HashSet<>();
+  private final Map<StoredRelation, Long> lastChanges = new MapMaker().weakKeys().makeMap();
   private final String owner;
   private final AtomicLong lastId;
   private final StoreThreads threads = new StoreThreads();
@@ -132,6 +135,11 @@ public final class Store implements AutoCloseable {
   /** The number of the last epoch. */
   public long epoch() {
     return epoch;
+  }
+
+  /** Whether a later epoch than this one has changed a relation, or is committing a change. */
+  public boolean hasChangedSince(StoredRelation relation, long seen) {
+    return lastChanges.getOrDefault(relation, seen) > seen;
   }
 
   public long nanosSinceChange() {
@@ -271,6 +279,7 @@ public final class Store implements AutoCloseable {
       }
       throw e;
     }
+    next.touched().forEach(relation -> lastChanges.put(relation, next.number()));
     try {
       file.commit();
     } catch (AccioException e) {

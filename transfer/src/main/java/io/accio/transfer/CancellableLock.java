@@ -29,6 +29,19 @@ public final class CancellableLock {
     }
   }
 
+  /** Does work only if nobody has the lock, and tells whether it did. */
+  public boolean takeIfFree(Runnable work) {
+    if (!lock.tryLock()) {
+      return false;
+    }
+    try {
+      work.run();
+      return true;
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** For work that must be done even on a thread that has been interrupted. */
   public void takeUninterruptibly(Runnable work) {
     lock.lock();

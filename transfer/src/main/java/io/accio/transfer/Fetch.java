@@ -47,6 +47,13 @@ public record Fetch(
       return false;
     }
 
+    /**
+     * Asks it to take the rest without waiting for a consumer; false if it has no room for that.
+     */
+    default boolean stopWaiting() {
+      return true;
+    }
+
     /** Called once, after the last batch, and only if every row has arrived. */
     void finish();
   }

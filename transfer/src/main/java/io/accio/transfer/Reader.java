@@ -53,6 +53,41 @@ public interface Reader extends Plugin {
     boolean read(ReadTask task, BatchSink sink) throws SQLException;
 
     /**
+     * Asks it, before {@link #begin}, to serve many queries in one snapshot. If it agrees, it must
+     * support {@link #extend}, {@link #endRead}, {@link #savepoint} and {@link
+     * #rollBackToSavepoint}.
+     *
+     * @return false if the database has no snapshots, or none that let its writers go on
+     */
+    default boolean hold() throws SQLException {
+      return false;
+    }
+
+    /**
+     * Like {@link #begin}, for a later query. It fails with a {@link TablesChangedException} if a
+     * table would no longer give the rows that it had in the snapshot.
+     */
+    default Optional<String> extend(List<Table> tables, boolean share) throws SQLException {
+      return Optional.empty();
+    }
+
+    /** Whether a table that it has read may give other rows when it is read again. */
+    default boolean lacksSnapshot(Table table) throws SQLException {
+      return false;
+    }
+
+    /** Ends a read that has failed. The caller keeps interrupting until it returns. */
+    default void endRead() throws SQLException {}
+
+    /** Marks the place to which a failure goes back, in the stead of any earlier one. */
+    default void savepoint() throws SQLException {}
+
+    /** Undoes all since the last {@link #savepoint}, or throws if the snapshot may be gone. */
+    default void rollBackToSavepoint() throws SQLException {
+      throw new SQLFeatureNotSupportedException("it has no savepoints");
+    }
+
+    /**
      * Who is waiting for this transaction, once it has begun.
      *
      * @param asker its own connection if it is not reading, or else another to its source

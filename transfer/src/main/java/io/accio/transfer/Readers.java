@@ -10,14 +10,30 @@ import java.util.Map;
 /** The reader of each source, found when it is first needed. Safe to share between threads. */
 public final class Readers {
   private final Sources sources;
-  private final Map<Source, Reader> bySource = new MapMaker().weakKeys().makeMap();
+  private final Map<Source, Reader> bySource;
+  private final FirstConnection.Lender lender;
 
   public Readers(Sources sources) {
+    this(sources, new MapMaker().weakKeys().makeMap(), FirstConnection.FROM_POOL);
+  }
+
+  private Readers(Sources sources, Map<Source, Reader> bySource, FirstConnection.Lender lender) {
     this.sources = sources;
+    this.bySource = bySource;
+    this.lender = lender;
+  }
+
+  /** The same readers, for one statement of a transaction whose snapshots they are to read. */
+  public Readers in(SourceSnapshots snapshots) {
+    return new Readers(sources, bySource, snapshots.forStatement());
   }
 
   public SourceConfig config(String source) {
     return sources.get(source).config();
+  }
+
+  FirstConnection.Lender lender() {
+    return lender;
   }
 
   Source source(String name) {

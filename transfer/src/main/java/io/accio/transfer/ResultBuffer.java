@@ -103,6 +103,12 @@ public final class ResultBuffer implements AutoCloseable {
     }
   }
 
+  /** Spills the rest at once; false if the source has to wait for the consumer all the same. */
+  public synchronized boolean stopWaiting() {
+    spill();
+    return !overflowed || !holdsSourceBack();
+  }
+
   /** Called when no thread adds or takes any more. */
   @Override
   public synchronized void close() {

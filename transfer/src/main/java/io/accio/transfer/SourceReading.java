@@ -65,9 +65,10 @@ final class SourceReading {
    *
    * @param begun called once the tables are locked and checked, after which {@link #submit} works
    */
-  void start(Runnable begun) {
-    Connection connection = stop.interruptibly(source::detachedConnection);
-    threads.execute(() -> use(connection, borrowed -> lead(borrowed, begun)));
+  void start(FirstConnection.Lender lender, Runnable begun) {
+    FirstConnection lent =
+        lender.lend(source, reader, fetches.stream().map(FetchProgress::fetch).toList(), stop);
+    threads.execute(() -> use(lent.connection(), lent.reader(), borrowed -> lead(borrowed, begun)));
   }
 
   /** Queues a fetch whose turn has come. */
@@ -118,7 +119,7 @@ final class SourceReading {
    * A failure is reported before the connection is given back, so that its statement is interrupted
    * too.
    */
-  private void use(Connection connection, Work work) {
+  private void use(Connection connection, Reader reader, Work work) {
     CancellableTransaction borrowed = null;
     try {
       borrowed = new CancellableTransaction(source, connection, reader, stop, background);
@@ -206,7 +207,7 @@ final class SourceReading {
     try {
       reader.reserveSession(spare);
       if (queue.mayJoin()) {
-        threads.execute(() -> use(spare, this::help));
+        threads.execute(() -> use(spare, reader, this::help));
         return;
       }
     } catch (SQLException | RejectedExecutionException ignored) {

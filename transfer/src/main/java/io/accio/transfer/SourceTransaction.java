@@ -81,9 +81,7 @@ public final class SourceTransaction implements AutoCloseable {
    */
   public boolean leavesRoom() {
     return !attempt(transaction -> reader.isPooled(borrowed.connection()))
-        || CompletableFuture.supplyAsync(this::findsSession, threads)
-            .completeOnTimeout(false, WAIT_FOR_POOLER.toMillis(), MILLISECONDS)
-            .join();
+        || poolerHasSession(source, reader, threads);
   }
 
   /** Starts in the snapshot of another transaction, which must stay open while this one does. */
@@ -118,7 +116,14 @@ public final class SourceTransaction implements AutoCloseable {
     borrowed.close();
   }
 
-  private boolean findsSession() {
+  /** Whether a source's pooler gives one more connection a session within a moment. */
+  static boolean poolerHasSession(Source source, Reader reader, Executor threads) {
+    return CompletableFuture.supplyAsync(() -> findsSession(source, reader), threads)
+        .completeOnTimeout(false, WAIT_FOR_POOLER.toMillis(), MILLISECONDS)
+        .join();
+  }
+
+  private static boolean findsSession(Source source, Reader reader) {
     try (Connection other = source.detachedConnection()) {
       reader.reserveSession(other);
       return true;

@@ -103,6 +103,7 @@ public final class Transfer implements AutoCloseable {
           readings.put(name, reading);
           CompletableFuture<Void> begun = new CompletableFuture<>();
           reading.start(
+              readers.lender(),
               () -> {
                 begun.complete(null);
                 own.forEach(fetch -> submitInTurn(fetch, reading));

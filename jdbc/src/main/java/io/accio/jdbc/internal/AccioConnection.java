@@ -3,7 +3,9 @@ package io.accio.jdbc.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableBiMap;
 import io.accio.engine.Session;
+import io.accio.setting.IsolationLevel;
 import io.accio.setting.Settings;
 import java.sql.Array;
 import java.sql.Connection;
@@ -30,6 +32,12 @@ import org.jspecify.annotations.Nullable;
 abstract class AccioConnection extends JdbcObject implements Connection {
   static final String APPLICATION_NAME = "ApplicationName";
 
+  private static final ImmutableBiMap<Integer, IsolationLevel> ISOLATION_LEVELS =
+      ImmutableBiMap.of(
+          TRANSACTION_READ_UNCOMMITTED, IsolationLevel.READ_UNCOMMITTED,
+          TRANSACTION_READ_COMMITTED, IsolationLevel.READ_COMMITTED,
+          TRANSACTION_REPEATABLE_READ, IsolationLevel.REPEATABLE_READ);
+
   private final String url;
   private final SharedEngines.Engine engine;
   private final Session session;
@@ -37,7 +45,6 @@ abstract class AccioConnection extends JdbcObject implements Connection {
   private final AtomicBoolean closed = new AtomicBoolean();
   private @Nullable SQLWarning warnings;
 
-  private int isolation = TRANSACTION_READ_COMMITTED;
   private int networkTimeout;
 
   AccioConnection(String url, SharedEngines.Engine engine, Settings settings) {
@@ -179,14 +186,20 @@ abstract class AccioConnection extends JdbcObject implements Connection {
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
     if (level == TRANSACTION_SERIALIZABLE) {
-      throw Failures.unsupported("SERIALIZABLE: each query takes its own snapshot of each source");
+      throw Failures.unsupported("SERIALIZABLE: no snapshot spans several sources");
     }
-    isolation = level;
+    IsolationLevel wanted = ISOLATION_LEVELS.getOrDefault(level, IsolationLevel.READ_COMMITTED);
+    if (wanted == IsolationLevel.REPEATABLE_READ && session.inTransaction()) {
+      // This fails after the first query, where waiting for the next transaction would mislead.
+      session.set("transaction_isolation", wanted.toString());
+    }
+    session.set("default_transaction_isolation", wanted.toString());
   }
 
   @Override
   public int getTransactionIsolation() {
-    return isolation;
+    return requireNonNull(
+        ISOLATION_LEVELS.inverse().get(session.settings().get(Settings.TRANSACTION_ISOLATION)));
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.accio.dialect.Syntax;
 import io.accio.source.jdbc.ResultSets;
 import io.accio.source.jdbc.TableColumn;
 import io.accio.source.jdbc.ZoneUses;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -52,6 +53,14 @@ record DuckDbCatalog(String source, Syntax syntax) implements Catalog {
   @Override
   public boolean dependsOnTimeZone(Connection connection, Table view) throws SQLException {
     return ZoneUses.anyIn(connection, view, view.schema(), "TIMESTAMP WITH TIME ZONE");
+  }
+
+  @Override
+  public List<Path> files(Connection connection, Table table) throws SQLException {
+    String file =
+        ResultSets.strings(connection, "SELECT path FROM duckdb_databases() WHERE NOT internal")
+            .get(0);
+    return List.of(Path.of(file), Path.of(file + ".wal"));
   }
 
   @Override

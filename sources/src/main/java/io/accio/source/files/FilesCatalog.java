@@ -72,10 +72,7 @@ final class FilesCatalog implements Catalog {
   @Override
   public Optional<Table> table(Connection connection, String schema, String name)
       throws SQLException {
-    List<Path> matches =
-        files(schema).stream()
-            .filter(path -> stem(path).equals(name) || fileName(path).equals(name))
-            .toList();
+    List<Path> matches = named(schema, name);
     if (matches.isEmpty()) {
       return Optional.empty();
     }
@@ -102,6 +99,11 @@ final class FilesCatalog implements Catalog {
     } catch (IOException e) {
       throw new SQLException("it cannot read " + e.getMessage(), e);
     }
+  }
+
+  @Override
+  public List<Path> files(Connection connection, Table table) throws SQLException {
+    return named(table.schema(), table.name());
   }
 
   @Override
@@ -151,6 +153,12 @@ final class FilesCatalog implements Catalog {
             connection,
             "DESCRIBE FROM " + from,
             row -> DuckDbColumns.of(row.getString(1), row.getString(2), true)));
+  }
+
+  private List<Path> named(String schema, String name) throws SQLException {
+    return files(schema).stream()
+        .filter(path -> stem(path).equals(name) || fileName(path).equals(name))
+        .toList();
   }
 
   private List<Path> files(String schema) throws SQLException {

@@ -77,9 +77,11 @@ public final class PostgresInheritance {
 
   /** A table that has been added since the snapshot, and whose rows a statement may have read. */
   public Optional<String> addedTableReadBy(String sql) throws SQLException {
-    if (readsOnlyAFamily(sql)) {
-      return Optional.empty();
-    }
+    return readsOnlyAFamily(sql) ? Optional.empty() : addedTable();
+  }
+
+  /** A table that has been added since the snapshot, has rows in it, and is locked by us. */
+  public Optional<String> addedTable() throws SQLException {
     List<Suspect> suspects =
         ResultSets.query(
             connection,

@@ -9,6 +9,7 @@ import io.accio.catalog.TableEntry;
 import io.accio.dialect.Syntax;
 import io.accio.source.jdbc.ResultSets;
 import io.accio.source.jdbc.TableColumn;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -71,6 +72,14 @@ record SqliteCatalog(String source, Syntax syntax, StorageClasses storageClasses
         ? ResultSets.query(
             connection, TABLES, row -> new TableEntry(row.getString("name"), form(row)))
         : List.of();
+  }
+
+  @Override
+  public List<Path> files(Connection connection, Table table) throws SQLException {
+    String file =
+        ResultSets.strings(connection, "SELECT file FROM pragma_database_list WHERE name = 'main'")
+            .get(0);
+    return List.of(Path.of(file), Path.of(file + "-wal"));
   }
 
   @Override

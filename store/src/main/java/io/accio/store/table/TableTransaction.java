@@ -47,6 +47,10 @@ public final class TableTransaction implements AutoCloseable {
     store.threads().run(cancellation, stop -> stop.interruptibly(() -> acquire(wait)));
   }
 
+  public boolean keepsOthersWaiting() {
+    return permit.hasQueuedThreads();
+  }
+
   /** How a query of this transaction reads a table. */
   public LocalTable read(UserTable table) {
     return table.asTable(version(table));

@@ -187,7 +187,7 @@ public final class UserTable extends StoredTable implements NamedRelation {
     kept = named(name);
   }
 
-  boolean isTemporary() {
+  public boolean isTemporary() {
     return definition.name().isTemporary();
   }
 

@@ -43,6 +43,12 @@ public final class DuckDbReader implements Reader {
         return files ? Optional.empty() : super.begin(tables, share);
       }
 
+      /** No other process can write to a database while we have it open. */
+      @Override
+      public boolean hold() {
+        return false;
+      }
+
       @Override
       public boolean read(ReadTask task, BatchSink sink) throws SQLException {
         try (DuckDbStream stream =

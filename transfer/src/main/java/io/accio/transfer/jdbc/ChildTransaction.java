@@ -54,6 +54,26 @@ public class ChildTransaction implements Reader.Transaction {
   }
 
   @Override
+  public boolean hold() throws SQLException {
+    return Boolean.TRUE.equals(remote.call(there -> there.transaction.hold()));
+  }
+
+  @Override
+  public void endRead() throws SQLException {
+    remote.call(InChild::endRead);
+  }
+
+  @Override
+  public void savepoint() throws SQLException {
+    remote.call(InChild::savepoint);
+  }
+
+  @Override
+  public void rollBackToSavepoint() throws SQLException {
+    remote.call(InChild::rollBackToSavepoint);
+  }
+
+  @Override
   public void interrupt() throws SQLException {
     remote.call(InChild::interrupt);
   }
@@ -130,6 +150,22 @@ public class ChildTransaction implements Reader.Transaction {
 
     @Nullable Void interrupt() throws SQLException {
       transaction.interrupt();
+      return null;
+    }
+
+    @Nullable Void endRead() throws SQLException {
+      abandonRead();
+      transaction.endRead();
+      return null;
+    }
+
+    @Nullable Void savepoint() throws SQLException {
+      transaction.savepoint();
+      return null;
+    }
+
+    @Nullable Void rollBackToSavepoint() throws SQLException {
+      transaction.rollBackToSavepoint();
       return null;
     }
 

@@ -1,21 +1,26 @@
 package io.accio.transfer.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.accio.catalog.Table;
 import io.accio.transfer.BatchSink;
 import io.accio.transfer.ReadTask;
 import io.accio.transfer.Reader;
 import io.accio.transfer.arrow.BatchWriter;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads with nothing but JDBC. The isolation level is left as the connection has it: on a database
- * that isolates by locking, a higher one would block writers and still give no snapshot.
+ * Reads with nothing but JDBC. For one query the isolation level is left as the connection has it:
+ * on a database that isolates by locking, a higher one would block writers.
  */
 public class JdbcTransaction implements Reader.Transaction {
   private static final int MOST_ROWS_FETCHED = 1_024;
@@ -24,6 +29,7 @@ public class JdbcTransaction implements Reader.Transaction {
   private final Connection connection;
   private volatile @Nullable Statement statement;
   private @Nullable ResultSet rows;
+  private @Nullable Savepoint savepoint;
 
   public JdbcTransaction(Connection connection) {
     this.connection = connection;
@@ -37,6 +43,40 @@ public class JdbcTransaction implements Reader.Transaction {
     return Optional.empty();
   }
 
+  /** JDBC's REPEATABLE READ allows new rows to appear. The pool restores the level. */
+  @Override
+  public boolean hold() throws SQLException {
+    DatabaseMetaData database = connection.getMetaData();
+    if (!database.supportsSavepoints()
+        || !database.supportsTransactionIsolationLevel(Connection.TRANSACTION_SERIALIZABLE)) {
+      return false;
+    }
+    connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+    return true;
+  }
+
+  @Override
+  public void savepoint() throws SQLException {
+    if (savepoint != null) {
+      try {
+        connection.releaseSavepoint(savepoint);
+      } catch (SQLFeatureNotSupportedException ignored) {
+        // It goes with the transaction.
+      }
+    }
+    savepoint = connection.setSavepoint();
+  }
+
+  @Override
+  public void rollBackToSavepoint() throws SQLException {
+    connection.rollback(requireNonNull(savepoint));
+  }
+
+  @Override
+  public void endRead() throws SQLException {
+    closeStatement();
+  }
+
   @Override
   public boolean read(ReadTask task, BatchSink sink) throws SQLException {
     Statement query = connection.createStatement();
@@ -45,6 +85,7 @@ public class JdbcTransaction implements Reader.Transaction {
     query.setFetchSize(1);
     ResultSet result = query.executeQuery(task.sql());
     rows = result;
+    beforeRows();
     try (BatchWriter batch = new BatchWriter(task.columns(), sink)) {
       int fetched = 1;
       long left = 1;
@@ -66,6 +107,9 @@ public class JdbcTransaction implements Reader.Transaction {
     closeStatement();
     return true;
   }
+
+  /** Runs once a read's statement has started, and before any of its rows is passed on. */
+  protected void beforeRows() throws SQLException {}
 
   /** A driver holds all the rows of a fetch on the heap, so we ask for few until we know them. */
   protected int nextFetchSize(int previous, long widestRow) {

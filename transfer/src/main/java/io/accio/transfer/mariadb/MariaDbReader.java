@@ -11,9 +11,14 @@ import io.accio.transfer.jdbc.JdbcTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +55,12 @@ public final class MariaDbReader implements Reader {
         "DO (SELECT 1 FROM DUAL WHERE false AND EXISTS (SELECT 1 FROM %s))";
 
     private final Connection connection;
-    private List<Table> tables = List.of();
+    private volatile List<Table> tables = List.of();
+
+    /** Those of the earlier queries, if it is held. */
+    private final Set<Table> kept = ConcurrentHashMap.newKeySet();
+
+    private final Map<Table, Boolean> withoutSnapshot = new HashMap<>();
     private @Nullable Long usualSortBuffer;
 
     ConsistentRead(Connection connection) {
@@ -64,19 +74,42 @@ public final class MariaDbReader implements Reader {
      */
     @Override
     public Optional<String> begin(List<Table> tables, boolean share) throws SQLException {
-      this.tables = tables.stream().filter(t -> t.form() != Table.Form.NATIVE_QUERY).toList();
-      try (Statement statement = connection.createStatement()) {
-        statement.setEscapeProcessing(false);
-        statement.addBatch("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-        statement.addBatch("START TRANSACTION READ ONLY");
-        for (Table table : this.tables) {
-          statement.addBatch(LOCK.formatted(table.from()));
-        }
-        statement.executeBatch();
-      } catch (SQLException e) {
-        throw unlessStale(e);
-      }
+      lock(
+          tables, "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION READ ONLY");
       return Optional.empty();
+    }
+
+    @Override
+    public boolean hold() {
+      return true;
+    }
+
+    /** InnoDB itself refuses to read a table that has been rebuilt since the snapshot. */
+    @Override
+    public Optional<String> extend(List<Table> tables, boolean share) throws SQLException {
+      lock(tables);
+      return Optional.empty();
+    }
+
+    @Override
+    public boolean lacksSnapshot(Table table) throws SQLException {
+      if (!withoutSnapshot.containsKey(table)) {
+        withoutSnapshot.put(table, MariaDbEngines.mayLackSnapshot(connection, table));
+      }
+      return withoutSnapshot.get(table);
+    }
+
+    @Override
+    public void savepoint() throws SQLException {
+      execute("SAVEPOINT accio");
+      kept.addAll(tables);
+    }
+
+    /** The driver's own method would not notice that a deadlock has ended the transaction. */
+    @Override
+    public void rollBackToSavepoint() throws SQLException {
+      execute("ROLLBACK TO SAVEPOINT accio");
+      tables = List.of();
     }
 
     /**
@@ -100,14 +133,19 @@ public final class MariaDbReader implements Reader {
     /** Whoever waits for a table's metadata lock makes every new reader of it wait behind. */
     @Override
     public LockWaiters lockWaiters(Connection asker) throws SQLException {
+      if (asker.equals(connection)) {
+        // Its own locks let it pass.
+        return LockWaiters.UNKNOWN;
+      }
+      List<Table> all = Stream.concat(kept.stream(), tables.stream()).distinct().toList();
       try (Statement statement = asker.createStatement()) {
         statement.setEscapeProcessing(false);
         statement.execute("SET lock_wait_timeout = 1");
         try {
-          for (Table table : tables) {
+          for (Table table : named(all)) {
             statement.execute(LOCK.formatted(table.from()));
           }
-          return tables.isEmpty() ? LockWaiters.UNKNOWN : LockWaiters.NONE;
+          return named(all).equals(all) ? LockWaiters.NONE : LockWaiters.UNKNOWN;
         } catch (SQLException e) {
           return e.getErrorCode() == LOCK_WAIT_TIMEOUT ? LockWaiters.SOME : LockWaiters.UNKNOWN;
         } finally {
@@ -125,11 +163,35 @@ public final class MariaDbReader implements Reader {
     @Override
     public void close() throws SQLException {
       super.close();
-      try (Statement statement = connection.createStatement()) {
-        statement.execute("ROLLBACK");
-      }
+      execute("ROLLBACK");
       if (usualSortBuffer != null) {
         setSortBuffer(usualSortBuffer);
+      }
+    }
+
+    private void lock(List<Table> wanted, String... before) throws SQLException {
+      tables = wanted;
+      try (Statement statement = connection.createStatement()) {
+        statement.setEscapeProcessing(false);
+        for (String sql : before) {
+          statement.addBatch(sql);
+        }
+        for (Table table : named(wanted)) {
+          statement.addBatch(LOCK.formatted(table.from()));
+        }
+        statement.executeBatch();
+      } catch (SQLException e) {
+        throw unlessStale(e);
+      }
+    }
+
+    private static List<Table> named(List<Table> tables) {
+      return tables.stream().filter(table -> table.form() != Table.Form.NATIVE_QUERY).toList();
+    }
+
+    private void execute(String sql) throws SQLException {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(sql);
       }
     }
 
@@ -142,9 +204,7 @@ public final class MariaDbReader implements Reader {
 
     /** Gives the size that the server allowed. */
     private long setSortBuffer(long size) throws SQLException {
-      try (Statement statement = connection.createStatement()) {
-        statement.execute("SET SESSION sort_buffer_size = " + size);
-      }
+      execute("SET SESSION sort_buffer_size = " + size);
       return sortBuffer();
     }
 
@@ -155,7 +215,7 @@ public final class MariaDbReader implements Reader {
 
     private SQLException unlessStale(SQLException failure) {
       int code = failure.getErrorCode();
-      if (!tables.isEmpty() && (code == NO_SUCH_TABLE || code == NEWER_THAN_SNAPSHOT)) {
+      if (code == NEWER_THAN_SNAPSHOT || (code == NO_SUCH_TABLE && !named(tables).isEmpty())) {
         throw new TablesChangedException(tables);
       }
       return failure;

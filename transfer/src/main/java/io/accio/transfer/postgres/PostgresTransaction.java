@@ -37,9 +37,17 @@ final class PostgresTransaction extends JdbcTransaction {
   private final Connection connection;
   private final PGConnection postgres;
   private final PostgresSnapshots snapshots;
-  private final PostgresInheritance inheritance;
   private final PostgresEncoding encoding;
+  private PostgresInheritance inheritance;
   private volatile int backend;
+  private Optional<String> exported = Optional.empty();
+  private boolean held;
+  private boolean hasSavepoint;
+  private boolean sawTableWithoutSnapshot;
+
+  /** Those of the present query. */
+  private List<Table> tables = List.of();
+
   private boolean joined;
   private boolean hasRead;
   private boolean parallelWorkers = true;
@@ -58,9 +66,64 @@ final class PostgresTransaction extends JdbcTransaction {
   @Override
   public Optional<String> begin(List<Table> tables, boolean share) throws SQLException {
     connection.setAutoCommit(false);
-    PostgresSnapshots.Snapshot snapshot = snapshots.take(connection, tables, share);
+    PostgresSnapshots.Snapshot snapshot = snapshots.take(connection, tables, share, held);
+    this.tables = tables;
     backend = snapshot.backend();
+    exported = snapshot.exported();
     return snapshot.id();
+  }
+
+  @Override
+  public boolean hold() {
+    held = true;
+    return true;
+  }
+
+  @Override
+  public Optional<String> extend(List<Table> tables, boolean share) throws SQLException {
+    this.tables = tables;
+    // What it has found out holds only as long as locks that a rollback may have released.
+    inheritance = new PostgresInheritance(connection);
+    hasRead = true;
+    PostgresSnapshots.Inspection locked = snapshots.lockLater(connection, tables);
+    requireAsInSnapshot(locked);
+    boolean anyNative = tables.stream().anyMatch(table -> table.form() == Table.Form.NATIVE_QUERY);
+    return exported.filter(id -> share && !anyNative && !locked.foreign());
+  }
+
+  @Override
+  public boolean lacksSnapshot(Table table) {
+    return sawTableWithoutSnapshot && table.form() != Table.Form.TABLE;
+  }
+
+  @Override
+  public void savepoint() throws SQLException {
+    useTimeZone(Zone.UTC.name());
+    allowParallelWorkers(true);
+    execute((hasSavepoint ? "RELEASE accio; " : "") + "SAVEPOINT accio");
+    hasSavepoint = true;
+  }
+
+  @Override
+  public void rollBackToSavepoint() throws SQLException {
+    execute("ROLLBACK TO accio");
+    timeZone = Zone.UTC.name();
+    parallelWorkers = true;
+  }
+
+  @Override
+  public void endRead() throws SQLException {
+    if (unfinished != null) {
+      discardRest(unfinished);
+      unfinished = null;
+    }
+    super.endRead();
+  }
+
+  /** A native query has locked its tables by now. */
+  @Override
+  protected void beforeRows() throws SQLException {
+    inspectIfHeld();
   }
 
   @Override
@@ -79,6 +142,10 @@ final class PostgresTransaction extends JdbcTransaction {
     } catch (SQLException e) {
       PostgresBadText.check(connection, encoding, task, e);
       throw e;
+    }
+    if (read && tables.stream().anyMatch(table -> table.form() == Table.Form.VIEW)) {
+      // A function in it may have read tables that nothing else names.
+      inspectIfHeld();
     }
     // A lone statement cannot disagree with another.
     if (read && (task.snapshot() != null || hasRead)) {
@@ -128,16 +195,28 @@ final class PostgresTransaction extends JdbcTransaction {
 
   @Override
   public void close() throws SQLException {
-    if (unfinished != null) {
-      discardRest(unfinished);
-    }
+    endRead();
     super.close();
+  }
+
+  private void inspectIfHeld() throws SQLException {
+    if (held) {
+      requireAsInSnapshot(PostgresSnapshots.inspect(connection, List.of()));
+    }
+  }
+
+  private void requireAsInSnapshot(PostgresSnapshots.Inspection locked) throws SQLException {
+    sawTableWithoutSnapshot |= locked.withoutSnapshot();
+    if (locked.changed() || inheritance.addedTable().isPresent()) {
+      throw new TablesChangedException(tables);
+    }
   }
 
   /** The savepoint undoes whatever the user's SQL sets, which would change what ours means. */
   private boolean readNative(ReadTask task, BatchSink sink) throws SQLException {
     execute("SAVEPOINT native; " + PostgresDialect.USE_OWN_SEARCH_PATH);
     boolean read = super.read(task, sink);
+    inspectIfHeld();
     execute("ROLLBACK TO native");
     return read;
   }

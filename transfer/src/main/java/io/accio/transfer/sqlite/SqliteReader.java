@@ -25,12 +25,22 @@ public final class SqliteReader implements Reader {
     if (remote.isPresent()) {
       return new ChildTransaction(remote.get(), JdbcReader.class) {
         @Override
+        public boolean hold() throws SQLException {
+          return waiters(connection) == LockWaiters.NONE;
+        }
+
+        @Override
         public LockWaiters lockWaiters(Connection asker) throws SQLException {
           return waiters(asker);
         }
       };
     }
     return new JdbcTransaction(connection) {
+      @Override
+      public boolean hold() throws SQLException {
+        return waiters(connection) == LockWaiters.NONE;
+      }
+
       @Override
       public LockWaiters lockWaiters(Connection asker) throws SQLException {
         return waiters(asker);

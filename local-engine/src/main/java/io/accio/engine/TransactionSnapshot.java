@@ -1,0 +1,100 @@
+package io.accio.engine;
+
+import io.accio.executor.PlanRunner;
+import io.accio.store.NamedRelation;
+import io.accio.store.Store;
+import io.accio.transfer.Cancellation;
+import io.accio.transfer.Readers;
+import io.accio.transfer.SourceSnapshots;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one REPEATABLE READ transaction has seen. Its sources keep snapshots for it. The store keeps
+ * none, as that would hold up its checkpoints, so a statement fails if it reads a local table or a
+ * view that has changed since the transaction first read any.
+ */
+final class TransactionSnapshot implements AutoCloseable {
+  private final PlanRunner runner;
+  private final LazyStore storage;
+  private final SourceSnapshots sources;
+
+  /** The relation, or the plain view's definition, that each name has stood for. */
+  private final Map<String, Object> meanings = new HashMap<>();
+
+  private @Nullable ForStatement firstInStore;
+
+  /** That statement read this epoch or a later one. */
+  private long epoch;
+
+  /**
+   * @param onRelease is told why, when a source's snapshot has been given up for the sake of others
+   */
+  TransactionSnapshot(PlanRunner runner, LazyStore storage, Consumer<String> onRelease) {
+    this.runner = runner;
+    this.storage = storage;
+    this.sources = new SourceSnapshots(runner::startThread, onRelease);
+  }
+
+  ReadScope forStatement() {
+    return new ForStatement();
+  }
+
+  boolean holdsAny() {
+    return sources.holdsAny();
+  }
+
+  @Override
+  public void close() {
+    sources.close();
+  }
+
+  private Store store() {
+    return storage.ifOpen().orElseThrow().store();
+  }
+
+  private void requireSame(String name, Object meaning) {
+    if (!meanings.computeIfAbsent(name, key -> meaning).equals(meaning)) {
+      throw SourceSnapshots.conflict(
+          name + " has been replaced since this transaction first read it.");
+    }
+  }
+
+  private final class ForStatement implements ReadScope {
+    private final Readers readers = runner.readers().in(sources);
+
+    @Override
+    public Readers readers() {
+      return readers;
+    }
+
+    @Override
+    public <T> T planning(Cancellation cancellation, Supplier<T> work) {
+      return sources.planning(cancellation, work);
+    }
+
+    @Override
+    public void beforeRun(LocalRelations lookup) {
+      if (!lookup.stored().isEmpty() && (firstInStore == null || equals(firstInStore))) {
+        firstInStore = this;
+        epoch = store().epoch();
+      }
+    }
+
+    @Override
+    public void afterStart(LocalRelations lookup) {
+      lookup.plainViews().forEach((view, definition) -> requireSame(view.name(), definition));
+      for (NamedRelation relation : lookup.stored()) {
+        requireSame(relation.name(), relation);
+        if (!equals(firstInStore) && store().hasChangedSince(relation, epoch)) {
+          throw SourceSnapshots.conflict(
+              relation.name()
+                  + " has changed since this transaction first read a local table or a materialized view.");
+        }
+      }
+    }
+  }
+}
