@@ -35,7 +35,7 @@ final class StatementParser {
   static <T> T whole(String sql, SqlFlavor flavor, Function<StatementParser, T> rule) {
     StatementParser parser = new StatementParser(sql, flavor);
     T parsed = Query.withinStack(() -> rule.apply(parser));
-    parser.end();
+    parser.end(flavor);
     return parsed;
   }
 
@@ -134,14 +134,16 @@ final class StatementParser {
     return text.sql().substring(start, tokens.peek(-1).end());
   }
 
-  private void end() {
+  private void end(SqlFlavor flavor) {
     boolean ended = tokens.sees(";");
     while (tokens.sees(";")) {
       tokens.take();
     }
     if (tokens.peek().type() != Token.Type.END) {
       throw ended
-          ? tokens.unsupported("More than one statement at a time")
+          ? tokens.error(
+              flavor == SqlFlavor.POSTGRES ? ErrorCode.SYNTAX : ErrorCode.UNSUPPORTED,
+              "More than one statement at a time is not supported.")
           : tokens.unexpected("the end of the query");
     }
   }

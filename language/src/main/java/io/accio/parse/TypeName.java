@@ -22,7 +22,8 @@ public record TypeName(SqlType type, String label, int secondDigits, @Nullable S
 
   /** As in PostgreSQL, a parameter has no length or precision, and gives no column a name. */
   public static TypeName ofParameter(SqlType type) {
-    return new TypeName(Coercion.withoutModifiers(type), "?column?");
+    return new TypeName(
+        type.isVarchar() ? SqlType.VARCHAR : Coercion.withoutModifiers(type), "?column?");
   }
 
   TypeName(SqlType type, String label) {

@@ -9,6 +9,7 @@ import io.accio.executor.ResultPage;
 import io.accio.executor.ResultStream;
 import io.accio.executor.WaitLimit;
 import io.accio.parse.CursorStatement;
+import io.accio.parse.Statement;
 import io.accio.setting.Settings;
 import io.accio.transfer.Cancellation;
 import java.time.Duration;
@@ -28,6 +29,7 @@ public final class Cursor {
   private final @Nullable Prepared prepared;
   private final CursorStatement.@Nullable Declare declaration;
   private final long serial;
+  private final long characters;
   private final Cancellation lifetime = new Cancellation();
   private boolean started;
   private boolean drained;
@@ -47,6 +49,7 @@ public final class Cursor {
       List<@Nullable Object> parameters) {
     this.executor = executor;
     this.serial = serial;
+    this.characters = characters(prepared.sql(), parameters);
     this.prepared = prepared;
     this.declaration = null;
     this.statement = stop -> prepared.execute(parameters, stop);
@@ -56,6 +59,10 @@ public final class Cursor {
   Cursor(long serial, CursorStatement.Declare declaration, StatementContext context) {
     this.executor = context.executor();
     this.serial = serial;
+    this.characters =
+        characters(
+            declaration.query() instanceof Statement.Select select ? select.text().sql() : "",
+            context.parameters());
     this.prepared = null;
     this.declaration = declaration;
     this.statement = stop -> executor.run(declaration.query(), context.parameters(), stop);
@@ -98,6 +105,11 @@ public final class Cursor {
 
   long serial() {
     return serial;
+  }
+
+  /** How much text it holds on to. */
+  long characters() {
+    return characters;
   }
 
   boolean isHeld() {
@@ -208,6 +220,13 @@ public final class Cursor {
       whole = result;
     }
     return outcome;
+  }
+
+  private static long characters(String sql, List<@Nullable Object> parameters) {
+    return sql.length()
+        + parameters.stream()
+            .mapToLong(value -> value instanceof String text ? 1 + text.length() : 1)
+            .sum();
   }
 
   private Outcome.Result rows() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One session's open cursors, by name. Each is closed with its transaction, unless it is held. */
 public final class Cursors {
   private static final int MAX_CURSORS = 1000;
+  private static final long MAX_CHARACTERS = 16 << 20;
   private static final int MAX_NAME_LENGTH = 1000;
 
   private final StatementExecutor executor;
@@ -102,6 +103,10 @@ public final class Cursors {
               ErrorCode.TOO_LARGE,
               "A session may have at most %s cursors open, with names of up to %s characters."
                   .formatted(MAX_CURSORS, MAX_NAME_LENGTH))
+          .withHint("CLOSE those that are no longer needed.");
+    } else if (byName.values().stream().mapToLong(Cursor::characters).sum() > MAX_CHARACTERS) {
+      throw new AccioException(
+              ErrorCode.TOO_LARGE, "The open cursors hold over 16 MiB of queries and values.")
           .withHint("CLOSE those that are no longer needed.");
     }
     Cursor cursor = opening.get();

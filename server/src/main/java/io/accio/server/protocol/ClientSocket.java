@@ -50,7 +50,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<ByteBuf> {
 
   /** Waits for at least one byte, and gives how many it has put into the array. */
   int read(byte[] into, int offset) {
-    await(() -> !input.isEmpty());
+    await(this::hasInput);
     synchronized (this) {
       ByteBuf chunk = input.element();
       int count = Math.min(chunk.readableBytes(), into.length - offset);
@@ -65,10 +65,12 @@ final class ClientSocket extends SimpleChannelInboundHandler<ByteBuf> {
     }
   }
 
-  /** The next byte if it has arrived, and otherwise -1. */
-  synchronized int peek() {
+  /** Whether these bytes have arrived together, and are the next. */
+  synchronized boolean startsWith(byte[] bytes) {
     ByteBuf chunk = input.peek();
-    return chunk == null ? -1 : chunk.getUnsignedByte(chunk.readerIndex());
+    return chunk != null
+        && chunk.readableBytes() >= bytes.length
+        && chunk.slice(chunk.readerIndex(), bytes.length).equals(Unpooled.wrappedBuffer(bytes));
   }
 
   ByteBuf newBuffer() {
@@ -91,7 +93,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<ByteBuf> {
         .eventLoop()
         .submit(
             () -> {
-              if (peek() >= 0) {
+              if (hasInput()) {
                 return false;
               }
               var unused = channel.writeAndFlush(Unpooled.wrappedBuffer(answer));
@@ -184,6 +186,10 @@ final class ClientSocket extends SimpleChannelInboundHandler<ByteBuf> {
   public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
     EventLog.ignored("The connection from " + channel.remoteAddress() + " broke", failure);
     var unused = context.close();
+  }
+
+  private synchronized boolean hasInput() {
+    return !input.isEmpty();
   }
 
   private synchronized void wake() {

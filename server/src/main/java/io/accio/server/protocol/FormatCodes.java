@@ -12,6 +12,7 @@ import java.util.List;
  */
 public record FormatCodes(List<Integer> codes) {
   public static final FormatCodes TEXT = new FormatCodes(List.of());
+  public static final FormatCodes BINARY = new FormatCodes(List.of(1));
 
   public static FormatCodes read(FrontendMessage message) {
     List<Integer> codes = new ArrayList<>();

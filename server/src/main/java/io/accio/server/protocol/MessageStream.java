@@ -1,6 +1,7 @@
 package io.accio.server.protocol;
 
 import static io.accio.server.protocol.FrontendMessage.violation;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
 import io.accio.config.AccioException;
@@ -11,6 +12,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.ssl.SslContext;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -81,9 +83,12 @@ public final class MessageStream implements AutoCloseable {
     return readRest();
   }
 
-  /** Whether the next message is of this type and has begun to arrive. It does not wait. */
-  public boolean nextIs(char type) {
-    return (headerRead == 0 ? socket.peek() : type()) == type;
+  /** Whether an Execute for this portal has come, and is the next message. It does not wait. */
+  public boolean nextIsExecute(String portal) {
+    byte[] name = (portal + '\0').getBytes(UTF_8);
+    ByteBuffer start = ByteBuffer.allocate(header.length + name.length);
+    start.put((byte) 'E').putInt(Integer.BYTES + name.length + Integer.BYTES).put(name);
+    return headerRead == 0 && socket.startsWith(start.array());
   }
 
   /** Agrees to a request for TLS. All later messages are encrypted. */
