@@ -24,6 +24,7 @@ public enum ErrorCode {
   GROUPING("42803"),
   WINDOWING("42P20"),
   DUPLICATE_NAME("42710"),
+  DUPLICATE_TABLE("42P07"),
   /** A name is that of another kind of relation or function than is needed there. */
   WRONG_KIND("42809"),
   INVALID_DEFINITION("42P16"),

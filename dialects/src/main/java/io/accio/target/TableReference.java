@@ -1,6 +1,9 @@
 package io.accio.target;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a table's name in a stored query meant when the query was defined. It keeps that meaning
@@ -16,14 +19,17 @@ public record TableReference(String written, List<String> name, List<String> col
     return name.equals(List.of(own));
   }
 
-  /** The references once a view or local table has been renamed. */
+  /** The references once views or local tables have changed from the keys' names to the values. */
   public static List<TableReference> renamed(
-      List<TableReference> references, String from, String to) {
+      List<TableReference> references, Map<String, String> renames) {
     return references.stream()
         .map(
             each ->
-                each.isTo(from)
-                    ? new TableReference(each.written, List.of(to), each.columns)
+                each.name.size() == 1 && renames.containsKey(each.name.get(0))
+                    ? new TableReference(
+                        each.written,
+                        List.of(requireNonNull(renames.get(each.name.get(0)))),
+                        each.columns)
                     : each)
         .toList();
   }

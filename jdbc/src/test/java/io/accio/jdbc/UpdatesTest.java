@@ -15,6 +15,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLTimeoutException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -121,6 +122,28 @@ class UpdatesTest {
     }
     insert(connection, 5);
     assertThat(ids(connection)).containsExactly("1", "3", "5");
+  }
+
+  @Test
+  void aSavepointUndoesWhatFollowsIt() throws SQLException {
+    assertThat(catchThrowableOfType(SQLException.class, connection::setSavepoint).getSQLState())
+        .isEqualTo("25P01");
+    connection.setAutoCommit(false);
+    insert(connection, 1);
+    Savepoint first = connection.setSavepoint("same");
+    insert(connection, 2);
+    Savepoint second = connection.setSavepoint("same");
+    insert(connection, 3);
+    connection.rollback(first);
+    insert(connection, 4);
+
+    assertThat(
+            catchThrowableOfType(SQLException.class, () -> connection.rollback(second))
+                .getSQLState())
+        .isEqualTo("3B001");
+    connection.releaseSavepoint(first);
+    connection.setAutoCommit(true);
+    assertThat(ids(connection)).containsExactly("1", "4");
   }
 
   @Test

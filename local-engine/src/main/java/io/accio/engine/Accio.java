@@ -16,6 +16,7 @@ import io.accio.store.Namespace;
 import io.accio.store.Store;
 import io.accio.store.table.TableTransaction;
 import io.accio.store.table.UserTable;
+import io.accio.store.view.SchemaChanges;
 import io.accio.store.view.Subscription;
 import io.accio.transfer.Cancellation;
 import io.accio.types.Zone;
@@ -145,6 +146,7 @@ public final class Accio implements AutoCloseable {
   public QueryResult query(RewritePlan plan, Cancellation cancellation) {
     return queries(
             new Namespace(),
+            SchemaChanges.NONE,
             null,
             null,
             QueryOptions.of(RewriteOptions.DEFAULT, rewriter.defaults()),
@@ -198,11 +200,13 @@ public final class Accio implements AutoCloseable {
 
   /**
    * @param temporary their session's temporary tables
+   * @param schema what their transaction has created, renamed and dropped
    * @param transaction whose changes the queries see
    * @param target the table that their statement changes
    */
   QueryRunner queries(
       Namespace temporary,
+      SchemaChanges schema,
       @Nullable TableTransaction transaction,
       @Nullable UserTable target,
       QueryOptions options,
@@ -211,7 +215,7 @@ public final class Accio implements AutoCloseable {
         rewriter,
         runner,
         runner::readers,
-        now -> new LocalRelations(this, temporary, transaction, target, now, cancellation),
+        now -> new LocalRelations(this, temporary, schema, transaction, target, now, cancellation),
         options,
         cancellation);
   }

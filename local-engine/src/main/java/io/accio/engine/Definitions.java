@@ -4,12 +4,10 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.DefinedQuery;
 import io.accio.parse.Name;
-import io.accio.parse.OwnName;
 import io.accio.parse.Statement;
 import io.accio.setting.SearchPath;
 import io.accio.setting.Settings;
 import io.accio.store.NamedColumn;
-import io.accio.store.SchemaObject;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.replica.DeclaredReplicas;
 import io.accio.store.table.UserTable;
@@ -17,10 +15,12 @@ import io.accio.store.table.WriteQueries;
 import io.accio.store.view.View;
 import io.accio.target.TableReference;
 import io.accio.transfer.Cancellation;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,17 +47,14 @@ record Definitions(
     if (statement instanceof Statement.CreateView create) {
       return createView(create);
     } else if (statement instanceof Statement.CreatePlainView create) {
-      own.requireVisible(create.name(), cancellation);
-      store
-          .open()
-          .create(create, viewQuery(create.query(), create.columns()), settings, cancellation);
-      return Outcome.Done.of("CREATE VIEW");
+      return createView(create);
     } else if (statement instanceof Statement.CreateTableAs create) {
       return createTable(create, parameters);
     } else if (statement instanceof Statement.Rename rename) {
-      return rename(rename);
+      editor().rename(rename);
+      return Outcome.Done.of("ALTER " + rename.kind());
     } else if (statement instanceof Statement.CreateReplica create) {
-      return Outcome.Done.of("CREATE REPLICA", store.open().create(create, settings, cancellation));
+      return createReplica(create);
     } else if (statement instanceof Statement.CreateTable create) {
       return createTable(create);
     } else if (statement instanceof Statement.RefreshView refresh) {
@@ -71,17 +68,64 @@ record Definitions(
     } else if (statement instanceof Statement.DropReplica drop) {
       return drop(drop);
     }
-    return drop((Statement.Drop) statement);
+    Statement.Drop drop = (Statement.Drop) statement;
+    editor().drop(drop);
+    return Outcome.Done.of("DROP " + drop.kind());
   }
 
   private Outcome createView(Statement.CreateView create) {
     String tag = "CREATE MATERIALIZED VIEW";
-    if (!isFree(create.name(), create.ifNotExists())) {
+    if (!editor().isFree(create.name(), create.ifNotExists())) {
       return Outcome.Done.of(tag);
     }
-    List<TableReference> references = viewQuery(create.query(), List.of()).references();
+    StoreCatalog catalog = own.store().open();
+    List<TableReference> references =
+        transactions.schema().asStored(viewQuery(create.query(), List.of()).references());
+    transactions.schema().requireUnreplaced(references, catalog.namespace());
     return Outcome.Done.of(
-        tag, own.store().open().create(create, settings, references, cancellation));
+        tag,
+        editor()
+            .create(
+                create.name(),
+                name -> catalog.create(name, create, settings, references, cancellation)));
+  }
+
+  private Outcome createView(Statement.CreatePlainView create) {
+    boolean isNew = editor().isFree(create.name(), create.replace());
+    DefinedQuery query = viewQuery(create.query(), create.columns());
+    List<TableReference> references = transactions.schema().asStored(query.references());
+    Function<Name, Outcome> making =
+        name -> {
+          own.store()
+              .open()
+              .create(
+                  name,
+                  create,
+                  NamedColumn.of(query.columns()),
+                  references,
+                  settings,
+                  cancellation);
+          return Outcome.Done.of("CREATE VIEW");
+        };
+    return isNew ? editor().create(create.name(), making) : editor().replace(create.name(), making);
+  }
+
+  /** A replica changes no answer, so the driver and the shell may make one in a transaction. */
+  private Outcome createReplica(Statement.CreateReplica create) {
+    String tag = "CREATE REPLICA";
+    if (transactions.hasPostgresRules()) {
+      transactions.requireNoBlock(tag);
+    }
+    List<String> notices =
+        new ArrayList<>(own.store().open().create(create, settings, cancellation));
+    if (transactions.current().isBlock()) {
+      notices.add(tag + " has taken effect at once, and a rollback will not undo it.");
+    }
+    return Outcome.Done.of(tag, notices);
+  }
+
+  private SchemaEditor editor() {
+    return new SchemaEditor(own, transactions, settings, cancellation);
   }
 
   private DefinedQuery viewQuery(Statement.Select select, List<Name> names) {
@@ -101,15 +145,9 @@ record Definitions(
     return query;
   }
 
-  private boolean isFree(OwnName name, boolean ifNotExists) {
-    own.requireVisible(name, cancellation);
-    return (name.isTemporary() ? own.temporary().namespace() : own.store().open().namespace())
-        .isFree(name.name(), ifNotExists);
-  }
-
   private Outcome createTable(Statement.CreateTableAs create, List<@Nullable Object> parameters) {
     Outcome withoutRows = Outcome.Done.of("CREATE TABLE AS");
-    if (!isFree(create.name(), create.ifNotExists())) {
+    if (!editor().isFree(create.name(), create.ifNotExists())) {
       return withoutRows;
     }
     StoreCatalog catalog = own.store().open();
@@ -124,8 +162,11 @@ record Definitions(
     try (StreamedResult answer = queries.query(rows, parameters)) {
       long count =
           create.name().isTemporary()
-              ? own.temporary().create(catalog.store(), table, answer.stream(), cancellation)
-              : catalog.create(table, create, answer.stream(), cancellation);
+              ? editor().createTemporary(table, answer.stream())
+              : editor()
+                  .create(
+                      create.name(),
+                      name -> catalog.create(name, table, create, answer.stream(), cancellation));
       return create.withData()
           ? new Outcome.Done("SELECT", OptionalLong.of(count), List.of())
           : withoutRows;
@@ -133,7 +174,7 @@ record Definitions(
   }
 
   private Outcome createTable(Statement.CreateTable create) {
-    if (!isFree(create.name(), create.ifNotExists())) {
+    if (!editor().isFree(create.name(), create.ifNotExists())) {
       return Outcome.Done.of("CREATE TABLE");
     }
     StoreCatalog catalog = own.store().open();
@@ -145,47 +186,17 @@ record Definitions(
             new WriteQueries(table, create.text(), queries.settings().timeZone()).defaults()),
         List.of());
     if (create.name().isTemporary()) {
-      own.temporary().create(catalog.store(), table, null, cancellation);
+      editor().createTemporary(table, null);
     } else {
-      catalog.create(table, create, cancellation);
+      editor()
+          .create(
+              create.name(),
+              name -> {
+                catalog.create(name, table, create, cancellation);
+                return table;
+              });
     }
     return Outcome.Done.of("CREATE TABLE");
-  }
-
-  private Outcome rename(Statement.Rename rename) {
-    String tag = "ALTER " + rename.kind();
-    transactions.requireNoBlock(tag);
-    OwnName name = own.resolve(rename.name(), cancellation);
-    if (rename.ifExists() && !own.exists(name.parts())) {
-      return Outcome.Done.of(tag);
-    } else if (name.isTemporary()) {
-      own.temporary().rename((UserTable) own.get(name, rename.kind()), rename.to());
-    } else {
-      own.store().holding(name.name()).rename(rename, name.name(), cancellation);
-    }
-    return Outcome.Done.of(tag);
-  }
-
-  private Outcome drop(Statement.Drop drop) {
-    String tag = "DROP " + drop.kind();
-    transactions.requireNoBlock(tag);
-    List<OwnName> names =
-        drop.names().stream()
-            .map(name -> own.resolve(name, cancellation))
-            .filter(name -> !drop.ifExists() || own.exists(name.parts()))
-            .toList();
-    List<SchemaObject> temporary =
-        names.stream()
-            .filter(OwnName::isTemporary)
-            .map(name -> own.get(name, drop.kind()))
-            .toList();
-    List<Name> stored =
-        names.stream().filter(name -> !name.isTemporary()).map(OwnName::name).toList();
-    if (!stored.isEmpty()) {
-      own.store().holding(stored.get(0)).drop(drop, stored, cancellation);
-    }
-    own.dropTemporary(temporary);
-    return Outcome.Done.of(tag);
   }
 
   private Outcome drop(Statement.DropReplica drop) {

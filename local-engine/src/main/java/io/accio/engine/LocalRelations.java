@@ -6,7 +6,6 @@ import io.accio.core.LocalCopies;
 import io.accio.setting.SearchPath;
 import io.accio.store.NamedRelation;
 import io.accio.store.Namespace;
-import io.accio.store.SchemaObject;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.copy.CopySelector;
 import io.accio.store.replica.Replica;
@@ -16,6 +15,7 @@ import io.accio.store.table.TableTransaction;
 import io.accio.store.table.UserTable;
 import io.accio.store.table.WriteQueries;
 import io.accio.store.view.PlainView;
+import io.accio.store.view.SchemaChanges;
 import io.accio.store.view.View;
 import io.accio.store.view.ViewStatus;
 import io.accio.target.LocalTable;
@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalRelations implements LocalTables {
   private final LazyStore storage;
   private final Namespace temporary;
+  private final SchemaChanges schema;
   private final @Nullable TableTransaction transaction;
   private final @Nullable UserTable target;
   private final Cancellation cancellation;
@@ -52,18 +53,21 @@ final class LocalRelations implements LocalTables {
 
   /**
    * @param temporary its session's temporary tables
+   * @param schema what its transaction has created, renamed and dropped
    * @param transaction whose changes it sees
    * @param target the table that the statement changes
    */
   LocalRelations(
       Accio accio,
       Namespace temporary,
+      SchemaChanges schema,
       @Nullable TableTransaction transaction,
       @Nullable UserTable target,
       QueryOptions settings,
       Cancellation cancellation) {
     this.storage = accio.storage();
     this.temporary = temporary;
+    this.schema = schema;
     this.transaction = transaction;
     this.target = target;
     this.cancellation = cancellation;
@@ -114,7 +118,8 @@ final class LocalRelations implements LocalTables {
         new ArrayList<>(List.of(ViewStatus.NAME, ReplicaStatus.REPLICAS, ReplicaStatus.SEGMENTS));
     storage
         .ifOpen()
-        .ifPresent(open -> open.namespace().all().forEach(each -> names.add(List.of(each.name()))));
+        .ifPresent(
+            open -> visible(open).all().forEach(each -> names.add(List.of(schema.nameOf(each)))));
     temporary.all().forEach(each -> names.add(List.of(SearchPath.TEMPORARY, each.name())));
     return names;
   }
@@ -123,9 +128,9 @@ final class LocalRelations implements LocalTables {
   public Optional<LocalView> findView(String name) {
     return storage
         .ifPresent()
-        .flatMap(open -> open.namespace().exactly(name))
+        .flatMap(open -> visible(open).exactly(name))
         .filter(PlainView.class::isInstance)
-        .map(view -> expanded.computeIfAbsent((PlainView) view, PlainView::asView));
+        .map(view -> expanded.computeIfAbsent((PlainView) view, schema::read));
   }
 
   /**
@@ -134,9 +139,9 @@ final class LocalRelations implements LocalTables {
   @Override
   public List<Table> listing() {
     return Stream.concat(
-            storage.ifAvailable().stream().flatMap(open -> open.namespace().all().stream()),
+            storage.ifAvailable().stream().flatMap(open -> visible(open).all().stream()),
             temporary.all().stream())
-        .map(SchemaObject::describe)
+        .map(schema::describe)
         .toList();
   }
 
@@ -165,7 +170,7 @@ final class LocalRelations implements LocalTables {
     Optional<NamedRelation> found =
         storage
             .ifPresent()
-            .flatMap(open -> open.namespace().exactly(name.get(0)))
+            .flatMap(open -> visible(open).exactly(name.get(0)))
             .filter(NamedRelation.class::isInstance)
             .map(NamedRelation.class::cast);
     if (found.orElse(null) instanceof View view) {
@@ -222,16 +227,22 @@ final class LocalRelations implements LocalTables {
                 !wasOpen
                     || !copiesStillHold()
                     || expanded.entrySet().stream()
-                        .anyMatch(view -> !view.getKey().asView().equals(view.getValue()))
+                        .anyMatch(view -> !schema.read(view.getKey()).equals(view.getValue()))
                     || !read.stream().allMatch(open.namespace()::holds)
                     || !listed.stream().allMatch(open.namespace()::holds))
         .isPresent();
   }
 
   private LocalTable asTable(NamedRelation relation) {
-    return transaction != null && relation instanceof UserTable table
-        ? transaction.read(table)
-        : relation.asTable();
+    return schema.read(
+        relation,
+        transaction != null && relation instanceof UserTable table
+            ? transaction.read(table)
+            : relation.asTable());
+  }
+
+  private Namespace visible(StoreCatalog open) {
+    return schema.applyTo(open.namespace());
   }
 
   private boolean copiesStillHold() {

@@ -7,7 +7,9 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.setting.IsolationLevel;
 import io.accio.setting.Settings;
+import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.table.TableTransaction;
+import io.accio.store.view.SchemaChanges;
 import io.accio.transfer.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,12 +54,15 @@ final class OpenTransaction implements AutoCloseable {
   private final List<Mark> marks = new ArrayList<>();
 
   private final List<Runnable> undoActions = new ArrayList<>();
+  private final List<Runnable> commitActions = new ArrayList<>();
   private volatile Scope scope = Scope.IMPLICIT;
   private volatile boolean failed;
   private boolean queried;
   private volatile @Nullable TableTransaction tables;
   private volatile @Nullable TransactionSnapshot snapshot;
   private volatile @Nullable AccioException expiry;
+  private volatile SchemaChanges schema = SchemaChanges.NONE;
+  private @Nullable StoreCatalog store;
 
   OpenTransaction(SessionSettings.State settings, long cursors) {
     marks.add(new Mark("", settings, cursors, 0, null));
@@ -143,6 +148,24 @@ final class OpenTransaction implements AutoCloseable {
     }
   }
 
+  /** What it has created, renamed and dropped in the store. */
+  SchemaChanges schema() {
+    return schema;
+  }
+
+  void changeSchema(StoreCatalog catalog, SchemaChanges next) {
+    SchemaChanges before = schema;
+    onRollback(() -> schema = before);
+    schema = next;
+    store = catalog;
+  }
+
+  /** The action runs after the commit, unless the transaction goes back to before this moment. */
+  void onCommit(Runnable action) {
+    commitActions.add(action);
+    onRollback(() -> commitActions.remove(action));
+  }
+
   /** The action runs if the transaction is rolled back to a moment before this one. */
   void onRollback(Runnable undo) {
     undoActions.add(undo);
@@ -211,10 +234,13 @@ final class OpenTransaction implements AutoCloseable {
   }
 
   void commit(Cancellation cancellation) {
-    if (tables != null) {
+    if (!schema.isEmpty()) {
+      requireNonNull(store).commit(schema, tables, cancellation);
+    } else if (tables != null) {
       tables.commit(cancellation);
     }
     undoActions.clear();
+    commitActions.forEach(Runnable::run);
   }
 
   @Override

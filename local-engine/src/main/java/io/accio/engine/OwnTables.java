@@ -6,9 +6,12 @@ import io.accio.core.catalog.FederatedCatalog;
 import io.accio.parse.Name;
 import io.accio.parse.OwnName;
 import io.accio.parse.Statement;
+import io.accio.store.Namespace;
 import io.accio.store.SchemaObject;
+import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.table.TemporaryTables;
 import io.accio.store.table.UserTable;
+import io.accio.store.view.SchemaChanges;
 import io.accio.store.view.View;
 import io.accio.transfer.Cancellation;
 import java.util.List;
@@ -20,8 +23,13 @@ import java.util.function.Supplier;
  * queries would.
  *
  * @param catalog gives the catalog under the session's search path
+ * @param changes gives what the open transaction has created, renamed and dropped
  */
-record OwnTables(LazyStore store, TemporaryTables temporary, Supplier<FederatedCatalog> catalog) {
+record OwnTables(
+    LazyStore store,
+    TemporaryTables temporary,
+    Supplier<FederatedCatalog> catalog,
+    Supplier<SchemaChanges> changes) {
   /**
    * The name, after {@code pg_temp} if it is a temporary table's. It may be that nothing has it.
    */
@@ -42,9 +50,14 @@ record OwnTables(LazyStore store, TemporaryTables temporary, Supplier<FederatedC
     return (View) get(resolve(name, cancellation), Statement.Kind.MATERIALIZED_VIEW);
   }
 
+  /** What the store holds, as the open transaction sees it. */
+  Namespace names(StoreCatalog open) {
+    return changes.get().applyTo(open.namespace());
+  }
+
   /** For a name that has been resolved. */
   SchemaObject get(OwnName name, Statement.Kind kind) {
-    return (name.isTemporary() ? temporary.namespace() : store.holding(name.name()).namespace())
+    return (name.isTemporary() ? temporary.namespace() : names(store.holding(name.name())))
         .get(name.name(), kind);
   }
 
@@ -53,7 +66,7 @@ record OwnTables(LazyStore store, TemporaryTables temporary, Supplier<FederatedC
     return FederatedCatalog.isTemporary(parts)
         ? temporary.namespace().find(parts.get(1)).isPresent()
         : parts.size() == 1
-            && store.ifPresent().flatMap(open -> open.namespace().find(parts.get(0))).isPresent();
+            && store.ifPresent().flatMap(open -> names(open).find(parts.get(0))).isPresent();
   }
 
   void dropTemporary(List<? extends SchemaObject> tables) {

@@ -123,10 +123,12 @@ public final class Session implements AutoCloseable {
   public TableEditor table(String name) {
     return new TableEditor(
         this,
-        executor
-            .own()
-            .table(new OwnName(List.of(new Name(name, true, 0))), new Cancellation())
-            .describe());
+        transactions
+            .schema()
+            .describe(
+                executor
+                    .own()
+                    .table(new OwnName(List.of(new Name(name, true, 0))), new Cancellation())));
   }
 
   /** The tables that its statements can name. Each thread should ask for its own. */

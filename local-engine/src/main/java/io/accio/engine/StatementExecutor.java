@@ -33,7 +33,7 @@ final class StatementExecutor {
     this.session = session;
     this.settings = new SessionSettings(initial, accio.rewriter()::defaults);
     this.transactions = new Transactions(settings, cursors);
-    this.own = new OwnTables(accio.storage(), temporary, this::catalog);
+    this.own = new OwnTables(accio.storage(), temporary, this::catalog, transactions::schema);
     this.writer = new TableWriter(this);
   }
 
@@ -79,6 +79,7 @@ final class StatementExecutor {
             new LocalRelations(
                 accio,
                 temporary.namespace(),
+                transactions.schema(),
                 null,
                 null,
                 current().withoutCopies(),
@@ -92,7 +93,8 @@ final class StatementExecutor {
   QueryRunner queries(@Nullable UserTable target, Cancellation cancellation) {
     TableTransaction changes = transactions.ifOpen().map(OpenTransaction::tables).orElse(null);
     QueryRunner queries =
-        accio.queries(temporary.namespace(), changes, target, current(), cancellation);
+        accio.queries(
+            temporary.namespace(), transactions.schema(), changes, target, current(), cancellation);
     return snapshot().map(queries::in).orElse(queries);
   }
 

@@ -6,6 +6,7 @@ import io.accio.core.PlanColumn;
 import io.accio.parse.Keywords;
 import io.accio.parse.Statement;
 import io.accio.store.Namespace;
+import io.accio.store.view.SchemaChanges;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,7 +31,13 @@ final class TextRows {
   private static QueryRunner runner(StatementContext context) {
     return context
         .accio()
-        .queries(new Namespace(), null, null, QueryOptions.DEFAULT, context.cancellation());
+        .queries(
+            new Namespace(),
+            SchemaChanges.NONE,
+            null,
+            null,
+            QueryOptions.DEFAULT,
+            context.cancellation());
   }
 
   private static Statement.Select query(List<String> columns, int rows) {

@@ -6,6 +6,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.engine.OpenTransaction.Scope;
 import io.accio.setting.Settings;
+import io.accio.store.view.SchemaChanges;
 import io.accio.transfer.Cancellation;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -61,6 +62,11 @@ final class Transactions {
 
   Optional<OpenTransaction> ifOpen() {
     return Optional.ofNullable(open);
+  }
+
+  SchemaChanges schema() {
+    OpenTransaction now = open;
+    return now == null ? SchemaChanges.NONE : now.schema();
   }
 
   /** Does work in the open transaction, or else in a new one of at least this scope. */

@@ -8,6 +8,7 @@ import io.accio.engine.store.Client;
 import io.accio.executor.PlanRunner;
 import io.accio.source.Sources;
 import io.accio.store.Namespace;
+import io.accio.store.view.SchemaChanges;
 import io.accio.transfer.Cancellation;
 import io.accio.types.Zone;
 import java.util.List;
@@ -42,7 +43,8 @@ final class RetryingRunner implements AutoCloseable {
 
   /** A look at a store that is never opened. */
   LocalRelations lookup(QueryOptions settings) {
-    return new LocalRelations(empty, new Namespace(), null, null, settings, new Cancellation());
+    return new LocalRelations(
+        empty, new Namespace(), SchemaChanges.NONE, null, null, settings, new Cancellation());
   }
 
   @Override

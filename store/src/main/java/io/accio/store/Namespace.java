@@ -1,22 +1,48 @@
 package io.accio.store;
 
+import com.google.common.collect.Maps;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.parse.Name;
 import io.accio.parse.Statement;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** The local tables and views, by name. Any thread may read it. */
+/**
+ * The local tables and views, by name. Any thread may read it.
+ *
+ * <p>A <em>draft</em> is one that an open transaction has created. It is stored and kept current
+ * like any other, but under a name of a reserved form, and only methods that say so find it.
+ */
 public final class Namespace {
+  private static final Pattern DRAFT_SUFFIX = Pattern.compile(" \\(uncommitted [0-9a-f]{16}\\)\\z");
+
   private final ConcurrentNavigableMap<String, SchemaObject> byName = new ConcurrentSkipListMap<>();
+  private final ConcurrentNavigableMap<String, SchemaObject> drafts = new ConcurrentSkipListMap<>();
+
+  /** A new name for a draft that is to have this one. */
+  public static String draftName(String name) {
+    return "%s (uncommitted %016x)".formatted(name, ThreadLocalRandom.current().nextLong());
+  }
+
+  /** The name that a draft was created with. Any other name stays as it is. */
+  public static String intendedName(String name) {
+    return DRAFT_SUFFIX.matcher(name).replaceFirst("");
+  }
+
+  public static boolean isDraft(String name) {
+    return DRAFT_SUFFIX.matcher(name).find();
+  }
 
   /** Refuses column names that DuckDB could not tell apart. */
   public static void requireDistinct(List<String> columns) {
@@ -42,6 +68,33 @@ public final class Namespace {
     return byName.values();
   }
 
+  public Collection<SchemaObject> drafts() {
+    return drafts.values();
+  }
+
+  public List<SchemaObject> allWithDrafts() {
+    return Stream.concat(all().stream(), drafts().stream()).toList();
+  }
+
+  /** What has this name in the store, which may be a draft. */
+  public Optional<SchemaObject> stored(String name) {
+    return Optional.ofNullable(mapFor(name).get(name));
+  }
+
+  /** A copy with no drafts but those that are given names, and without some objects. */
+  public Namespace with(Map<SchemaObject, String> names, Set<SchemaObject> hidden) {
+    Namespace copy = new Namespace();
+    copy.byName.putAll(
+        Maps.filterValues(byName, each -> !hidden.contains(each) && !names.containsKey(each)));
+    names.forEach(
+        (object, name) -> {
+          if (holds(object)) {
+            copy.byName.put(name, object);
+          }
+        });
+    return copy;
+  }
+
   public Optional<SchemaObject> exactly(String name) {
     return Optional.ofNullable(byName.get(name));
   }
@@ -61,7 +114,7 @@ public final class Namespace {
       throw new AccioException(
           ErrorCode.WRONG_KIND,
           "%s is a %s, and this statement is for a %s."
-              .formatted(found.name(), words(found.kind()), words(wanted)));
+              .formatted(name.text(), words(found.kind()), words(wanted)));
     }
     return found;
   }
@@ -70,9 +123,9 @@ public final class Namespace {
     return relations().stream().filter(relation -> relation.id() == id).findFirst().orElseThrow();
   }
 
-  /** Those that have rows of their own. */
+  /** Those that have rows of their own, with the drafts. */
   public List<NamedRelation> relations() {
-    return all().stream()
+    return allWithDrafts().stream()
         .filter(NamedRelation.class::isInstance)
         .map(NamedRelation.class::cast)
         .toList();
@@ -85,42 +138,41 @@ public final class Namespace {
     boolean free = exactly(name.text()).isEmpty();
     if (!free && !ifNotExists) {
       throw new AccioException(
-              ErrorCode.DUPLICATE_NAME,
+              ErrorCode.DUPLICATE_TABLE,
               "There is already a view or local table %s.".formatted(name))
           .withHint("Drop it, or choose another name.");
     }
     return free;
   }
 
-  /** The views that read any of these, also by way of others, the nearest first. */
-  public List<SchemaObject> dependents(Collection<? extends SchemaObject> objects) {
-    List<SchemaObject> reached = new ArrayList<>(objects);
-    for (int i = 0; i < reached.size(); i++) {
-      for (SchemaObject other : all()) {
-        if (other.reads(reached.get(i)) && !reached.contains(other)) {
-          reached.add(other);
-        }
-      }
-    }
-    return reached.subList(objects.size(), reached.size());
-  }
-
   public boolean holds(SchemaObject relation) {
-    return relation.equals(byName.get(relation.name()));
+    return stored(relation.name()).filter(relation::equals).isPresent();
   }
 
   public void add(SchemaObject relation) {
-    byName.put(relation.name(), relation);
+    mapFor(relation.name()).put(relation.name(), relation);
   }
 
   public void remove(SchemaObject relation) {
-    byName.remove(relation.name(), relation);
+    mapFor(relation.name()).remove(relation.name(), relation);
   }
 
-  /** Finds it by the name that it has now, and no longer by the earlier one. */
-  public void renamed(SchemaObject relation, String from) {
-    add(relation);
-    byName.remove(from, relation);
+  /**
+   * Finds them by the names that they have now, and no longer by the earlier ones. A name that
+   * passes from one to another is never missing.
+   */
+  public void renamed(Map<String, SchemaObject> byEarlierName) {
+    byEarlierName.values().forEach(this::add);
+    byEarlierName.forEach(
+        (earlier, object) -> {
+          if (!earlier.equals(object.name())) {
+            mapFor(earlier).remove(earlier, object);
+          }
+        });
+  }
+
+  private Map<String, SchemaObject> mapFor(String name) {
+    return isDraft(name) ? drafts : byName;
   }
 
   private static String words(Statement.Kind kind) {

@@ -2,6 +2,7 @@ package io.accio.store;
 
 import io.accio.catalog.Table;
 import io.accio.parse.Statement;
+import java.util.Map;
 
 /** What a {@link Namespace} holds: a local table, a view or a materialized view. */
 public interface SchemaObject {
@@ -17,14 +18,15 @@ public interface SchemaObject {
   /** Drops its tables and its definition. */
   void drop(Epoch epoch);
 
-  /** Changes the name in its definition. */
-  void rename(Epoch epoch, String name);
+  /**
+   * Changes the names in its definition: its own, and those of what its query reads.
+   *
+   * @param renames the new name for each old one that changes
+   */
+  void rename(Epoch epoch, Map<String, String> renames);
 
   /** Whether its own query names the other. */
   default boolean reads(SchemaObject other) {
     return false;
   }
-
-  /** Has its query go on reading something that is being renamed. */
-  default void followRename(Epoch epoch, String from, String to) {}
 }

@@ -14,6 +14,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +44,7 @@ abstract class AccioConnection extends JdbcObject implements Connection {
   private final SharedEngines.Engine engine;
   private final Session session;
   private final Set<AccioStatement> statements = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger savepoints = new AtomicInteger();
   private final AtomicBoolean closed = new AtomicBoolean();
   private @Nullable SQLWarning warnings;
 
@@ -161,6 +164,26 @@ abstract class AccioConnection extends JdbcObject implements Connection {
   @Override
   public void rollback() {
     session.rollback();
+  }
+
+  @Override
+  public Savepoint setSavepoint() {
+    return setSavepoint(null);
+  }
+
+  @Override
+  public Savepoint setSavepoint(@Nullable String name) {
+    return new AccioSavepoint(session, savepoints.incrementAndGet(), name).run("SAVEPOINT");
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    AccioSavepoint.of(session, savepoint).run("ROLLBACK TO");
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    AccioSavepoint.of(session, savepoint).run("RELEASE");
   }
 
   @Override

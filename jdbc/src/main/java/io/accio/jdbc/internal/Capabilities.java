@@ -52,7 +52,8 @@ final class Capabilities {
     DatabaseMetaData yes = answering(true);
     yes.supportsTransactions();
     yes.supportsMultipleTransactions();
-    yes.supportsDataManipulationTransactionsOnly();
+    yes.supportsDataDefinitionAndDataManipulationTransactions();
+    yes.supportsSavepoints();
     yes.supportsBatchUpdates();
     yes.supportsConvert();
     yes.supportsConvert(0, 0);

@@ -81,7 +81,7 @@ class UserTableTest {
     CLIENT.fails("UPDATE t SET k = k * generate_series(3, 4)", ErrorCode.UNSUPPORTED);
     CLIENT.fails("UPDATE t SET z = 1", ErrorCode.UNKNOWN_COLUMN);
     CLIENT.fails("INSERT INTO t VALUES (3, 'c', 4)", ErrorCode.SYNTAX);
-    CLIENT.fails("DROP TABLE t", ErrorCode.IN_TRANSACTION);
+    CLIENT.fails("DROP TABLE t, absent", ErrorCode.UNKNOWN_TABLE);
     CLIENT.run("COMMIT");
 
     assertThat(CLIENT.rows("TABLE t ORDER BY k")).containsExactly("1|a", "2|b");
@@ -101,7 +101,7 @@ class UserTableTest {
     CLIENT.fails("CREATE TABLE t (k int DEFAULT 1 + ?)", ErrorCode.UNSUPPORTED);
     CLIENT.fails("INSERT INTO t VALUES (1) RETURNING k", ErrorCode.UNSUPPORTED);
     CLIENT.run("CREATE TABLE t (k int)", "CREATE TABLE IF NOT EXISTS t (other text)");
-    CLIENT.fails("CREATE TABLE t (k int)", ErrorCode.DUPLICATE_NAME);
+    CLIENT.fails("CREATE TABLE t (k int)", ErrorCode.DUPLICATE_TABLE);
     CLIENT.fails("SUBSCRIBE t", ErrorCode.WRONG_KIND);
   }
 

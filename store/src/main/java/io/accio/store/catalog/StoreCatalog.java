@@ -1,7 +1,8 @@
 package io.accio.store.catalog;
 
 import com.google.common.annotations.VisibleForTesting;
-import io.accio.core.DefinedQuery;
+import io.accio.config.AccioException;
+import io.accio.config.EventLog;
 import io.accio.executor.FetchStatistics;
 import io.accio.executor.ResultStream;
 import io.accio.parse.Name;
@@ -9,6 +10,8 @@ import io.accio.parse.Statement;
 import io.accio.setting.Settings;
 import io.accio.source.Sources;
 import io.accio.store.BackgroundTask;
+import io.accio.store.Epoch;
+import io.accio.store.NamedColumn;
 import io.accio.store.Namespace;
 import io.accio.store.SchemaObject;
 import io.accio.store.StagedRows;
@@ -20,6 +23,7 @@ import io.accio.store.replica.TableName;
 import io.accio.store.table.TableTransaction;
 import io.accio.store.table.UserTable;
 import io.accio.store.view.PlainView;
+import io.accio.store.view.SchemaChanges;
 import io.accio.store.view.View;
 import io.accio.store.view.Views;
 import io.accio.target.TableReference;
@@ -30,6 +34,8 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +52,9 @@ public final class StoreCatalog implements AutoCloseable {
   private final BackgroundTask housekeeping;
   private final CancellableLock defining = new CancellableLock();
   private final Semaphore writingTables = new Semaphore(1, true);
+
+  /** The names of the drafts whose transactions have ended without them, as in a crash. */
+  private final Set<String> abandoned = ConcurrentHashMap.newKeySet();
 
   /** Takes over the store, and resumes keeping its views current. */
   public StoreCatalog(Store store, Sources sources, TableReader reader) {
@@ -67,6 +76,7 @@ public final class StoreCatalog implements AutoCloseable {
       close();
       throw e;
     }
+    namespace.drafts().forEach(draft -> abandoned.add(draft.name()));
     views.start();
     housekeeping.after(HOUSEKEEPING_INTERVAL);
   }
@@ -99,38 +109,51 @@ public final class StoreCatalog implements AutoCloseable {
 
   /** Gives what the user should know of the view. */
   public List<String> create(
+      Name name,
       Statement.CreateView statement,
       Settings settings,
       List<TableReference> references,
       Cancellation cancellation) {
     List<String> notices = new ArrayList<>();
     create(
-        statement.name().name(),
+        name,
         statement.ifNotExists(),
         cancellation,
-        stop -> notices.addAll(views.create(statement, settings, references, stop)));
+        stop -> notices.addAll(views.create(name.text(), statement, settings, references, stop)));
     return notices;
   }
 
   public void create(
+      Name name,
       Statement.CreatePlainView statement,
-      DefinedQuery query,
+      List<NamedColumn> columns,
+      List<TableReference> references,
       Settings settings,
       Cancellation cancellation) {
-    define(
-        cancellation, stop -> PlainView.create(store, namespace, statement, query, settings, stop));
+    create(
+        name,
+        false,
+        cancellation,
+        stop ->
+            PlainView.create(
+                store,
+                namespace,
+                name.text(),
+                statement.querySql(),
+                columns,
+                references,
+                settings,
+                stop));
   }
 
-  public void create(UserTable table, Statement.CreateTable statement, Cancellation cancellation) {
-    create(
-        statement.name().name(),
-        statement.ifNotExists(),
-        cancellation,
-        stop -> write(table, null, stop));
+  public void create(
+      Name name, UserTable table, Statement.CreateTable statement, Cancellation cancellation) {
+    create(name, statement.ifNotExists(), cancellation, stop -> write(name, table, null, stop));
   }
 
   /** The table comes with all the answer's rows or not at all. Gives their number. */
   public long create(
+      Name name,
       UserTable table,
       Statement.CreateTableAs statement,
       ResultStream answer,
@@ -144,9 +167,9 @@ public final class StoreCatalog implements AutoCloseable {
                 defining.take(
                     stop,
                     () -> {
-                      if (namespace.isFree(statement.name().name(), statement.ifNotExists())) {
+                      if (namespace.isFree(name, statement.ifNotExists())) {
                         store.raiseFormat();
-                        write(table, rows, stop);
+                        write(name, table, rows, stop);
                       }
                     });
                 return table.rows();
@@ -212,44 +235,56 @@ public final class StoreCatalog implements AutoCloseable {
     store.threads().run(cancellation, stop -> views.refresh(view, stop));
   }
 
+  /** Commits a transaction that has created, renamed or dropped something. */
+  public void commit(
+      SchemaChanges changes, @Nullable TableTransaction rows, Cancellation cancellation) {
+    define(
+        cancellation,
+        stop -> {
+          changes.requireApplicable(namespace);
+          if (!changes.names().isEmpty()) {
+            store.raiseFormat();
+          }
+          apply(
+              changes,
+              epoch -> {
+                if (rows != null) {
+                  rows.commitTo(epoch, changes.dropped());
+                }
+              },
+              stop);
+        });
+    if (rows != null) {
+      rows.commitTemporary();
+    }
+  }
+
   /**
-   * Drops views or local tables.
-   *
-   * @param names those of the statement's that are not of temporary tables
+   * Drops the drafts that belong to no transaction, so that they keep nothing from being dropped.
    */
-  public void drop(Statement.Drop statement, List<Name> names, Cancellation cancellation) {
-    try (TableTransaction unused = lockFor(statement.kind(), cancellation)) {
+  public void dropAbandoned(Cancellation cancellation) {
+    List<String> names = List.copyOf(abandoned);
+    if (!names.isEmpty()) {
       define(
           cancellation,
           stop -> {
-            List<SchemaObject> named =
-                names.stream()
-                    .filter(name -> !statement.ifExists() || namespace.find(name).isPresent())
-                    .map(name -> namespace.get(name, statement.kind()))
-                    .toList();
-            store.withReserve(() -> views.drop(named, statement.cascade(), stop));
+            List<SchemaObject> drafts =
+                names.stream().flatMap(name -> namespace.stored(name).stream()).toList();
+            apply(SchemaChanges.NONE.dropping(drafts, true, namespace), epoch -> {}, stop);
+            names.forEach(abandoned::remove);
           });
     }
   }
 
-  /** As in PostgreSQL, ALTER TABLE also renames views. */
-  public void rename(Statement.Rename statement, Name name, Cancellation cancellation) {
-    try (TableTransaction unused = lockFor(statement.kind(), cancellation)) {
-      define(
-          cancellation,
-          stop -> {
-            if (statement.ifExists() && namespace.find(name).isEmpty()) {
-              return;
-            }
-            SchemaObject object =
-                statement.kind() == Statement.Kind.TABLE
-                    ? namespace.get(name)
-                    : namespace.get(name, statement.kind());
-            if (namespace.isFree(statement.to(), false)) {
-              store.raiseFormat();
-              views.rename(object, statement.to().text(), stop);
-            }
-          });
+  /** Drops a draft, if there is one of this name. If that fails, it is tried again later. */
+  public void discard(String draft) {
+    if (namespace.stored(draft).isPresent()) {
+      abandoned.add(draft);
+      try {
+        store.threads().runUnlessStopped(this::dropAbandoned);
+      } catch (AccioException e) {
+        EventLog.warn("What a transaction had created cannot be removed for now", e);
+      }
     }
   }
 
@@ -262,9 +297,12 @@ public final class StoreCatalog implements AutoCloseable {
     }
   }
 
-  /** A table may not go while a transaction is changing it. */
-  private @Nullable TableTransaction lockFor(Statement.Kind kind, Cancellation cancellation) {
-    return kind == Statement.Kind.TABLE ? transaction(Duration.ZERO, cancellation) : null;
+  private void apply(SchemaChanges changes, Consumer<Epoch> rest, Cancellation stop) {
+    if (changes.dropped().isEmpty()) {
+      views.change(changes, rest, stop);
+    } else {
+      store.withReserve(() -> views.change(changes, rest, stop));
+    }
   }
 
   private void create(
@@ -278,7 +316,10 @@ public final class StoreCatalog implements AutoCloseable {
         });
   }
 
-  private void write(UserTable table, @Nullable StagedRows rows, Cancellation stop) {
+  private void write(Name name, UserTable table, @Nullable StagedRows rows, Cancellation stop) {
+    if (!name.text().equals(table.name())) {
+      table.setName(name.text());
+    }
     store.write(
         stop,
         epoch -> {
@@ -297,6 +338,7 @@ public final class StoreCatalog implements AutoCloseable {
   private void keepHouse(Cancellation stop) {
     views.trimLogs(stop);
     replicas.compact(stop);
+    dropAbandoned(stop);
     housekeeping.after(HOUSEKEEPING_INTERVAL);
   }
 }

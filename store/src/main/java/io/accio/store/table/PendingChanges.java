@@ -172,7 +172,7 @@ final class PendingChanges {
     if (inDoubt != null && !inDoubt.equals(attempt)) {
       throw new AccioException(
               ErrorCode.OUT_OF_RESOURCES,
-              "An earlier change to %s ran out of memory.".formatted(table.name()))
+              "An earlier change to %s ran out of memory.".formatted(table.label()))
           .withHint("Roll the transaction back.");
     }
   }
@@ -214,7 +214,7 @@ final class PendingChanges {
     List<Check> checks = new ArrayList<>();
     for (int i = 0; i < table.columns().size(); i++) {
       SqlType type = table.columns().get(i).type();
-      String column = table.name() + "." + table.columns().get(i).name();
+      String column = table.label() + "." + table.columns().get(i).name();
       if (!table.isNullable(i)) {
         checks.add(
             new Check(
@@ -281,7 +281,7 @@ final class PendingChanges {
       throw new AccioException(
           ErrorCode.DUPLICATE_KEY,
           "%s would have two rows with the primary key (%s) = (%s)."
-              .formatted(table.name(), String.join(", ", key), String.join(", ", clashes.get(0))));
+              .formatted(table.label(), String.join(", ", key), String.join(", ", clashes.get(0))));
     }
   }
 

@@ -8,6 +8,8 @@ import io.accio.config.ErrorCode;
 import io.accio.core.PlanColumn;
 import io.accio.executor.ResultStream;
 import io.accio.parse.Statement;
+import io.accio.store.Epoch;
+import io.accio.store.SchemaObject;
 import io.accio.store.StagedRows;
 import io.accio.store.Store;
 import io.accio.store.StoreConnection;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -112,11 +115,25 @@ public final class TableTransaction implements AutoCloseable {
 
   /** The store goes first, as only its disk is likely to fail. */
   public void commit(Cancellation cancellation) {
-    List<PendingChanges> lasting = changes(false);
-    List<PendingChanges> temporary = changes(true);
-    if (!lasting.isEmpty()) {
-      store.write(cancellation, epoch -> lasting.forEach(changes -> changes.commit(epoch)));
+    if (pending.keySet().stream().anyMatch(table -> !table.isTemporary())) {
+      store.write(cancellation, epoch -> commitTo(epoch, Set.of()));
     }
+    commitTemporary();
+  }
+
+  /** Adds its changes to an epoch, but for those to temporary tables and to these. */
+  public void commitTo(Epoch epoch, Set<SchemaObject> dropped) {
+    pending.forEach(
+        (table, changes) -> {
+          if (!table.isTemporary() && !dropped.contains(table)) {
+            changes.commit(epoch);
+          }
+        });
+  }
+
+  public void commitTemporary() {
+    List<PendingChanges> temporary =
+        List.copyOf(Maps.filterKeys(pending, UserTable::isTemporary).values());
     if (!temporary.isEmpty()) {
       store
           .threads()
@@ -155,11 +172,6 @@ public final class TableTransaction implements AutoCloseable {
                             work.accept(sql);
                           }
                         }));
-  }
-
-  private List<PendingChanges> changes(boolean temporary) {
-    return List.copyOf(
-        Maps.filterKeys(pending, table -> table.isTemporary() == temporary).values());
   }
 
   private long apply(Statement.Write write, UserTable table, StagedRows rows) {

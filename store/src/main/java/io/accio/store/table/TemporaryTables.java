@@ -10,6 +10,7 @@ import io.accio.store.Store;
 import io.accio.store.StoreConnection;
 import io.accio.transfer.Cancellation;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ public final class TemporaryTables {
     String from = table.name();
     if (namespace.isFree(to, false)) {
       table.setName(to.text());
-      namespace.renamed(table, from);
+      namespace.renamed(Map.of(from, table));
     }
   }
 

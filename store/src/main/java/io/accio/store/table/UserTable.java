@@ -39,6 +39,7 @@ import io.accio.types.SqlType;
 import io.accio.types.Zone;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -178,13 +179,20 @@ public final class UserTable extends StoredTable implements NamedRelation {
   }
 
   @Override
-  public void rename(Epoch epoch, String name) {
+  public void rename(Epoch epoch, Map<String, String> renames) {
+    String name = renames.getOrDefault(name(), name());
     epoch.metadata().define(id(), named(name));
     epoch.afterCommit(() -> setName(name));
   }
 
-  void setName(String name) {
+  /** For a table that is not in the store. */
+  public void setName(String name) {
     kept = named(name);
+  }
+
+  /** Its name in messages. */
+  String label() {
+    return Namespace.intendedName(name());
   }
 
   public boolean isTemporary() {
@@ -316,7 +324,7 @@ public final class UserTable extends StoredTable implements NamedRelation {
             () ->
                 new AccioException(
                         ErrorCode.UNKNOWN_COLUMN,
-                        "There is no column %s in %s.".formatted(name, name()))
+                        "There is no column %s in %s.".formatted(name, label()))
                     .withHint(name.didYouMean(names)));
   }
 

@@ -281,7 +281,7 @@ public record WriteQueries(UserTable table, QueryText text, Zone zone) {
       throw text.error(
           ErrorCode.UNKNOWN_OBJECT,
           constraint.at(),
-          table.name() + " has no constraint " + constraint + ".");
+          table.label() + " has no constraint " + constraint + ".");
     }
     Set<String> named = new HashSet<>();
     conflict

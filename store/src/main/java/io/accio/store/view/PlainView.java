@@ -4,7 +4,6 @@ import io.accio.catalog.Column;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.core.DefinedQuery;
 import io.accio.parse.Name;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;
@@ -17,8 +16,8 @@ import io.accio.store.StoreMetadata;
 import io.accio.target.LocalView;
 import io.accio.target.TableReference;
 import io.accio.transfer.Cancellation;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A view that holds no rows, only a query that the binder puts in its place. */
 public final class PlainView implements SchemaObject {
@@ -51,37 +50,31 @@ public final class PlainView implements SchemaObject {
         .forEach((id, held) -> namespace.add(new PlainView(id, held)));
   }
 
-  /** Creates or replaces one. No other definition may change meanwhile. */
+  /** No other definition may change meanwhile. */
   public static void create(
       Store store,
       Namespace namespace,
-      Statement.CreatePlainView statement,
-      DefinedQuery query,
+      String name,
+      String sql,
+      List<NamedColumn> columns,
+      List<TableReference> references,
       Settings settings,
       Cancellation stop) {
-    Name name = new Name(statement.name().text(), true, 0);
     PlainViewDefinition definition =
-        new PlainViewDefinition(
-            name.text(),
-            NamedColumn.of(query.columns()),
-            statement.querySql(),
-            settings.remembered(),
-            query.references());
+        new PlainViewDefinition(name, columns, sql, settings.remembered(), references);
     Namespace.requireDistinct(NamedColumn.names(definition.columns));
-    // This throws if one has been dropped since the query was bound.
-    query.references().stream()
-        .filter(each -> each.name().size() == 1)
-        .forEach(each -> namespace.get(new Name(each.name().get(0), true, 0)));
-    PlainView view =
-        namespace.isFree(statement.name().name(), statement.replace())
-            ? new PlainView(store.newId(), definition)
-            : ((PlainView) namespace.get(name, Statement.Kind.VIEW))
-                .replaceableBy(definition, namespace);
+    // One may have been dropped since the query was bound.
+    for (TableReference each : references) {
+      if (each.name().size() == 1 && namespace.stored(each.name().get(0)).isEmpty()) {
+        throw Namespace.unknown(new Name(each.name().get(0), true, 0), List.of());
+      }
+    }
+    PlainView view = new PlainView(store.newId(), definition);
     store.raiseFormat();
     store.write(
         stop,
         epoch -> {
-          view.define(epoch, definition);
+          epoch.metadata().define(view.id, definition);
           epoch.afterCommit(() -> namespace.add(view));
         });
   }
@@ -123,8 +116,22 @@ public final class PlainView implements SchemaObject {
   }
 
   @Override
-  public void rename(Epoch epoch, String name) {
-    define(epoch, with(name, definition.references));
+  public void rename(Epoch epoch, Map<String, String> renames) {
+    replace(epoch, this, renames);
+  }
+
+  /** Takes the query of another, and is renamed too. */
+  void replace(Epoch epoch, PlainView model, Map<String, String> renames) {
+    PlainViewDefinition given = model.definition;
+    PlainViewDefinition next =
+        new PlainViewDefinition(
+            renames.getOrDefault(name(), name()),
+            given.columns,
+            given.sql,
+            given.settings,
+            TableReference.renamed(given.references, renames));
+    epoch.metadata().define(id, next);
+    epoch.afterCommit(() -> definition = next);
   }
 
   @Override
@@ -132,48 +139,52 @@ public final class PlainView implements SchemaObject {
     return definition.references.stream().anyMatch(each -> each.isTo(other.name()));
   }
 
-  @Override
-  public void followRename(Epoch epoch, String from, String to) {
-    define(epoch, with(name(), TableReference.renamed(definition.references, from, to)));
-  }
-
-  /** This view, if what reads it can go on reading it with that definition. */
-  private PlainView replaceableBy(PlainViewDefinition next, Namespace namespace) {
+  /** Checks that another's query gives this one's columns, and perhaps more after them. */
+  void requireSameColumns(PlainView model) {
+    PlainViewDefinition next = model.definition;
+    String label = Namespace.intendedName(name());
     for (int i = 0; i < definition.columns.size(); i++) {
       NamedColumn column = definition.columns.get(i);
       if (i >= next.columns.size() || !next.columns.get(i).equals(column)) {
         throw new AccioException(
                 ErrorCode.INVALID_DEFINITION,
                 "The new query of %s must keep its column %s, of type %s, in its place."
-                    .formatted(name(), column.name(), column.type()))
+                    .formatted(label, column.name(), column.type()))
             .withColumn(column.name())
             .withHint("It may add columns at the end. For any other change, drop the view first.");
       }
     }
-    List<SchemaObject> above = new ArrayList<>(namespace.dependents(List.of(this)));
-    above.add(this);
-    for (SchemaObject each : above) {
-      if (next.references.stream().anyMatch(reference -> reference.isTo(each.name()))) {
-        throw new AccioException(
-            ErrorCode.INVALID_DEFINITION, "The view %s would read itself.".formatted(name()));
-      } else if (each instanceof View && !next.equals(definition)) {
+  }
+
+  /**
+   * Checks that what reads this view can go on reading it with the query of another.
+   *
+   * @param readers all that read this one, also by way of others
+   */
+  void requireReplaceable(PlainView model, List<SchemaObject> readers) {
+    requireSameColumns(model);
+    PlainViewDefinition next = model.definition;
+    String label = Namespace.intendedName(name());
+    if (model.reads(this) || readers.stream().anyMatch(model::reads)) {
+      throw new AccioException(
+          ErrorCode.INVALID_DEFINITION, "The view %s would read itself.".formatted(label));
+    }
+    boolean same =
+        next.equals(
+            new PlainViewDefinition(
+                next.name,
+                definition.columns,
+                definition.sql,
+                definition.settings,
+                definition.references));
+    for (SchemaObject each : readers) {
+      if (each instanceof View && !same) {
         throw new AccioException(
                 ErrorCode.DEPENDED_ON,
                 "Replacing a view that a materialized view reads is not supported, and %s reads %s."
-                    .formatted(each.name(), name()))
+                    .formatted(Namespace.intendedName(each.name()), label))
             .withHint("Drop that materialized view first.");
       }
     }
-    return this;
-  }
-
-  private PlainViewDefinition with(String name, List<TableReference> references) {
-    return new PlainViewDefinition(
-        name, definition.columns, definition.sql, definition.settings, references);
-  }
-
-  private void define(Epoch epoch, PlainViewDefinition next) {
-    epoch.metadata().define(id, next);
-    epoch.afterCommit(() -> definition = next);
   }
 }

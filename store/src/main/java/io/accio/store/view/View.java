@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -115,19 +116,18 @@ public final class View implements NamedRelation {
   }
 
   @Override
-  public void rename(Epoch epoch, String name) {
-    define(epoch, definition.withNames(name, definition.references()));
+  public void rename(Epoch epoch, Map<String, String> renames) {
+    define(
+        epoch,
+        definition.withNames(
+            renames.getOrDefault(name(), name()),
+            TableReference.renamed(definition.references(), renames)));
   }
 
   @Override
   public boolean reads(SchemaObject other) {
     return definition.shape().relations().contains(other.id())
         || definition.references().stream().anyMatch(each -> each.isTo(other.name()));
-  }
-
-  @Override
-  public void followRename(Epoch epoch, String from, String to) {
-    refer(epoch, TableReference.renamed(definition.references(), from, to));
   }
 
   void refer(Epoch epoch, List<TableReference> references) {

@@ -59,12 +59,7 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
             Settings.recalled(settings),
             sources,
             new Scope(
-                List.copyOf(namespace.all()),
-                references,
-                List.of(),
-                List.of(),
-                List.of(),
-                settings));
+                namespace.allWithDrafts(), references, List.of(), List.of(), List.of(), settings));
     if (names.size() > query.columns().size()) {
       throw new AccioException(
           ErrorCode.SYNTAX,
@@ -159,7 +154,7 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
     List<SchemaObject> visible =
         view.references().isEmpty()
             ? view.shape().relations().stream().<SchemaObject>map(namespace::get).toList()
-            : List.copyOf(namespace.all());
+            : namespace.allWithDrafts();
     return new Scope(
         visible,
         view.references(),

@@ -1,11 +1,11 @@
 package io.accio.store.view;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.parse.Name;
@@ -30,12 +30,13 @@ import io.accio.target.TableReference;
 import io.accio.transfer.Cancellation;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -122,6 +123,7 @@ public final class Views {
    * @return what the user should know of it
    */
   public List<String> create(
+      String name,
       Statement.CreateView statement,
       Settings settings,
       List<TableReference> references,
@@ -143,7 +145,7 @@ public final class Views {
                         names));
         ViewDefinition definition =
             new ViewDefinition(
-                statement.name().text(),
+                name,
                 statement.querySql(),
                 settings.remembered(),
                 references,
@@ -176,68 +178,47 @@ public final class Views {
   }
 
   /**
-   * Drops views or local tables.
+   * Drops, renames and replaces views and local tables, all in one epoch. What reads a renamed one
+   * goes on reading it.
    *
-   * @param cascade whether the views that read them go too, or else make this fail
+   * @param rest what else that epoch is to do
    */
-  public void drop(List<SchemaObject> named, boolean cascade, Cancellation stop) {
-    List<SchemaObject> dependents = namespace.dependents(named);
-    if (!cascade && !dependents.isEmpty()) {
-      SchemaObject view = dependents.get(0);
-      throw new AccioException(
-              ErrorCode.DEPENDED_ON,
-              "The view %s reads %s."
-                  .formatted(
-                      view.name(),
-                      named.stream()
-                          .filter(view::reads)
-                          .map(SchemaObject::name)
-                          .collect(joining(" and "))))
-          .withHint("Drop that view first, or add CASCADE.");
-    }
-    Set<SchemaObject> doomed = new HashSet<>(named);
-    doomed.addAll(dependents);
+  public void change(SchemaChanges changes, Consumer<Epoch> rest, Cancellation stop) {
+    Set<SchemaObject> doomed = changes.doomed().stream().filter(namespace::holds).collect(toSet());
     List<View> gone = views.stream().filter(doomed::contains).toList();
+    Map<String, String> renames = changes.renames();
+    Map<String, SchemaObject> renamed =
+        Maps.uniqueIndex(changes.names().keySet(), SchemaObject::name);
+    List<SchemaObject> affected =
+        namespace.allWithDrafts().stream()
+            .filter(each -> !doomed.contains(each) && !changes.replacements().containsKey(each))
+            .filter(
+                each ->
+                    renamed.containsValue(each) || renamed.values().stream().anyMatch(each::reads))
+            .toList();
+    affected.forEach(each -> storeReferences(each, renamed.values(), stop));
     store.write(
         stop,
         epoch -> {
           doomed.forEach(relation -> relation.drop(epoch));
+          rest.accept(epoch);
+          affected.forEach(each -> each.rename(epoch, renames));
+          changes.replacements().forEach((view, model) -> view.replace(epoch, model, renames));
+          epoch.afterCommit(() -> namespace.renamed(renamed));
           epoch.afterCommit(() -> doomed.forEach(namespace::remove));
           epoch.afterCommit(() -> views.removeAll(gone));
         });
     gone.stream()
         .flatMap(view -> Stream.ofNullable(schedules.remove(view)))
         .forEach(schedule -> schedule.task().end());
-    release(gone.stream().flatMap(view -> view.definition().shape().reads().stream()).toList());
+    if (!gone.isEmpty()) {
+      release(gone.stream().flatMap(view -> view.definition().shape().reads().stream()).toList());
+    }
   }
 
   @VisibleForTesting
   public void setClock(InstantSource source) {
     time.setSource(source);
-  }
-
-  /** Renames a view or a local table. What reads it goes on reading it. */
-  public void rename(SchemaObject object, String to, Cancellation stop) {
-    String from = object.name();
-    List<SchemaObject> readers =
-        namespace.all().stream().filter(each -> each.reads(object)).toList();
-    for (SchemaObject reader : readers) {
-      if (reader instanceof View view && view.definition().references().isEmpty()) {
-        if (view.definition().shape().isOfFirstRelease()) {
-          compileIfNeeded(view, stop);
-        }
-        List<TableReference> references =
-            stop.interruptibly(() -> compiler.references(view.definition()));
-        store.write(stop, epoch -> view.refer(epoch, references));
-      }
-    }
-    store.write(
-        stop,
-        epoch -> {
-          object.rename(epoch, to);
-          readers.forEach(reader -> reader.followRename(epoch, from, to));
-          epoch.afterCommit(() -> namespace.renamed(object, from));
-        });
   }
 
   /** Compiles anew, as a restart would, those over sources that have been replaced by others. */
@@ -260,6 +241,21 @@ public final class Views {
     views.stream()
         .filter(view -> view.log().isLong())
         .forEach(view -> store.write(stop, view::trimLog));
+  }
+
+  /** A view of the first release has none, and needs them before what it reads is renamed. */
+  private void storeReferences(
+      SchemaObject reader, Collection<SchemaObject> renamed, Cancellation stop) {
+    if (reader instanceof View view
+        && view.definition().references().isEmpty()
+        && renamed.stream().anyMatch(view::reads)) {
+      if (view.definition().shape().isOfFirstRelease()) {
+        compileIfNeeded(view, stop);
+      }
+      List<TableReference> references =
+          stop.interruptibly(() -> compiler.references(view.definition()));
+      store.write(stop, epoch -> view.refer(epoch, references));
+    }
   }
 
   /** Tells whether the tables were still as the view was compiled for. */
@@ -286,7 +282,7 @@ public final class Views {
             epoch.afterCommit(() -> schedule(view));
           }
         });
-    return namespace.exactly(definition.name()).isPresent();
+    return namespace.stored(definition.name()).isPresent();
   }
 
   private View view(long id, ViewDefinition definition) {

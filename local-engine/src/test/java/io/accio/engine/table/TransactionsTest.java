@@ -1,0 +1,153 @@
+package io.accio.engine.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.accio.config.ErrorCode;
+import io.accio.config.QueryTimeoutException;
+import io.accio.engine.store.Client;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What other sessions and later runs see of a transaction's definitions. */
+class TransactionsTest {
+  private static final String NAMES = "SHOW TABLES";
+
+  @Test
+  void aSwapOfTablesIsSeenWholeOrNotAtAll() {
+    try (Client client = Client.open()) {
+      Client other = client.other();
+      client.run("CREATE TABLE model AS SELECT 1 AS n", "CREATE VIEW old AS TABLE model");
+      List<String> before = other.rows(NAMES);
+      client.run(
+          "BEGIN",
+          "CREATE TABLE next (n int NOT NULL)",
+          "INSERT INTO next VALUES (2)",
+          "ALTER TABLE model RENAME TO backup",
+          "ALTER TABLE next RENAME TO model",
+          "CREATE MATERIALIZED VIEW total AS SELECT sum(n) FROM model",
+          "CREATE VIEW new AS TABLE model");
+
+      assertThat(client.value("SELECT * FROM model, old, new")).isEqualTo("2|1|2");
+      client
+          .fails("INSERT INTO model VALUES (NULL)", ErrorCode.NULL_VALUE)
+          .hasMessage("next.n cannot be NULL.");
+      client.run("DROP TABLE backup CASCADE");
+      assertThat(other.rows(NAMES)).isEqualTo(before);
+      assertThat(other.value("SELECT * FROM model, old")).isEqualTo("1|1");
+      assertThat(other.rows("SELECT name FROM accio.views")).isEmpty();
+
+      List<String> after = client.rows(NAMES);
+      client.run("COMMIT");
+      other.run("INSERT INTO model VALUES (3)");
+      assertThat(other.rows(NAMES)).isEqualTo(after).hasSize(3);
+      assertThat(other.value("SELECT * FROM total, new WHERE n = 3")).isEqualTo("5|3");
+    }
+  }
+
+  @Test
+  void aCommitFailsWholeIfAnotherSessionGotThereFirst() {
+    try (Client client = Client.open()) {
+      Client other = client.other();
+      client.run("CREATE VIEW kept AS SELECT 1 AS n");
+      client.run("BEGIN", "DROP VIEW kept", "CREATE TABLE t (n int)");
+      other.run("CREATE TABLE t AS SELECT 7 AS n");
+      client.fails("COMMIT", ErrorCode.DUPLICATE_TABLE);
+
+      client.run("BEGIN", "DROP VIEW kept");
+      other.run("CREATE VIEW above AS TABLE kept");
+      client.fails("COMMIT", ErrorCode.DEPENDED_ON);
+
+      client.run("BEGIN", "CREATE VIEW mine AS TABLE t");
+      other.fails("DROP TABLE t", ErrorCode.DEPENDED_ON);
+      assertThat(client.value("SELECT * FROM above, mine")).isEqualTo("1|7");
+      other.run("DROP TABLE t CASCADE");
+      client.fails("COMMIT", ErrorCode.STALE_PLAN);
+    }
+  }
+
+  @Test
+  void aDroppedTableTakesNoRowsThatTheCommitWouldLose() {
+    try (Client client = Client.open()) {
+      Client other = client.other();
+      client.run("CREATE TABLE t (n int)", "BEGIN", "DROP TABLE t");
+      other.run("SET lock_timeout = 20");
+
+      other.fails("INSERT INTO t VALUES (1)", ErrorCode.LOCK_TIMEOUT);
+      client.run("ROLLBACK");
+      assertThat(other.run("INSERT INTO t VALUES (1)")).isEqualTo("INSERT 0 1");
+    }
+  }
+
+  @Test
+  void whatAnUnfinishedTransactionCreatedIsRemovedAfterARestart(@TempDir Path folder) {
+    Client first = Client.open(folder);
+    first.run(
+        "CREATE TABLE kept (n int)",
+        "BEGIN",
+        "CREATE TABLE made (n int)",
+        "ALTER TABLE made RENAME TO final",
+        "COMMIT");
+    first.run(
+        "BEGIN",
+        "CREATE TABLE t (n int)",
+        "CREATE MATERIALIZED VIEW v AS SELECT * FROM kept, t AS u (m)",
+        "ALTER TABLE kept RENAME TO gone");
+    first.accio().close();
+
+    try (Client client = Client.open(folder)) {
+      assertThat(client.rows(NAMES)).hasSize(2).noneMatch(row -> row.contains("gone"));
+      assertThat(client.rows("SELECT * FROM kept, final")).isEmpty();
+      assertThat(client.run("DROP TABLE kept")).isEqualTo("DROP TABLE");
+    }
+  }
+
+  @Test
+  void anEmbeddedSessionKeepsItsSettingsThroughARollback() {
+    try (Client client = Client.open()) {
+      client.run(
+          "BEGIN", "SET application_name = 'kept'", "SET LOCAL TIME ZONE 'Asia/Tokyo'", "ROLLBACK");
+
+      assertThat(
+              client.value(
+                  "SELECT current_setting('application_name'), current_setting('TimeZone')"))
+          .isEqualTo("kept|UTC");
+    }
+  }
+
+  @Test
+  void aFetchFromASubscriptionGivesWhatIsThere() {
+    try (Client client = Client.open()) {
+      client.run(
+          "CREATE TABLE t AS SELECT generate_series(1, 3) AS n",
+          "CREATE MATERIALIZED VIEW v AS TABLE t");
+      client.run("DECLARE changes CURSOR WITH HOLD FOR SUBSCRIBE v");
+
+      assertThat(client.rows("FETCH 2 FROM changes")).hasSize(2);
+      assertThat(client.rows("FETCH 100 FROM changes")).hasSize(1);
+      client.run("INSERT INTO t VALUES (4)", "DELETE FROM t WHERE n = 1");
+      assertThat(client.rows("FETCH ALL FROM changes"))
+          .map(row -> row.substring(row.indexOf('|')))
+          .containsExactly("|1|4", "|-1|1");
+      client.run("SET statement_timeout = 200");
+      assertThatThrownBy(() -> client.rows("FETCH changes"))
+          .isInstanceOf(QueryTimeoutException.class);
+    }
+  }
+
+  @Test
+  void aFetchPassesItsRowsEvenIfTheyAreNotRead() {
+    try (Client client = Client.open()) {
+      client.run(
+          "BEGIN",
+          "DECLARE c CURSOR FOR SELECT n, ARRAY[n], n::text AS t FROM generate_series(1, 30000) AS n ORDER BY n");
+      client.result("FETCH 20000 FROM c").close();
+
+      assertThat(client.value("FETCH c")).isEqualTo("20001|{20001}|20001");
+      client.fails("FETCH ABSOLUTE 5 FROM c", ErrorCode.UNSUPPORTED);
+      assertThat(client.run("MOVE ALL IN c")).isEqualTo("MOVE 9999");
+    }
+  }
+}
