@@ -103,7 +103,7 @@ SELECT pg_read_file(name) FROM a.part WHERE false /* refused: pg_read_file is vo
 SELECT query_to_xml(name, true, true, '') FROM a.part WHERE false /* refused: query_to_xml is volatile */;
 SELECT dblink_exec(name) FROM a.part WHERE false /* refused: dblink_exec is volatile */;
 SELECT schema_to_xml(name, true, true, '') FROM a.part WHERE false /* refused: schema_to_xml may reach into the server */;
-SELECT pg_get_viewdef(id) FROM a.part /* refused: pg_get_viewdef may reach into the server */;
+SELECT pg_get_functiondef(id) FROM a.part /* refused: pg_get_functiondef may reach into the server */;
 SELECT isn_weak(false) FROM a.part /* refused: isn_weak may reach into the server */;
 SELECT version() FROM a.part /* refused: version may reach into the server */;
 SELECT @@@@ name FROM a.part WHERE false /* refused: current_setting may reach into the server */;
@@ -116,7 +116,7 @@ SELECT id::lucky FROM a.part /* refused: calls dice, which is volatile */;
 SELECT name::ticket FROM a.part WHERE false /* refused: calls dice, which is volatile */;
 SELECT id FROM a.part WHERE is_nut(name::citext) /* refused: is_nut may rely on the schema ext */;
 SELECT id FROM a.part WHERE is_washer(name::citext);
-SELECT name::regrole FROM a.part WHERE false /* refused: regrole */;
+SELECT to_regoper(name) FROM a.part WHERE false /* refused: to_regoper */;
 SELECT product(id) FROM a.part /* refused: product is an aggregate or gives rows */;
 SELECT skeys(attrs) FROM a.part /* refused: skeys is an aggregate or gives rows */;
 SELECT k FROM a.part, skeys(attrs) k /* refused: skeys */;

@@ -139,6 +139,7 @@ Sort limit 1
     Values ()
     Values ()
 
-SELECT name 'x'
+SELECT title 'x'
 ----
-ERROR 42000 at 1:8: The type name is not supported.
+ERROR 42000 at 1:8: The type title is not supported.
+HINT: Did you mean time?

@@ -59,6 +59,10 @@ final class JoinWriter {
 
   Select correlate(Correlate correlate) {
     Select left = side(correlate.getLeft(), false);
+    if (correlate.getJoinType().projectsRight() && !left.where.isEmpty()) {
+      // The right side must not be tried, and fail, on rows that the filter leaves out.
+      left = relations.subquery(left);
+    }
     Select right = relations.inside(correlate, left.columns);
     if (!correlate.getJoinType().projectsRight()) {
       return exists(left, relations.joinable(right), correlate.getJoinType());

@@ -1,5 +1,7 @@
 package io.accio.catalog;
 
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A method gives null where nothing that the statement's user sees has the name or the oid.
  */
 public interface CatalogLookup {
+  /** The one database that clients see. */
+  String DATABASE = "accio";
+
+  long DATABASE_OID = 5;
+
   /** What a name or an oid stands for. */
   enum ObjectKind {
     RELATION,
@@ -62,4 +69,14 @@ public interface CatalogLookup {
 
   /** The bytes that a table or an index takes in its source, if that says. */
   @Nullable Long size(long relation);
+
+  /**
+   * Whether a role has a privilege on an object that exists, or is a member of another.
+   *
+   * @param role null for the statement's user, and 0 for PUBLIC
+   * @param privilege in upper case, such as {@code SELECT} or {@code SELECT WITH GRANT OPTION}
+   */
+  default boolean hasPrivilege(@Nullable Long role, ObjectKind kind, long oid, String privilege) {
+    throw new AccioException(ErrorCode.UNSUPPORTED, "Asking for privileges is not supported here.");
+  }
 }

@@ -68,6 +68,23 @@ public record Overload(
     return parameters.get(Math.min(position, parameters.size() - 1));
   }
 
+  /** The same, computed by a builtin that gets these constants after the arguments. */
+  public Overload through(Builtin other, List<String> constants) {
+    return new Overload(
+        name,
+        aliases,
+        role,
+        parameters,
+        variadic,
+        strict,
+        deterministic,
+        casting,
+        accepts,
+        result,
+        other,
+        call -> constants);
+  }
+
   /** Collects an overload's properties; naming the result type finishes it. */
   public static final class Builder {
     private final String name;

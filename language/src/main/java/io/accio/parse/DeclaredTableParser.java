@@ -35,7 +35,7 @@ public final class DeclaredTableParser {
     return new DeclaredTable.Field(name, new TypeParser(tokens).knownType().type().toString());
   }
 
-  private static <T> T whole(String text, Function<Tokens, T> parser) {
+  static <T> T whole(String text, Function<Tokens, T> parser) {
     Tokens tokens = QueryParser.tokens(text, SqlFlavor.JDBC);
     T parsed = parser.apply(tokens);
     if (tokens.peek().type() != Token.Type.END) {

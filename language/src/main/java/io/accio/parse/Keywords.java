@@ -1,7 +1,9 @@
 package io.accio.parse;
 
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Which words PostgreSQL 15 takes as names. */
 public final class Keywords {
@@ -44,6 +46,11 @@ public final class Keywords {
   /** Whether the name needs no quotes, wherever it stands. */
   public static boolean isPlain(String name) {
     return PLAIN.matcher(name).matches() && !isReserved(name) && !HALF_RESERVED.contains(name);
+  }
+
+  /** The words that are not {@linkplain #isPlain plain}, in order. */
+  public static List<String> restricted() {
+    return Stream.concat(RESERVED.stream(), HALF_RESERVED.stream()).sorted().toList();
   }
 
   public static String quote(String name) {

@@ -141,8 +141,11 @@ final class PrimaryParser {
 
   private Expression named() {
     int at = tokens.at();
-    if (Stream.of("current_user", "current_schema", "current_catalog", "session_user")
-        .anyMatch(tokens::sees)) {
+    if (tokens.accept("current_schema")) {
+      tokens.accept("(", ")");
+      return FunctionCall.of("current_schema", List.of(), at);
+    }
+    if (Stream.of("current_user", "current_catalog", "session_user").anyMatch(tokens::sees)) {
       throw tokens.unsupported(tokens.peek().text().toUpperCase(Locale.ROOT));
     }
     if (!tokens.seesName()

@@ -2,7 +2,10 @@ package io.accio.parse;
 
 import io.accio.config.AccioException;
 import io.accio.types.Coercion;
+import io.accio.types.Kind;
+import io.accio.types.PgType;
 import io.accio.types.SqlType;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +29,25 @@ public record TypeName(SqlType type, String label, int secondDigits, @Nullable S
         type.isVarchar() ? SqlType.VARCHAR : Coercion.withoutModifiers(type), "?column?");
   }
 
+  /** Such as {@code character varying(10)[]}. */
+  public static TypeName parse(String text) {
+    return DeclaredTableParser.whole(text, tokens -> new TypeParser(tokens).type());
+  }
+
   TypeName(SqlType type, String label) {
     this(type, label, ALL_SECOND_DIGITS);
   }
 
   public TypeName(SqlType type, String label, int secondDigits) {
     this(type, label, secondDigits, null);
+  }
+
+  /** The row of {@code pg_type} that it names, if that is a built-in one. */
+  public Optional<PgType> builtIn() {
+    boolean opaque = type.kind() == Kind.OPAQUE;
+    boolean array = opaque ? type.name().endsWith("[]") : type.kind() == Kind.ARRAY;
+    return PgType.named(array ? "_" + label : label)
+        .filter(found -> !opaque || !type.name().contains("."));
   }
 
   TypeName endingAt(String field) {

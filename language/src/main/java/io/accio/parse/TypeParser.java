@@ -1,11 +1,10 @@
 package io.accio.parse;
 
-import static java.util.Map.entry;
-
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.Suggestions;
 import io.accio.types.Kind;
+import io.accio.types.PgType;
 import io.accio.types.SqlType;
 import java.util.HashMap;
 import java.util.List;
@@ -40,28 +39,6 @@ final class TypeParser {
           "character",
           "nchar",
           "character");
-  private static final Map<String, SqlType> PLAIN =
-      withRanges(
-          Map.ofEntries(
-              entry("bool", SqlType.BOOLEAN),
-              entry("int2", SqlType.SMALLINT),
-              entry("int4", SqlType.INTEGER),
-              entry("int8", SqlType.BIGINT),
-              entry("float4", SqlType.REAL),
-              entry("float8", SqlType.DOUBLE),
-              entry("text", SqlType.TEXT),
-              entry("bytea", SqlType.BYTEA),
-              entry("uuid", SqlType.UUID),
-              entry("json", SqlType.JSON),
-              entry("jsonb", SqlType.JSONB),
-              entry("jsonpath", SqlType.JSONPATH),
-              entry("date", SqlType.DATE),
-              entry("citext", SqlType.CITEXT),
-              entry("inet", SqlType.INET),
-              entry("cidr", SqlType.CIDR),
-              entry("macaddr", SqlType.of(Kind.MACADDR)),
-              entry("money", SqlType.MONEY),
-              entry("interval", SqlType.INTERVAL)));
   private static final Set<String> WITH_MODIFIERS =
       Set.of(
           "numeric",
@@ -77,16 +54,36 @@ final class TypeParser {
           "timestamp",
           "timestamptz");
 
+  /** But for {@code "char"}, these stay opaque, as a source's own columns may have them. */
+  private static final Set<String> NOT_PLAIN =
+      Set.of("char", "xid", "cid", "aclitem", "pg_node_tree", "void", "unknown");
+
+  private static final Map<String, SqlType> PLAIN = plainTypes();
+
+  /** Those of {@code information_schema}, which stand for their base types. */
+  private static final Map<String, SqlType> DOMAINS =
+      Map.of(
+          "sql_identifier", SqlType.NAME,
+          "character_data", SqlType.VARCHAR,
+          "yes_or_no", SqlType.varchar(3),
+          "cardinal_number", SqlType.INTEGER);
+
   private final Tokens tokens;
 
   TypeParser(Tokens tokens) {
     this.tokens = tokens;
   }
 
-  private static Map<String, SqlType> withRanges(Map<String, SqlType> types) {
-    Map<String, SqlType> all = new HashMap<>(types);
-    SqlType.RANGES.forEach(range -> all.put(range.name(), range));
-    return Map.copyOf(all);
+  private static Map<String, SqlType> plainTypes() {
+    Map<String, SqlType> types = new HashMap<>();
+    for (PgType each : PgType.all()) {
+      if (!WITH_MODIFIERS.contains(each.name()) && !NOT_PLAIN.contains(each.name())) {
+        each.type()
+            .filter(type -> type.kind() != Kind.ARRAY && type.kind() != Kind.VECTOR)
+            .ifPresent(type -> types.put(each.name(), type));
+      }
+    }
+    return Map.copyOf(types);
   }
 
   /** A cast to the type that comes next. An error about one that is unknown points at its name. */
@@ -170,6 +167,12 @@ final class TypeParser {
   }
 
   private TypeName scalar(int defaultCharLength) {
+    SqlType domain = DOMAINS.get(tokens.peek(2).text());
+    if (domain != null && tokens.accept("information_schema", ".")) {
+      return new TypeName(domain, tokens.take().text());
+    } else if (tokens.accept("information_schema", ".", "time_stamp")) {
+      return new TypeName(SqlType.TIMESTAMPTZ, "time_stamp", 2);
+    }
     tokens.accept("pg_catalog", ".");
     boolean quoted = tokens.peek().type() == Token.Type.QUOTED_NAME;
     if (quoted && tokens.peek().text().equals("char")) {

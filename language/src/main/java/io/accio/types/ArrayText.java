@@ -59,7 +59,12 @@ public record ArrayText(
     for (String element : elements) {
       changed.add(element == null ? null : change.apply(element));
     }
-    return new ArrayText(changed, lengths, lowerBounds);
+    return with(changed);
+  }
+
+  /** The same shape, with as many other elements. */
+  public ArrayText with(List<@Nullable String> others) {
+    return new ArrayText(others, lengths, lowerBounds);
   }
 
   /** The subscripts of each dimension, such as {@code [1:2][0:3]}. */

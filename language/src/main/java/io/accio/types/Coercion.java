@@ -49,7 +49,7 @@ public final class Coercion {
   /**
    * The type in which {@code =} and {@code <} compare two values. It is {@link #common} but where
    * PostgreSQL's choice of an operator differs: a char(n) meets text as text and a varchar as
-   * bpchar, and a real meets any other number as double precision.
+   * bpchar, a real meets any other number as double precision, and a regclass is compared by oid.
    */
   public static Optional<SqlType> comparison(SqlType left, SqlType right) {
     if (left.kind() != right.kind() && left.kind().isString() && right.kind().isString()) {
@@ -61,6 +61,9 @@ public final class Coercion {
         && implicit(right, SqlType.TEXT)
         && (left.kind().hasCodec() || right.kind().hasCodec())) {
       return Optional.of(SqlType.TEXT);
+    }
+    if (left.kind() == Kind.REG || right.kind() == Kind.REG) {
+      return Optional.of(SqlType.OID).filter(oid -> implicit(left, oid) && implicit(right, oid));
     }
     boolean mixedNumbers =
         left.kind() != right.kind() && left.kind().isNumber() && right.kind().isNumber();

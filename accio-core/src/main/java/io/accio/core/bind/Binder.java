@@ -78,6 +78,7 @@ public final class Binder {
         new ExpressionTyping(
             parameters,
             sourceCalls,
+            tables::lookup,
             settings.get(Settings.TIME_ZONE),
             settings.get(Settings.DEFAULT_COLLATION));
     this.rows = new RowValues(typing);

@@ -47,7 +47,8 @@ final class CallHints {
   /** The functions behind some syntax, which PostgreSQL does not have under these names. */
   private static final Pattern INTERNAL =
       Pattern.compile(
-          "array|row|similar|single_value|slice|subscript|round_seconds|.*" + Overload.DESCENDING);
+          "array|row|similar|single_value|slice|subscript|round_seconds|catalog_cast|.*"
+              + Overload.DESCENDING);
 
   private CallHints() {}
 
@@ -84,8 +85,6 @@ final class CallHints {
               + " of an interval is not supported. Order by extract(epoch FROM x), or use percentile_disc.");
     } else if (name.equals("string_agg") && kinds.contains(Kind.BYTEA)) {
       return Optional.of("string_agg of bytea is not supported. Gather encode(x, 'hex').");
-    } else if (name.equals("unnest") && kinds.size() > 1) {
-      return Optional.of("unnest of several arrays is not supported. Unnest each by itself.");
     } else if (name.equals("slice") && kinds.size() > 5) {
       return Optional.of("A slice of more than two dimensions is not supported.");
     }

@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 /** Tells the kinds of call apart before their arguments have types. */
 final class CallKinds {
   private static final Set<String> AGGREGATES = named(Set.of(Role.AGGREGATE, Role.ORDERED_SET));
-  private static final Set<String> SET_RETURNING = named(Set.of(Role.TABLE));
 
   private CallKinds() {}
 
@@ -31,7 +30,7 @@ final class CallKinds {
   }
 
   static boolean returnsSet(Expression expression) {
-    return expression instanceof FunctionCall call && SET_RETURNING.contains(call.name());
+    return expression instanceof FunctionCall call && Functions.hasRole(call.name(), Role.TABLE);
   }
 
   /** Whether it is computed from one row's columns and nothing else. */

@@ -154,6 +154,9 @@ final class Collations {
 
   /** What is sorted in the place of a value. */
   RexNode sortKey(RexNode value) {
+    if (CalciteTypes.of(value).kind() == Kind.REG) {
+      return typing.convert(value, SqlType.OID);
+    }
     return comparison(List.of(value), true).apply(value);
   }
 

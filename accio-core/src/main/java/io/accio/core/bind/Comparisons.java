@@ -88,10 +88,10 @@ final class Comparisons {
 
   /** Where the texts decide, two columns can be compared anywhere, and so across sources. */
   private RexNode opaque(String operator, RexNode left, RexNode right) {
-    SqlType type = CalciteTypes.of(left);
+    SqlType type = asOpaque(left);
     if (!isOrdering(operator)
         && OpaqueTypes.isEqualAsText(type)
-        && type.equals(CalciteTypes.of(right))
+        && type.equals(asOpaque(right))
         && Stream.of(left, right).noneMatch(Rex::callsSource)) {
       return compare(operator, typing.cast(left, SqlType.TEXT), typing.cast(right, SqlType.TEXT));
     } else if (!operator.endsWith("distinct from")) {
@@ -101,6 +101,12 @@ final class Comparisons {
         Rex.and(List.of(Rex.isNull(typing.settle(left)), Rex.isNull(typing.settle(right))));
     RexNode same = Rex.coalesce(List.of(opaque("=", left, right), bothNull));
     return operator.startsWith("is not") ? same : Rex.not(same);
+  }
+
+  /** A source's oid is opaque, but has the text of one that is computed here. */
+  private static SqlType asOpaque(RexNode value) {
+    SqlType type = CalciteTypes.of(value);
+    return type.equals(SqlType.OID) && !Rex.isConstant(value) ? SqlType.opaque("oid") : type;
   }
 
   /** Compares two rows, or two values given as rows of one. */

@@ -20,8 +20,10 @@ import io.accio.parse.Expression.Quantified;
 import io.accio.parse.Expression.Star;
 import io.accio.parse.Expression.Subquery;
 import io.accio.parse.TypeName;
+import io.accio.types.CatalogTypes;
 import io.accio.types.Coercion;
 import io.accio.types.Kind;
+import io.accio.types.PgType;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import java.util.ArrayList;
@@ -249,6 +251,8 @@ final class ExpressionBinder {
       return now(clock);
     } else if (name.equals("current_setting")) {
       return binder.setting(arguments);
+    } else if (name.equals("pg_typeof") && arguments.size() == 1) {
+      return CatalogCalls.typeOf(arguments.get(0));
     } else if (name.equals("coalesce") && !arguments.isEmpty()) {
       return Rex.coalesce(typing.unify(arguments, "COALESCE"));
     } else if (name.equals("nullif") && arguments.size() == 2) {
@@ -277,8 +281,11 @@ final class ExpressionBinder {
     };
   }
 
-  /** GREATEST and LEAST are syntax, which a source does not have as functions. */
+  /** A source does not have GREATEST and LEAST as functions, and its catalog is not ours. */
   private RexNode inSource(String function, List<RexNode> arguments) {
+    if (Functions.readsCatalog(function)) {
+      throw typing.unresolved(function, arguments);
+    }
     boolean syntax = function.equals("greatest") || function.equals("least");
     if (!syntax && arguments.stream().anyMatch(OpaqueArguments::isOpaque)) {
       return binder.sourceCalls.require(Form.FUNCTION, function, arguments);
@@ -296,7 +303,9 @@ final class ExpressionBinder {
   RexNode cast(RexNode value, TypeName target, int at) {
     RexNode cast = typing.cast(value, typeNamed(target));
     int digits = target.secondDigits();
-    if (target.lastField() != null) {
+    if (target.type().equals(SqlType.NAME) && !CalciteTypes.of(value).equals(SqlType.NAME)) {
+      return typing.call("name", List.of(cast));
+    } else if (target.lastField() != null) {
       return typing.call(
           "date_trunc", List.of(Rex.constant(SqlType.TEXT, target.lastField()), cast));
     } else if (digits == TypeName.ALL_SECOND_DIGITS) {
@@ -333,9 +342,20 @@ final class ExpressionBinder {
     return cast(bind(cast.value()), cast.type(), cast.at());
   }
 
+  /** A type such as xid is that of the rows' source, whose columns may have it, or else ours. */
   private SqlType typeNamed(TypeName name) {
     SqlType type = name.type();
-    return type.kind() == Kind.OPAQUE ? binder.tables.enumNamed(type.name()).orElse(type) : type;
+    return type.kind() != Kind.OPAQUE
+        ? type
+        : binder
+            .tables
+            .enumNamed(type.name())
+            .or(
+                () ->
+                    name.builtIn()
+                        .flatMap(PgType::type)
+                        .filter(own -> !typing.sourceCalls.hasAny()))
+            .orElse(type);
   }
 
   private RexNode choice(List<Expression> parts, Function<Expression, RexNode> when) {
@@ -426,15 +446,15 @@ final class ExpressionBinder {
   }
 
   private RexNode array(RexNode set, SqlType element) {
-    Kind kind = CalciteTypes.of(set).kind();
+    SqlType type = CatalogTypes.arrayOf(CalciteTypes.of(set));
+    Kind kind = type.kind();
     if (kind != Kind.UNKNOWN && kind != Kind.ARRAY) {
       throw new AccioException(
           ErrorCode.WRONG_KIND,
           "ANY and ALL need an array or a sub-query, but this is " + CalciteTypes.of(set) + ".");
     }
-    return kind == Kind.ARRAY
-        ? set
-        : typing.convert(set, SqlType.arrayOf(Coercion.withoutModifiers(element)));
+    return typing.convert(
+        set, kind == Kind.ARRAY ? type : SqlType.arrayOf(Coercion.withoutModifiers(element)));
   }
 
   private static Stream<RexNode> elements(SqlType type, @Nullable Object value) {

@@ -3,6 +3,7 @@ package io.accio.core.bind;
 import io.accio.algebra.CalciteTypes;
 import io.accio.algebra.Operator;
 import io.accio.algebra.Rex;
+import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.SourceCall.Form;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -22,6 +23,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,9 +38,15 @@ final class ExpressionTyping {
   final SourceCallBinder sourceCalls;
   private final Zone zone;
   final ZonedCalls zoned;
+  private final CatalogCalls catalog;
 
   ExpressionTyping(
-      Parameters parameters, SourceCallBinder sourceCalls, Zone zone, Collation byDefault) {
+      Parameters parameters,
+      SourceCallBinder sourceCalls,
+      Supplier<Optional<CatalogLookup>> lookup,
+      Zone zone,
+      Collation byDefault) {
+    this.catalog = new CatalogCalls(this, lookup);
     this.collations = new Collations(this, byDefault);
     this.zone = zone;
     this.zoned = new ZonedCalls(this, zone);
@@ -60,6 +68,9 @@ final class ExpressionTyping {
 
   RexNode call(Signature signature, List<RexNode> arguments) {
     List<RexNode> converted = convert(arguments, signature);
+    if (Functions.readsCatalog(signature.name())) {
+      return catalog.call(signature, converted);
+    }
     Optional<RexNode> inZone = zoned.call(signature, converted);
     if (inZone.isPresent()) {
       return convert(
@@ -108,11 +119,12 @@ final class ExpressionTyping {
         : OpaqueArguments.refusal("function " + name, opaque.get());
   }
 
-  /** These two types borrow their min and max from the type that they convert to. */
+  /** These types borrow their min and max from the type that they convert to. */
   private static Argument ofExtreme(RexNode value) {
     return switch (CalciteTypes.of(value).kind()) {
       case CIDR -> Argument.of(SqlType.INET);
       case BYTE_CHAR -> Argument.of(SqlType.TEXT);
+      case REG -> Argument.of(SqlType.OID);
       default -> Rex.argument(value);
     };
   }
@@ -171,7 +183,10 @@ final class ExpressionTyping {
         return text == null ? Rex.constant(type, null) : sourceCalls.cast(value, type);
       }
       parameters.usedAs(value, type);
-      return Rex.constant(type, text == null ? null : ZonedText.read(type, text, zone));
+      return catalog
+          .cast(value, type)
+          .orElseGet(
+              () -> Rex.constant(type, text == null ? null : ZonedText.read(type, text, zone)));
     }
     if (from.equals(SqlType.FLAG) && type.kind() == Kind.BOOLEAN) {
       return Rex.test(SqlStdOperatorTable.NOT_EQUALS, value, Rex.constant(SqlType.INTEGER, "0"));
@@ -183,7 +198,10 @@ final class ExpressionTyping {
     }
     return Rex.isNullConstant(value)
         ? Rex.constant(type, null)
-        : zoned.cast(value, type).orElseGet(() -> folded(Rex.cast(value, type), Call.CAST));
+        : catalog
+            .cast(value, type)
+            .or(() -> zoned.cast(value, type))
+            .orElseGet(() -> folded(Rex.cast(value, type), Call.CAST));
   }
 
   /** A value that nothing else gives a type is text. */

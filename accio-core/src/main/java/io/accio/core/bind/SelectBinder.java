@@ -86,7 +86,10 @@ final class SelectBinder {
     if (picked) {
       pickFirstOfEach();
     }
-    expandSets(sets);
+    List<SortKey> expansion = new SetExpansion(binder, level).expand(sets);
+    if (select.from().isEmpty()) {
+      arrival = expansion;
+    }
     return project(picked);
   }
 
@@ -179,19 +182,6 @@ final class SelectBinder {
             key ->
                 new SortKey(position.apply(key.expression()), key.descending(), key.nullsFirst()))
         .toList();
-  }
-
-  private void expandSets(List<FunctionCall> calls) {
-    ExpressionBinder expressions = new ExpressionBinder(binder, level);
-    List<RexNode> bound = calls.stream().map(expressions::setCall).distinct().toList();
-    if (bound.size() > 1) {
-      throw binder.unsupported(
-          calls.get(1).at(), "More than one function that gives rows in a select list");
-    }
-    for (RexNode call : bound) {
-      RexNode values = new SubqueryBinder(binder, level).expand(call);
-      calls.forEach(each -> level.provide(each, values));
-    }
   }
 
   private BoundRelation project(boolean picked) {

@@ -10,11 +10,13 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.parse.TypeName;
 import io.accio.source.Source;
+import io.accio.types.CatalogTypes;
 import io.accio.types.Coercion;
 import io.accio.types.Collation;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -62,13 +64,14 @@ final class SourceCallBinder {
 
   /** Empty if no source that could be asked has it. */
   Optional<RexNode> call(Form form, String name, List<RexNode> arguments) {
-    // Neither of these has a name by which a source could be asked about it.
+    // A source could be asked about the first two by no name, and has other objects than ours.
     if (arguments.stream()
         .map(CalciteTypes::of)
         .anyMatch(
             type ->
                 type.equals(SqlType.FOREIGN)
-                    || (type.scalar().kind() == Kind.ROW && !type.scalar().isComposite()))) {
+                    || (type.scalar().kind() == Kind.ROW && !type.scalar().isComposite())
+                    || CatalogTypes.namesObjects(type))) {
       return Optional.empty();
     }
     return candidates(arguments).stream()
@@ -76,6 +79,12 @@ final class SourceCallBinder {
         .filter(Optional::isPresent)
         .findFirst()
         .flatMap(call -> call);
+  }
+
+  /** Whether the rows that are being bound against come from a source that could be asked. */
+  boolean hasAny() {
+    return level != null
+        && !askable(ColumnSources.of(Rex.columns(level.rows()), level, shared)).isEmpty();
   }
 
   /** A call on an opaque value, for which no overload of ours could be meant. */
@@ -154,12 +163,15 @@ final class SourceCallBinder {
         names.addAll(tables.sources());
       }
     }
-    return (names.isEmpty() ? tables.sources() : names)
-        .stream()
-            .filter(name -> !name.equals(ColumnSources.LOCAL))
-            .map(tables::sourceNamed)
-            .filter(source -> source.catalog().routines().isPresent())
-            .toList();
+    return askable(names.isEmpty() ? tables.sources() : names);
+  }
+
+  private List<Source> askable(Collection<String> names) {
+    return names.stream()
+        .filter(name -> !name.equals(ColumnSources.LOCAL))
+        .map(tables::sourceNamed)
+        .filter(source -> source.catalog().routines().isPresent())
+        .toList();
   }
 
   private Optional<RexNode> callIn(Source source, Form form, String name, List<RexNode> arguments) {

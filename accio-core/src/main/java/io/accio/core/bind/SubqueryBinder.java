@@ -6,6 +6,7 @@ import io.accio.algebra.Leaf;
 import io.accio.algebra.Measure;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
+import io.accio.algebra.SortKey;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.simplify.ExpressionSafety;
@@ -112,12 +113,30 @@ final class SubqueryBinder {
 
   /** Repeats each of the level's rows for each value of a function in the select list. */
   RexNode expand(RexNode call) {
+    return expand(call, false).get(0);
+  }
+
+  /** Likewise, and gives the value and perhaps its position. */
+  List<RexNode> expand(RexNode call, boolean numbered) {
     CorrelationId correlation = binder.cluster.createCorrel();
     return attach(
-            new Inner(
-                new Leaf.Series(binder.cluster, Correlations.fromInside(call, correlation)),
-                correlation))
-        .get(0);
+        new Inner(
+            new Leaf.Series(binder.cluster, Correlations.fromInside(call, correlation), numbered),
+            correlation));
+  }
+
+  /**
+   * The values of such a function as an array.
+   *
+   * @param order by the values, which are column 0, or by their positions, which are column 1
+   */
+  RexNode gathered(RexNode call, SortKey order) {
+    CorrelationId correlation = binder.cluster.createCorrel();
+    RelNode values =
+        new Leaf.Series(
+            binder.cluster, Correlations.fromInside(call, correlation), order.column() == 1);
+    return array(
+        new BoundRelation(values, List.of("value"), List.of(order), Map.of()), correlation);
   }
 
   /** Repeats each of the level's rows for each row of a sub-query. */

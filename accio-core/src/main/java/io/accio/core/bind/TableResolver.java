@@ -2,6 +2,7 @@ package io.accio.core.bind;
 
 import static java.util.stream.Collectors.joining;
 
+import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.Column;
 import io.accio.catalog.SourceCall;
 import io.accio.catalog.SourceRoutine;
@@ -131,6 +132,10 @@ final class TableResolver {
     return exactly
         .apply(parts.stream().map(Name::text).toList())
         .or(() -> catalog.among(parts, localNames).flatMap(exactly));
+  }
+
+  Optional<CatalogLookup> lookup() {
+    return local.lookup();
   }
 
   Optional<SystemRelation> findSystem(List<Name> parts) {

@@ -2,6 +2,7 @@ package io.accio.core.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public record FederatedCatalog(
     Sources sources, LocalTables local, SearchPath path, @Nullable QueryText text) {
   /** The one database that clients see, whose name may go before a schema's. */
-  public static final String DATABASE = "accio";
+  public static final String DATABASE = CatalogLookup.DATABASE;
 
   private static final int TABLES_SHOWN = 10;
 

@@ -76,6 +76,8 @@ final class FallibleCalls {
   private static boolean holdsEveryValue(SqlType from, SqlType to) {
     if (from.kind() == Kind.ARRAY && to.kind() == Kind.ARRAY) {
       return holdsEveryValue(from.elementType(), to.elementType());
+    } else if (from.kind() == Kind.BIGINT && to.kind() == Kind.OID) {
+      return false;
     } else if (to.kind() == Kind.NUMERIC && to.precision() > 0) {
       SqlType exact = Coercion.castResult(from, SqlType.NUMERIC);
       return exact.isFixedNumeric()

@@ -38,6 +38,13 @@ import java.util.stream.IntStream;
 final class PostgresLibrary {
   private static final Set<String> NEW_IN_15 =
       Set.of("regexp_like", "regexp_count", "regexp_instr", "regexp_substr");
+
+  /**
+   * A server may lack the extension unaccent, and each version of it has other rules. A name has a
+   * collation of its own, and its length counts the bytes of the server's encoding.
+   */
+  private static final Set<String> NEVER_SENT = Set.of("unaccent", "name");
+
   private static final Pattern LOCAL_NAMES = Pattern.compile("(?i)tm");
   private static final Pattern LOCAL_SIGNS = Pattern.compile("(?i)[dgls]");
 
@@ -81,8 +88,7 @@ final class PostgresLibrary {
 
   private static Optional<String> template(Overload overload, Call call) {
     String name = call.name();
-    // A server may lack the extension unaccent, and each version of it has other rules.
-    if (needsVersion15(call) || mayMatchByLocale(call) || name.equals("unaccent")) {
+    if (needsVersion15(call) || mayMatchByLocale(call) || NEVER_SENT.contains(name)) {
       return Optional.empty();
     }
     if (overload.role() == Role.AGGREGATE) {

@@ -66,7 +66,8 @@ final class PostgresRows {
   static Optional<String> template(
       Call call, boolean hasComposites, Supplier<Optional<String>> ordinary) {
     String name = call.name();
-    if (name.matches("jsonb?_each(_text)?") || (name.equals("unnest") && hasComposites)) {
+    boolean unnests = name.equals("unnest") && call.arguments().size() == 1;
+    if (name.matches("jsonb?_each(_text)?") || (unnests && hasComposites)) {
       // In FROM, the function itself would give a column for each field.
       return Optional.of("(SELECT " + name + "({0}))");
     } else if (name.matches("jsonb?_to_record(set)?")) {

@@ -12,6 +12,7 @@ import io.accio.function.Overload;
 import io.accio.function.library.DatePart;
 import io.accio.function.resolve.Functions;
 import io.accio.parse.Identifiers;
+import io.accio.types.CatalogTypes;
 import io.accio.types.Coercion;
 import io.accio.types.Collation;
 import io.accio.types.Kind;
@@ -101,7 +102,7 @@ public final class PostgresSyntax implements Syntax {
     }
     return PostgresConstants.constant(type, text)
         .filter(sql -> !isMoney(type) || showsDollars.getAsBoolean())
-        .filter(sql -> !PostgresRows.isRowOrRows(type))
+        .filter(sql -> !PostgresRows.isRowOrRows(type) && !isOfCatalog(type))
         .filter(sql -> text == null || encoding.get().holds(type, text));
   }
 
@@ -115,7 +116,7 @@ public final class PostgresSyntax implements Syntax {
             ? PostgresRows.template(call, !finishes, () -> CALLS.template(call))
             : CALLS.template(call))
         .filter(template -> finishes || !dependsOnVersion(call))
-        .filter(template -> encoding.get().computes(call))
+        .filter(template -> encoding.get().computes(call) && !isOfCatalog(call.result()))
         .filter(template -> !involvesMoney(call) || showsDollars.getAsBoolean())
         .flatMap(
             template ->
@@ -141,6 +142,11 @@ public final class PostgresSyntax implements Syntax {
   private static boolean involvesMoney(Call call) {
     return isMoney(call.result())
         || call.arguments().stream().anyMatch(argument -> isMoney(argument.type()));
+  }
+
+  /** The server would look a name up in its own catalog, and cannot send an xid as a number. */
+  private static boolean isOfCatalog(SqlType type) {
+    return CatalogTypes.namesObjects(type) || (type.kind() == Kind.OID && !type.name().isEmpty());
   }
 
   private static boolean isMoney(SqlType type) {

@@ -11,7 +11,6 @@ import static io.accio.function.TypePattern.TEXT;
 import static io.accio.function.library.FunctionDefinition.aggregate;
 import static io.accio.function.library.FunctionDefinition.function;
 import static io.accio.function.library.FunctionDefinition.operator;
-import static io.accio.function.library.FunctionDefinition.table;
 import static java.util.stream.Collectors.joining;
 
 import io.accio.config.ErrorCode;
@@ -45,7 +44,6 @@ final class ArrayFunctions {
         aggregate("array_agg", ANY)
             .seeingTypes()
             .gives(ArrayFunctions::arrayType, ArrayFunctions::gather),
-        table("unnest", ARRAY).gives(ArrayFunctions::elementType, in -> in.array(0).elements()),
         function("subscript", ARRAY, INTEGER)
             .variadic()
             .gives(ArrayFunctions::elementType, ArrayFunctions::subscript),
@@ -259,7 +257,7 @@ final class ArrayFunctions {
     ArrayText array = in.array(0);
     List<@Nullable String> elements = new ArrayList<>(array.elements());
     matching(in).forEach(index -> elements.set(index, in.textOrNull(2)));
-    return new ArrayText(elements, array.lengths(), array.lowerBounds());
+    return array.with(elements);
   }
 
   /** The indexes of the elements that are not distinct from the second argument. */

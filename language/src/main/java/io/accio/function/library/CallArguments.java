@@ -1,5 +1,6 @@
 package io.accio.function.library;
 
+import io.accio.catalog.CatalogLookup;
 import io.accio.types.ArrayText;
 import io.accio.types.Collation;
 import io.accio.types.Interval;
@@ -22,13 +23,16 @@ final class CallArguments {
   private final List<@Nullable String> texts;
   private final int size;
   private final Collation collation;
+  private final @Nullable String handle;
 
   /** When typed, the second half of the texts are the codes of the first half's types. */
   CallArguments(List<@Nullable String> texts, boolean typed) {
-    this(texts, typed, Collation.C_UTF8);
+    this(texts, typed, Collation.C_UTF8, null);
   }
 
-  private CallArguments(List<@Nullable String> texts, boolean typed, Collation collation) {
+  private CallArguments(
+      List<@Nullable String> texts, boolean typed, Collation collation, @Nullable String handle) {
+    this.handle = handle;
     this.collation = collation;
     this.texts = texts;
     size = typed ? texts.size() / 2 : texts.size();
@@ -38,7 +42,24 @@ final class CallArguments {
   static CallArguments collated(List<@Nullable String> texts) {
     int last = texts.size() - 1;
     return new CallArguments(
-        texts.subList(0, last), false, Collation.parse(Objects.requireNonNull(texts.get(last))));
+        texts.subList(0, last),
+        false,
+        Collation.parse(Objects.requireNonNull(texts.get(last))),
+        null);
+  }
+
+  /** The last of the texts is the handle of the statement's catalog. */
+  static CallArguments withCatalog(List<@Nullable String> texts) {
+    int last = texts.size() - 1;
+    return new CallArguments(texts.subList(0, last), false, Collation.C_UTF8, texts.get(last));
+  }
+
+  CatalogLookup catalog() {
+    return CatalogLookup.of(Objects.requireNonNull(handle));
+  }
+
+  ObjectNames objects() {
+    return new ObjectNames(catalog());
   }
 
   Collation collation() {
@@ -85,6 +106,10 @@ final class CallArguments {
 
   int integer(int position, int otherwise) {
     return position < size ? integer(position) : otherwise;
+  }
+
+  long oid(int position) {
+    return Long.parseLong(text(position));
   }
 
   boolean truth(int position, boolean otherwise) {

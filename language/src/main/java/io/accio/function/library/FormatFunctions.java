@@ -25,6 +25,7 @@ import io.accio.types.Interval;
 import io.accio.types.TextForm;
 import io.accio.types.Zone;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Objects;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class FormatFunctions {
   private static final int REAL_DIGITS = 6;
   private static final int DOUBLE_DIGITS = 15;
+  private static final List<String> SIZE_UNITS = List.of("bytes", "kB", "MB", "GB", "TB", "PB");
+  private static final BigDecimal NEXT_SIZE_UNIT = BigDecimal.valueOf(10_240);
   private static final Pattern SPECIFIER =
       Pattern.compile(
           "%(?:%|(?:(?<position>\\d{1,9})\\$)?(?<left>-*)(?<width>\\d{1,9})?(?<type>.?))");
@@ -54,6 +57,8 @@ final class FormatFunctions {
         function("quote_literal", TEXT).gives(TEXT, in -> literal(in.text(0))),
         function("quote_nullable", TEXT).seeingNulls().gives(TEXT, in -> literal(in.textOrNull(0))),
         function("quote_ident", TEXT).gives(TEXT, in -> identifier(in.text(0))),
+        function("pg_size_pretty", BIGINT).gives(TEXT, in -> size(in.text(0))),
+        function("pg_size_pretty", NUMERIC).gives(TEXT, in -> size(in.text(0))),
         function("to_hex", INTEGER).gives(TEXT, in -> Integer.toHexString(in.integer(0))),
         function("to_hex", BIGINT).gives(TEXT, in -> Long.toHexString(Long.parseLong(in.text(0)))),
         function("to_char", TIMESTAMP, TEXT).gives(TEXT, in -> timestamp(in, null)),
@@ -116,6 +121,20 @@ final class FormatFunctions {
           throw FunctionErrors.invalid(
               "unrecognized format() type specifier \"" + type + "\". For a single % write %%.");
     };
+  }
+
+  /** In the first unit of which there are fewer than 10240, once rounded. */
+  private static String size(String bytes) {
+    if (!TextForm.isFinite(bytes)) {
+      return bytes + " PB";
+    }
+    BigDecimal exact = new BigDecimal(bytes);
+    BigDecimal shown = exact;
+    int unit = 0;
+    while (unit + 1 < SIZE_UNITS.size() && shown.abs().compareTo(NEXT_SIZE_UNIT) >= 0) {
+      shown = exact.divide(BigDecimal.valueOf(1024).pow(++unit), 0, RoundingMode.HALF_UP);
+    }
+    return shown.toPlainString() + " " + SIZE_UNITS.get(unit);
   }
 
   private static String literal(@Nullable String text) {

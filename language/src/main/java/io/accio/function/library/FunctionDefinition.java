@@ -52,6 +52,7 @@ final class FunctionDefinition {
   private boolean seesNulls;
   private boolean seesTypes;
   private boolean seesResultType;
+  private boolean seesCatalog;
   private Function<List<Argument>, SqlType> result = arguments -> SqlType.UNKNOWN;
   private SqlType printedAs = SqlType.UNKNOWN;
   private @Nullable Body body;
@@ -68,7 +69,7 @@ final class FunctionDefinition {
   }
 
   static FunctionDefinition function(String name, TypePattern... parameters) {
-    return operator(name, name, parameters);
+    return operator(name, unqualified(name), parameters);
   }
 
   /** The word stands for the symbol in the builtin's name. */
@@ -77,7 +78,7 @@ final class FunctionDefinition {
   }
 
   static FunctionDefinition table(String name, TypePattern... parameters) {
-    return new FunctionDefinition(name, name, parameters, Overload::table);
+    return new FunctionDefinition(name, unqualified(name), parameters, Overload::table);
   }
 
   static FunctionDefinition aggregate(String name, TypePattern... parameters) {
@@ -120,6 +121,12 @@ final class FunctionDefinition {
     return this;
   }
 
+  /** Lets the body ask for {@link CallArguments#catalog}. */
+  FunctionDefinition seeingCatalog() {
+    seesCatalog = true;
+    return this;
+  }
+
   /** For a function with no Java code, which every engine computes itself. */
   FunctionDefinition gives(TypePattern type) {
     SqlType exact = type.type().orElseThrow();
@@ -149,6 +156,10 @@ final class FunctionDefinition {
         .map(overload -> overload.returns(result));
   }
 
+  private static String unqualified(String name) {
+    return name.substring(name.indexOf('.') + 1);
+  }
+
   private boolean knowsLetters() {
     return CollatedCalls.knowsLetters(
         name, required.stream().map(each -> each.type().orElse(SqlType.UNKNOWN)).toList());
@@ -175,7 +186,11 @@ final class FunctionDefinition {
         word + suffix,
         texts -> {
           CallArguments in =
-              collated ? CallArguments.collated(texts) : new CallArguments(texts, seesTypes);
+              collated
+                  ? CallArguments.collated(texts)
+                  : seesCatalog
+                      ? CallArguments.withCatalog(texts)
+                      : new CallArguments(texts, seesTypes);
           try {
             return !seesNulls && in.hasNull() ? null : print(code.apply(in));
           } catch (ArithmeticException | DateTimeException overflow) {

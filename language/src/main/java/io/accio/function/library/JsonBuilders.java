@@ -16,6 +16,8 @@ import com.google.common.collect.Lists;
 import io.accio.config.ErrorCode;
 import io.accio.function.TypePattern;
 import io.accio.types.ArrayText;
+import io.accio.types.Casts;
+import io.accio.types.CatalogTypes;
 import io.accio.types.Jsonb;
 import io.accio.types.Kind;
 import io.accio.types.RowText;
@@ -164,6 +166,10 @@ final class JsonBuilders {
       case BOOLEAN -> Boolean.toString(value.equals("t"));
       case JSON, JSONB -> value;
       case ARRAY, ROW -> nested(type, value, ",");
+      case VECTOR -> {
+        SqlType array = CatalogTypes.arrayOf(type);
+        yield json(array, Casts.apply(type, array, value));
+      }
       case TIMESTAMP, TIMESTAMPTZ ->
           '"' + value.replaceFirst(" ", "T").replace("+00", "+00:00") + '"';
       default -> new Jsonb.Text(value).toString();

@@ -31,6 +31,8 @@ public final class Library {
               JsonPathFunctions.definitions(),
               RowFunctions.definitions(),
               ArrayFunctions.definitions(),
+              ArrayRows.definitions(),
+              NameFunctions.definitions(),
               RangeFunctions.definitions(),
               NetworkFunctions.definitions(),
               MoneyFunctions.definitions(),

@@ -4,6 +4,7 @@ import io.accio.function.Builtin;
 import io.accio.function.NumericBuiltins;
 import io.accio.function.Overload;
 import io.accio.function.library.AggregateBuiltins;
+import io.accio.function.library.CatalogFunctions;
 import io.accio.function.library.ZonedFunctions;
 import io.accio.types.Casts;
 import io.accio.types.OrderKeys;
@@ -37,7 +38,7 @@ public final class Builtins {
                 .map(Overload::builtin)
                 .filter(Objects::nonNull)
                 .toList(),
-            List.of(CAST, ORDER_KEY),
+            List.of(CAST, ORDER_KEY, CatalogFunctions.BUILTIN),
             NumericBuiltins.helpers(),
             AggregateBuiltins.helpers())
         .<Builtin>flatMap(List::stream)

@@ -6,6 +6,7 @@ import io.accio.function.Overload;
 import io.accio.function.Signature;
 import io.accio.function.TypePattern;
 import io.accio.types.Casts;
+import io.accio.types.CatalogTypes;
 import io.accio.types.Coercion;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
@@ -68,7 +69,7 @@ record Candidate(Overload overload, List<SqlType> parameters) {
     for (int i = 0; i < arguments.size(); i++) {
       Argument argument = arguments.get(i);
       TypePattern pattern = overload.parameter(i);
-      Kind kind = argument.type().kind();
+      Kind kind = CatalogTypes.arrayOf(argument.type()).kind();
       if (pattern == TypePattern.ARRAY && kind == Kind.ARRAY) {
         types.add(argument.type().elementType());
       } else if (pattern == TypePattern.ARRAY && kind != Kind.UNKNOWN) {

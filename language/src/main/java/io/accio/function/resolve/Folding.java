@@ -10,6 +10,7 @@ import io.accio.types.Casts;
 import io.accio.types.TextForm;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,15 @@ public final class Folding {
       // The error belongs to the row that reaches the call, and no row may.
       return Optional.empty();
     }
+  }
+
+  /** The value of a call of a builtin, whose arguments are constants and perhaps NULL. */
+  public static @Nullable String valueOf(Call call) {
+    Overload overload = Functions.overloadOf(call).orElseThrow();
+    List<@Nullable String> arguments = new ArrayList<>();
+    call.arguments().forEach(argument -> arguments.add(argument.constant()));
+    arguments.addAll(overload.details().apply(call));
+    return Objects.requireNonNull(overload.builtin()).apply(arguments);
   }
 
   private static @Nullable String evaluate(Call call) {

@@ -4,13 +4,16 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
+import com.google.common.collect.Sets;
 import io.accio.function.Argument;
 import io.accio.function.Call;
 import io.accio.function.Overload;
+import io.accio.function.Role;
 import io.accio.function.Signature;
 import io.accio.function.TypePattern;
 import io.accio.function.library.Aggregates;
 import io.accio.function.library.Arithmetic;
+import io.accio.function.library.CatalogFunctions;
 import io.accio.function.library.ConditionalFunctions;
 import io.accio.function.library.Library;
 import io.accio.function.library.Rounding;
@@ -48,6 +51,10 @@ public final class Functions {
 
   /** The overload that PostgreSQL would choose; empty when none fits or the call is ambiguous. */
   public static Optional<Signature> resolve(String name, List<Argument> arguments) {
+    if (name.equals(CatalogFunctions.CAST)) {
+      // Only the binder may say which types a value has.
+      return Optional.empty();
+    }
     List<Candidate> candidates =
         named(name).flatMap(overload -> Candidate.of(overload, arguments).stream()).toList();
     boolean infix = arguments.size() == 2 && name.chars().noneMatch(Character::isLetter);
@@ -57,6 +64,23 @@ public final class Functions {
 
   /** The overload of a call whose arguments already have its parameter types. */
   public static Optional<Overload> overloadOf(Call call) {
+    List<Argument> given = call.arguments();
+    return readsCatalog(call.name())
+        ? matching(new Call(call.name(), given.subList(0, given.size() - 1), call.result()))
+        : matching(call);
+  }
+
+  /** Whether it is one of the {@link CatalogFunctions}. */
+  public static boolean readsCatalog(String name) {
+    return !BY_NAME.containsKey(name) && named(name).findAny().isPresent();
+  }
+
+  /** Whether a function of this name has the role. */
+  public static boolean hasRole(String name, Role role) {
+    return named(name).anyMatch(overload -> overload.role() == role);
+  }
+
+  private static Optional<Overload> matching(Call call) {
     List<Overload> matching =
         (call.name().endsWith(ZonedFunctions.SUFFIX)
                 ? ZonedFunctions.overloads().stream()
@@ -76,14 +100,16 @@ public final class Functions {
 
   /** All names, with aliases and operators' symbols. */
   public static Set<String> names() {
-    return Set.copyOf(BY_NAME.keySet());
+    return Sets.union(BY_NAME.keySet(), CatalogFunctions.names());
   }
 
+  /** All but the {@link CatalogFunctions}. */
   public static List<Overload> overloads() {
     return ALL;
   }
 
   private static Stream<Overload> named(String name) {
-    return BY_NAME.getOrDefault(name, List.of()).stream();
+    List<Overload> own = name.equals(Call.CAST) ? List.of() : BY_NAME.get(name);
+    return (own == null ? CatalogFunctions.named(name) : own).stream();
   }
 }

@@ -18,6 +18,7 @@ final class OverloadChoice {
       Set.of(
           TypePattern.BOOLEAN,
           TypePattern.DOUBLE,
+          TypePattern.OID,
           TypePattern.TEXT,
           TypePattern.TIMESTAMPTZ,
           TypePattern.INTERVAL,
@@ -131,13 +132,13 @@ final class OverloadChoice {
   private static Category category(SqlType type) {
     return switch (type.kind()) {
       case BOOLEAN -> Category.BOOLEAN;
-      case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE -> Category.NUMBER;
+      case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE, OID, REG -> Category.NUMBER;
       case TEXT, CHAR, CITEXT -> Category.STRING;
       case INET, CIDR -> Category.NETWORK;
       case BIT, VARBIT -> Category.BITS;
       case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> Category.DATE_TIME;
       case INTERVAL -> Category.INTERVAL;
-      case ARRAY -> Category.ARRAY;
+      case ARRAY, VECTOR -> Category.ARRAY;
       default -> Category.OTHER;
     };
   }

@@ -7,6 +7,7 @@ import io.accio.function.Call;
 import io.accio.function.Overload;
 import io.accio.types.Coercion;
 import io.accio.types.Kind;
+import io.accio.types.PgType;
 import io.accio.types.SqlType;
 import io.accio.workload.server.PostgresServer;
 import java.sql.SQLException;
@@ -107,7 +108,12 @@ final class Judge implements AutoCloseable {
 
   private Map<Integer, Outcome> outcomes(Trial trial, String value) throws SQLException {
     SqlType type = Coercion.withoutModifiers(trial.call().result());
-    String types = "'" + type + "', '" + type.toString().replaceFirst("^text", "varchar") + "'";
+    String types =
+        "'"
+            + PgType.of(type).sqlName()
+            + "', '"
+            + type.toString().replaceFirst("^text", "varchar")
+            + "'";
     String query =
         ("SELECT n::int, CASE WHEN pg_typeof(v) <> ALL (ARRAY[%s]::regtype[])"
                 + " THEN 'a ' || pg_typeof(v) WHEN v IS NOT NULL THEN %s END COLLATE \"default\","

@@ -75,6 +75,11 @@ class TableFunctionTest {
     uses.add(new Use("string_to_table", texts, patterns));
     uses.add(new Use("regexp_split_to_table", texts, patterns));
     uses.add(new Use("regexp_matches", texts, patterns, Edges.of(SqlType.TEXT, "|g")));
+    uses.add(
+        new Use(
+            "generate_subscripts",
+            Edges.of(SqlType.arrayOf(SqlType.INTEGER)),
+            Edges.of(SqlType.INTEGER, "0|1|2")));
     Edges.TYPES.stream()
         .filter(type -> type.kind() != Kind.ENUM)
         .forEach(type -> uses.add(new Use("unnest", arraysOf(type))));
@@ -86,8 +91,8 @@ class TableFunctionTest {
     Stream<String> names =
         Functions.overloads().stream()
             .filter(each -> each.role() == Role.TABLE)
-            // Those with several columns are tried in json.sql.
-            .filter(each -> !each.name().matches("jsonb?_(each|to_record).*"))
+            // Those with several columns are tried in json.sql and catalog-types.sql.
+            .filter(each -> !each.name().matches("jsonb?_(each|to_record).*|.*_pg_expandarray"))
             .map(Overload::name);
     assertThat(names).isSubsetOf(uses().stream().map(Use::name).toList());
   }
