@@ -35,7 +35,16 @@ record ConfigurationFolder(Path folder, Map<String, String> environment) {
               + " {\"url\": \"jdbc:postgresql://host/database\"}."
               + (warnings.isEmpty() ? "" : " " + warnings.get(0)));
     }
-    return new Configuration(sources, local == null ? LocalConfig.DEFAULT : local, warnings);
+    return new Configuration(
+        sources, withServersStore(local == null ? LocalConfig.DEFAULT : local), warnings);
+  }
+
+  /** Once a server has made a store here, all who read the folder see the same views and tables. */
+  private LocalConfig withServersStore(LocalConfig local) {
+    Path storage = LocalConfig.serverStorage(folder);
+    return local.storage() == null && Files.isDirectory(LocalConfig.storeFolder(storage))
+        ? local.withStorage(storage)
+        : local;
   }
 
   private List<Path> files() {

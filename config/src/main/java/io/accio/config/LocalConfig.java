@@ -51,6 +51,16 @@ public record LocalConfig(
         ServerConfig.DEFAULT);
   }
 
+  /** The storage of a server whose configuration, in this folder, names none. */
+  public static Path serverStorage(Path configuration) {
+    return configuration.toAbsolutePath().normalize().resolve("store");
+  }
+
+  /** The folder that holds the store's files, given the configured one. */
+  public static Path storeFolder(Path storage) {
+    return storage.toAbsolutePath().normalize().resolve("accio-store");
+  }
+
   /** The limit in bytes, or else a quarter of the machine's or container's memory. */
   public long memory() {
     return memoryLimit != null
@@ -82,6 +92,11 @@ public record LocalConfig(
   public LocalConfig withStorage(Path folder) {
     return new LocalConfig(
         costFactors, memoryLimit, target, folder, queueTimeout, settings, server);
+  }
+
+  public LocalConfig withServer(ServerConfig other) {
+    return new LocalConfig(
+        costFactors, memoryLimit, target, storage, queueTimeout, settings, other);
   }
 
   public LocalConfig withSettings(Map<String, String> defaults) {

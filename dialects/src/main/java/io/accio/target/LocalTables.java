@@ -39,6 +39,11 @@ public interface LocalTables {
     return Optional.empty();
   }
 
+  /** What {@code pg_backend_pid()} gives; zero if no session runs the query. */
+  default int session() {
+    return 0;
+  }
+
   /** The view with exactly this name, which {@link #names} should list. */
   default Optional<LocalView> findView(String name) {
     return Optional.empty();

@@ -36,11 +36,6 @@ public final class LocalDatabase implements AutoCloseable {
     this.admission = new AdmissionQueue(memory, config.queueTimeout());
   }
 
-  /** The folder in which it may open the store's files, given the configured one. */
-  public static Path storeFolder(Path storage) {
-    return storage.toAbsolutePath().normalize().resolve("accio-store");
-  }
-
   /** A session of its own, whose temporary tables no other sees and which are dropped with it. */
   public synchronized DuckDBConnection connect() throws SQLException {
     if (closed) {
@@ -89,7 +84,7 @@ public final class LocalDatabase implements AutoCloseable {
       }
       BuiltinFunctions.register(connection);
       if (config.storage() != null) {
-        String folder = storeFolder(config.storage()).toString().replace("'", "''");
+        String folder = LocalConfig.storeFolder(config.storage()).toString().replace("'", "''");
         statement.execute("SET allowed_directories = ['" + folder + "']");
       }
       // The store makes its own checkpoints, and none of a state that a failure has left.

@@ -21,6 +21,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Runs plans, and owns what they share: DuckDB, Arrow's memory and the threads that read. */
@@ -36,6 +37,7 @@ public final class PlanRunner implements AutoCloseable {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(DaemonThreads.named("accio-query"));
   private final Set<ResultStream> open = new HashSet<>();
+  private volatile Consumer<ResultStream> listener = result -> {};
   private boolean closed;
 
   public PlanRunner(Sources sources, LocalConfig config) {
@@ -106,12 +108,18 @@ public final class PlanRunner implements AutoCloseable {
       open.add(result);
     }
     try {
+      listener.accept(result);
       source.start();
       return result;
     } catch (RuntimeException e) {
       result.close();
       throw e;
     }
+  }
+
+  /** The listener is told of each result before it starts, on the thread that has asked for it. */
+  public void onOpen(Consumer<ResultStream> onlyListener) {
+    listener = onlyListener;
   }
 
   public List<ResultStream> running() {

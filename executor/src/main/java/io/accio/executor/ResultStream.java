@@ -11,6 +11,8 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -39,9 +41,16 @@ public final class ResultStream implements AutoCloseable {
   private final Cursor cursor = new Cursor();
   private volatile WaitLimit waits =
       new WaitLimit(Duration.ZERO, Duration.ZERO, new Cancellation());
+  private final AtomicReference<@Nullable EndListener> endListener = new AtomicReference<>();
+  private final AtomicLong rowsGiven = new AtomicLong();
   private volatile boolean read;
   private volatile boolean waitingForRows;
   private volatile boolean closed;
+
+  /** Is told once, when the last row has been read, a read has failed or the stream is closed. */
+  public interface EndListener {
+    void ended(boolean whole, @Nullable Throwable failure);
+  }
 
   ResultStream(
       RewritePlan plan,
@@ -112,6 +121,15 @@ public final class ResultStream implements AutoCloseable {
     return source.statistics();
   }
 
+  /** The rows of the batches that its reader has begun. */
+  public long rowsGiven() {
+    return rowsGiven.get();
+  }
+
+  public void onEnd(EndListener listener) {
+    endListener.set(listener);
+  }
+
   @Override
   public void close() {
     source.close();
@@ -126,8 +144,16 @@ public final class ResultStream implements AutoCloseable {
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       } finally {
+        end(false, null);
         onClose.accept(this);
       }
+    }
+  }
+
+  private void end(boolean whole, @Nullable Throwable failure) {
+    EndListener listener = endListener.getAndSet(null);
+    if (listener != null) {
+      listener.ended(whole, failure);
     }
   }
 
@@ -165,6 +191,21 @@ public final class ResultStream implements AutoCloseable {
 
     @Override
     protected @Nullable ArrowRecordBatch nextBatch() {
+      try {
+        ArrowRecordBatch batch = awaitBatch();
+        if (batch == null) {
+          end(true, null);
+        } else {
+          rowsGiven.addAndGet(batch.getLength());
+        }
+        return batch;
+      } catch (RuntimeException e) {
+        end(false, e);
+        throw e;
+      }
+    }
+
+    private @Nullable ArrowRecordBatch awaitBatch() {
       ArrowRecordBatch batch;
       waitingForRows = true;
       try {

@@ -44,6 +44,7 @@ public final class Accio implements AutoCloseable {
   private final PlanRunner runner;
   private final LazyStore storage;
   private final LocalConfig openedWith;
+  private final Administration administration;
   private final Activity activity = new Activity();
 
   private Accio(Rewriter rewriter, LocalConfig config) {
@@ -51,6 +52,8 @@ public final class Accio implements AutoCloseable {
     this.openedWith = config;
     this.runner = new PlanRunner(rewriter.sources(), config);
     this.storage = new LazyStore(rewriter.sources(), config, runner);
+    this.administration = new Administration(rewriter.sources(), runner, storage);
+    runner.onOpen(activity::opened);
     storage.resume();
   }
 
@@ -89,6 +92,10 @@ public final class Accio implements AutoCloseable {
   /** The sessions and their queries. */
   public Activity activity() {
     return activity;
+  }
+
+  public Administration administration() {
+    return administration;
   }
 
   /** For statements of any kind, and for transactions. */

@@ -106,6 +106,11 @@ final class LazyStore implements AutoCloseable {
     }
   }
 
+  /** The configured store's folder, which this claims. */
+  StoreFolder folder() {
+    return claim(requireNonNull(storage, "No storage is configured."));
+  }
+
   /** Makes the store if there is none. */
   synchronized StoreCatalog open() {
     if (closed) {

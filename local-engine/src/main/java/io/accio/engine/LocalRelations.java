@@ -42,6 +42,7 @@ final class LocalRelations implements LocalTables {
   private final @Nullable UserTable target;
   private final Cancellation cancellation;
   private final Rights rights;
+  private final int session;
   private final boolean wasOpen;
   private final Set<NamedRelation> read = new LinkedHashSet<>();
   private final Map<PlainView, LocalView> expanded = new HashMap<>();
@@ -73,6 +74,7 @@ final class LocalRelations implements LocalTables {
     this.cancellation = cancellation;
     this.rights = settings.user().rights();
     this.system = new SystemTables(accio, settings);
+    this.session = settings.user().session();
     // A store that has only just been opened has caught up with no log.
     Optional<StoreCatalog> holdings =
         settings.allowsCopies() && !settings.maxStaleness().isZero()
@@ -105,6 +107,11 @@ final class LocalRelations implements LocalTables {
   @Override
   public Rights rights() {
     return rights;
+  }
+
+  @Override
+  public int session() {
+    return session;
   }
 
   @Override

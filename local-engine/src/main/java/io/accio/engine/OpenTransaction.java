@@ -11,6 +11,7 @@ import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.table.TableTransaction;
 import io.accio.store.view.SchemaChanges;
 import io.accio.transfer.Cancellation;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -55,6 +56,7 @@ final class OpenTransaction implements AutoCloseable {
 
   private final List<Runnable> undoActions = new ArrayList<>();
   private final List<Runnable> commitActions = new ArrayList<>();
+  private final Instant started = Instant.now();
   private volatile Scope scope = Scope.IMPLICIT;
   private volatile boolean failed;
   private boolean queried;
@@ -66,6 +68,10 @@ final class OpenTransaction implements AutoCloseable {
 
   OpenTransaction(SessionSettings.State settings, long cursors) {
     marks.add(new Mark("", settings, cursors, 0, null));
+  }
+
+  Instant started() {
+    return started;
   }
 
   Scope scope() {

@@ -117,7 +117,12 @@ public final class Prepared {
 
   public Description describe(Cancellation cancellation) {
     Description found =
-        inTurn(limit(cancellation), () -> executor.describe(statement, cancellation));
+        session
+            .activity()
+            .trackFailure(
+                sql(),
+                () ->
+                    inTurn(limit(cancellation), () -> executor.describe(statement, cancellation)));
     List<SqlType> inferred = found.parameters();
     return new Description(
         IntStream.range(0, Math.max(inferred.size(), origin.declared().size()))
@@ -185,6 +190,17 @@ public final class Prepared {
   }
 
   private <T> T run(WaitLimit limit, Supplier<T> work) {
+    return session
+        .activity()
+        .track(
+            sql(), limit.cancellation(), () -> inTransaction(limit, work), Prepared::changedRows);
+  }
+
+  private static long changedRows(Object outcome) {
+    return outcome instanceof Outcome.Done done ? done.rows().orElse(0) : 0;
+  }
+
+  private <T> T inTransaction(WaitLimit limit, Supplier<T> work) {
     return inTurn(
         limit,
         () ->

@@ -35,10 +35,11 @@ public final class Session implements AutoCloseable {
   private volatile boolean readOnly;
 
   Session(Accio accio, QueryOptions initial) {
-    this.executor = new StatementExecutor(accio, this, initial);
+    this.activity = accio.activity().newSession(new SessionSubject(this));
+    this.executor =
+        new StatementExecutor(accio, this, initial.with(initial.user().in(activity.id())));
     this.transactions = executor.transactions();
     this.idle = new IdleTransactionGuard(executor, lock);
-    this.activity = accio.activity().newSession();
   }
 
   /** Its entry in {@code pg_stat_activity}. */
@@ -56,7 +57,7 @@ public final class Session implements AutoCloseable {
    * inferred.
    */
   public Prepared prepare(String sql, List<SqlType> declared) {
-    return failOnError(
+    return parsing(
         () -> {
           Prepared statement =
               Prepared.of(executor, sql, Statement.parse(sql, flavor(), declared), declared);
@@ -67,7 +68,7 @@ public final class Session implements AutoCloseable {
 
   /** Parses any number of statements. Their errors have their places in the whole text. */
   public List<Prepared> prepareScript(String sql) {
-    return failOnError(
+    return parsing(
         () -> {
           List<Script.Step> steps = Script.statements(sql, flavor());
           return steps.stream()
@@ -240,6 +241,15 @@ public final class Session implements AutoCloseable {
       fail();
       throw e;
     }
+  }
+
+  StatementExecutor executor() {
+    return executor;
+  }
+
+  /** Text that is no SQL is not shown to others, as it could hold a password anywhere. */
+  private <T> T parsing(Supplier<T> work) {
+    return failOnError(() -> activity.trackFailure("", work));
   }
 
   private SqlFlavor flavor() {

@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param access null in an embedded session, which may do everything, and so never looks there
  * @param loginName the name that the user had when the session started
+ * @param session that session's id; zero until it has one
  */
-record SessionUser(@Nullable AccessStore access, int id, String loginName) {
-  static final SessionUser EMBEDDED = new SessionUser(null, DatabaseRole.FIRST, Users.FIRST);
+record SessionUser(@Nullable AccessStore access, int id, String loginName, int session) {
+  static final SessionUser EMBEDDED = new SessionUser(null, DatabaseRole.FIRST, Users.FIRST, 0);
 
   static AccioException lockedOut(String name) {
     return new AccioException(
@@ -32,6 +33,15 @@ record SessionUser(@Nullable AccessStore access, int id, String loginName) {
       throw lockedOut(loginName);
     }
     return rights;
+  }
+
+  SessionUser in(int sessionId) {
+    return new SessionUser(access, id, loginName, sessionId);
+  }
+
+  /** Whether they may watch and stop the sessions of the user with this id. */
+  boolean oversees(int user) {
+    return user == id || rights().isSuperuser();
   }
 
   String name() {

@@ -108,7 +108,8 @@ final class StatementExecutor {
     List<@Nullable Object> parameters = arguments(written, given, cancellation);
     // A program that only queries never has to load the other handlers.
     if (statement instanceof Statement.Select select) {
-      return new Outcome.Result(queries(null, cancellation).query(select, parameters), false);
+      return new Outcome.Result(
+          EffectQuery.run(select, new StatementContext(this, parameters, cancellation)), false);
     } else if (!parameters.isEmpty() && statement.parameterCount() == 0) {
       throw new AccioException(ErrorCode.INVALID_VALUE, "This statement takes no parameters.");
     }
@@ -123,7 +124,7 @@ final class StatementExecutor {
           describe(meaning(statement), cancellation).columns());
     }
     return statement instanceof Statement.Select select
-        ? queries(null, cancellation).describe(select)
+        ? EffectQuery.describe(select, queries(null, cancellation))
         : StatementHandlers.describe(
             statement, new StatementContext(this, List.of(), cancellation));
   }

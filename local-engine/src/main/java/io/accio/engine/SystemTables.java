@@ -62,6 +62,9 @@ final class SystemTables {
   private TableRows<?> rows(String table) {
     return switch (table) {
       case "pg_catalog.pg_settings" -> settings();
+      case "pg_catalog.pg_stat_activity" ->
+          ActivityTables.sessions(accio.activity(), options.user());
+      case "accio.queries" -> ActivityTables.queries(accio.activity(), options.user());
       default -> TableRows.empty();
     };
   }

@@ -57,7 +57,7 @@ public final class Users {
         .control()
         .role(name)
         .filter(DatabaseRole::login)
-        .map(role -> new SessionUser(access, role.id(), name))
+        .map(role -> new SessionUser(access, role.id(), name, 0))
         .orElseThrow(() -> SessionUser.lockedOut(name));
   }
 }

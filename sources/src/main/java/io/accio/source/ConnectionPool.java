@@ -110,6 +110,10 @@ final class ConnectionPool {
     return lendWithin(Duration.ZERO, () -> {});
   }
 
+  int lent() {
+    return inUse.size();
+  }
+
   boolean cancel(Connection borrowed) throws SQLException {
     BorrowedConnection handle = inUse.get(borrowed);
     return handle != null && handle.cancel();

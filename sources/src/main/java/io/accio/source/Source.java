@@ -202,6 +202,15 @@ public final class Source {
     }
   }
 
+  public int connectionsInUse() {
+    return pool.lent();
+  }
+
+  /** Whether the last attempt to connect has failed. */
+  public boolean isUnreachable() {
+    return unreachable.get();
+  }
+
   /** Does some work on a borrowed connection. */
   public <T> T query(SqlFunction<Connection, T> work) {
     try (Connection connection = connection()) {

@@ -8,7 +8,9 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.google.common.io.Closer;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.executor.LocalDatabase;
+import io.accio.config.EventLog;
+import io.accio.config.ListenAddress;
+import io.accio.config.LocalConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -16,6 +18,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 
 /**
  * The folder of a lasting store, held by this process. It lies inside the configured one, which
@@ -28,6 +31,9 @@ public final class StoreFolder implements AutoCloseable {
   /** Goes up whenever an older Accio would misread the store. */
   private static final String FORMAT = "2";
 
+  /** The file with the address of the server that holds the store. */
+  private static final String SERVER_NOTE = "server";
+
   private final Path path;
   private final Closer locks = Closer.create();
 
@@ -36,12 +42,12 @@ public final class StoreFolder implements AutoCloseable {
   }
 
   public static boolean exists(Path storage) {
-    return Files.exists(LocalDatabase.storeFolder(storage));
+    return Files.exists(LocalConfig.storeFolder(storage));
   }
 
   /** Makes the folder if it is missing, and keeps other processes out until this is closed. */
   public static StoreFolder claim(Path storage) {
-    Path path = LocalDatabase.storeFolder(storage);
+    Path path = LocalConfig.storeFolder(storage);
     try {
       Files.createDirectories(path);
       if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
@@ -50,6 +56,8 @@ public final class StoreFolder implements AutoCloseable {
       StoreFolder folder = new StoreFolder(path);
       try {
         folder.lock();
+        // A server that has crashed leaves its note behind.
+        Files.deleteIfExists(path.resolve(SERVER_NOTE));
         folder.checkFormat();
         return folder;
       } catch (IOException | RuntimeException e) {
@@ -60,6 +68,22 @@ public final class StoreFolder implements AutoCloseable {
       throw new AccioException(
               ErrorCode.CONFIGURATION, "Cannot use %s as the store (%s).".formatted(path, e), e)
           .withHint("Point storage in local.json at a writable folder.");
+    }
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Until this is closed, whoever finds the store held is told of the address. */
+  public void noteServer(ListenAddress address) {
+    Path note = path.resolve(SERVER_NOTE);
+    locks.register(() -> Files.deleteIfExists(note));
+    try {
+      Files.writeString(note, address + "\n", UTF_8);
+    } catch (IOException e) {
+      // A server starts on a full disk, so that its users can drop things.
+      EventLog.warn("The server's address cannot be noted in its store", e);
     }
   }
 
@@ -98,12 +122,28 @@ public final class StoreFolder implements AutoCloseable {
   }
 
   static AccioException inUse(Path folder) {
+    Optional<ListenAddress> server = notedServer(folder);
+    if (server.isPresent()) {
+      return new AccioException(
+              ErrorCode.IN_USE,
+              "The store in %s is in use by the server that listens on %s."
+                  .formatted(folder, server.get()))
+          .withHint("Connect to it with psql or another PostgreSQL client, or stop it first.");
+    }
     return new AccioException(
         ErrorCode.IN_USE,
         "The store in "
             + folder
             + " is in use by another Accio, and only one at a time can open it."
             + " Close that one, or give this one another storage in local.json.");
+  }
+
+  private static Optional<ListenAddress> notedServer(Path folder) {
+    try {
+      return ListenAddress.parse(Files.readString(folder.resolve(SERVER_NOTE), UTF_8));
+    } catch (IOException none) {
+      return Optional.empty();
+    }
   }
 
   /**

@@ -271,7 +271,8 @@ final class ExpressionBinder {
     String function = name.equals("position") ? "strpos" : form.name();
     Signature signature = typing.find(function, form.arguments()).orElse(null);
     if (signature == null) {
-      return inSource(name.equals("position") ? function : name, arguments);
+      return ProcessCalls.bind(call, binder)
+          .orElseGet(() -> inSource(name.equals("position") ? function : name, arguments));
     }
     return switch (signature.role()) {
       case WINDOW ->

@@ -69,6 +69,10 @@ final class TableResolver {
     this.doubtful = outer.doubtful;
   }
 
+  int session() {
+    return local.session();
+  }
+
   /** What the names that have been bound mean, but for those inside views. */
   List<TableReference> references() {
     return List.copyOf(references.values());

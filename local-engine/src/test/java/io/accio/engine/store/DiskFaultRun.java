@@ -7,12 +7,12 @@ import com.google.common.io.MoreFiles;
 import io.accio.config.AccioException;
 import io.accio.config.ChangesConfig;
 import io.accio.config.ErrorCode;
+import io.accio.config.LocalConfig;
 import io.accio.config.SourceConfig;
 import io.accio.engine.QueryResult;
 import io.accio.engine.store.FaultyDisk.Calls;
 import io.accio.engine.store.StoreModel.Derived;
 import io.accio.engine.store.StoreModel.Step;
-import io.accio.executor.LocalDatabase;
 import io.accio.workload.server.Database;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -248,7 +248,7 @@ final class DiskFaultRun implements AutoCloseable {
   }
 
   private List<Path> files() {
-    Path folder = LocalDatabase.storeFolder(storage);
+    Path folder = LocalConfig.storeFolder(storage);
     return List.of(folder.resolve("data.duckdb"), folder.resolve("data.duckdb.wal"));
   }
 

@@ -7,7 +7,6 @@ import io.accio.config.LocalConfig;
 import io.accio.config.SourceConfig;
 import io.accio.config.TargetConfig;
 import io.accio.engine.QueryResult;
-import io.accio.executor.LocalDatabase;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.MariaDbServer;
 import io.accio.workload.server.PostgresServer;
@@ -132,7 +131,7 @@ class StorageTest {
     try (Client first = Client.open(folder)) {
       first.run("CREATE TABLE t (k int)");
     }
-    Path store = LocalDatabase.storeFolder(folder);
+    Path store = LocalConfig.storeFolder(folder);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(store)))
         .isEqualTo("rwx------");
     Files.writeString(store.resolve("format"), "3\n");
@@ -165,7 +164,7 @@ class StorageTest {
   }
 
   private void editStore(String sql) throws SQLException {
-    Path file = LocalDatabase.storeFolder(folder).resolve("data.duckdb");
+    Path file = LocalConfig.storeFolder(folder).resolve("data.duckdb");
     try (Connection store = DriverManager.getConnection("jdbc:duckdb:" + file);
         Statement statement = store.createStatement()) {
       statement.execute(sql);

@@ -7,13 +7,13 @@ import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.config.LocalConfig;
 import io.accio.config.SourceConfig;
 import io.accio.core.PlanColumn;
 import io.accio.engine.Outcome;
 import io.accio.engine.QueryResult;
 import io.accio.engine.Session;
 import io.accio.engine.store.Client;
-import io.accio.executor.LocalDatabase;
 import io.accio.parse.Script;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
@@ -182,7 +182,7 @@ class DefinitionsTest {
 
   @Test
   void definitionsSurviveARestartInAFormatOfTheirOwn(@TempDir Path folder) throws IOException {
-    Path format = LocalDatabase.storeFolder(folder).resolve("format");
+    Path format = LocalConfig.storeFolder(folder).resolve("format");
     try (Client first = Client.open(folder, SOURCE)) {
       first.run("CREATE TABLE t (k int PRIMARY KEY)", "CREATE TEMP TABLE gone AS SELECT 1");
       assertThat(format).hasContent("1");
