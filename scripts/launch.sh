@@ -80,6 +80,18 @@ if [ ! -f "$class_data" ]; then
   if [ -n "$class_data" ]; then make_class_data; fi
 fi
 
+# A server holds many clients' plans and messages, and runs for months. So it may have a larger
+# heap, and it gives back what a busy hour has taken. Each of its hundreds of threads would keep a
+# buffer as large as its largest read, and glibc up to eight pools of freed memory for each core.
+case "${1:-} $*" in
+  "serve "* | "demo "*--serve*)
+    options="$options -XX:ErgoHeapSizeLimit=2g -XX:G1PeriodicGCInterval=60000
+      -XX:+UnlockExperimentalVMOptions -XX:TrimNativeHeapInterval=10000
+      -Djdk.nio.maxCachedBufferSize=262144"
+    export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
+    ;;
+esac
+
 # The options are split at spaces, and must not be taken for patterns of file names.
 set -f
 # shellcheck disable=SC2086

@@ -41,6 +41,7 @@ final class AccioCommand {
             .addSubcommand(takingSql(new QueryCommand(invocation)))
             .addSubcommand(takingSql(new RewriteCommand(invocation)))
             .addSubcommand(new ShellCommand(invocation, root::report))
+            .addSubcommand(new ServeCommand(invocation))
             .addSubcommand(new CheckCommand(invocation))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)

@@ -1,5 +1,6 @@
 package io.accio.cli;
 
+import io.accio.config.Configuration;
 import io.accio.core.RewritePlan;
 import io.accio.engine.Accio;
 import io.accio.engine.QueryResult;
@@ -9,7 +10,11 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "demo",
@@ -29,21 +34,39 @@ final class DemoCommand implements Callable<Integer> {
       description = "Where the databases go. The default is ${DEFAULT-VALUE}.")
   Path folder = Path.of(System.getProperty("accio.demo", "accio-demo"));
 
+  @Option(names = "--serve", description = "Serve the databases to psql and other clients instead.")
+  boolean serve;
+
+  @Mixin ListenOption listen = new ListenOption();
+  @Spec CommandSpec spec = CommandSpec.create();
+
   DemoCommand(Invocation invocation) {
     this.invocation = invocation;
   }
 
   @Override
   public Integer call() throws IOException {
+    if (listen.address != null && !serve) {
+      throw new ParameterException(spec.commandLine(), "--listen needs --serve.");
+    }
     Path absolute = folder.toAbsolutePath().normalize();
     DemoData data = new DemoData(absolute);
     if (!data.exists()) {
       invocation.tell("Making TPC-H data in " + shortened(absolute) + " ...");
       data.create();
     }
-    Writer out = invocation.out();
-    String sql = data.query(SHOWN_QUERY);
     section("Two sources, in " + shortened(absolute), data.description());
+    if (serve) {
+      new ServerRun(invocation, absolute, () -> Configuration.read(absolute), listen.address)
+          .serveDemo();
+    } else {
+      showQuery(absolute, data.query(SHOWN_QUERY));
+    }
+    return ExitCode.OK;
+  }
+
+  private void showQuery(Path absolute, String sql) throws IOException {
+    Writer out = invocation.out();
     section("One query over both (TPC-H Q" + SHOWN_QUERY + ")", sql.strip().indent(2));
     try (Accio accio = Accio.open(absolute)) {
       RewritePlan plan = accio.rewriter().rewrite(sql);
@@ -62,7 +85,6 @@ final class DemoCommand implements Callable<Integer> {
                 shellWord(System.getProperty("accio.command", "accio")),
                 shellWord(shortened(absolute)),
                 SUGGESTED_QUERY));
-    return ExitCode.OK;
   }
 
   private void section(String title, String body) throws IOException {
