@@ -84,6 +84,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.accio</groupId>
+      <artifactId>accio-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>

@@ -1,6 +1,7 @@
 package io.accio.bench;
 
 import io.accio.bench.stress.FaultsCommand;
+import io.accio.bench.stress.ServerSoakCommand;
 import io.accio.bench.stress.SoakCommand;
 import io.accio.bench.stress.StreamCommand;
 import picocli.CommandLine;
@@ -21,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       ReadCommand.class,
       ReplicaCommand.class,
       SoakCommand.class,
+      ServerSoakCommand.class,
       FaultsCommand.class,
       StreamCommand.class,
       DriverCommand.class,

@@ -66,6 +66,11 @@ record CheckedQuery(String sql, ImmutableLongArray hashes, @Nullable ErrorCode e
     }
   }
 
+  /** Checks rows that a client has read, which are all of them if {@code whole}. */
+  void check(List<List<@Nullable String>> rows, boolean whole) {
+    check(rows.stream().mapToLong(CheckedQuery::hash).toArray(), whole);
+  }
+
   private void check(long[] read, boolean whole) {
     checkState(error == null, "%s did not fail with %s.", sql, error);
     checkState(

@@ -6,7 +6,6 @@ import io.accio.workload.server.FaultyProxy;
 import io.accio.workload.server.MariaDbServer;
 import io.accio.workload.server.PostgresServer;
 import io.accio.workload.server.ServerOptions;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,7 +22,7 @@ final class SourceServer implements AutoCloseable {
         "(SELECT generate_series(1, %d::bigint) AS i) numbers",
         "pg_sleep(0.01)::text",
         List.of("CREATE ROLE reader LOGIN PASSWORD 'reading'", "GRANT pg_read_all_data TO reader"),
-        "SELECT pid, state <> 'idle', wait_event = 'PgSleep' FROM pg_stat_activity WHERE usename = 'reader' AND backend_type = 'client backend'",
+        "SELECT pid, state <> 'idle', wait_event = 'PgSleep' FROM pg_stat_activity WHERE usename = 'reader' AND backend_type IN ('client backend', 'walsender')",
         "SELECT pg_terminate_backend(%d)",
         "SELECT pg_cancel_backend(%d)"),
     MARIADB(
@@ -75,15 +74,16 @@ final class SourceServer implements AutoCloseable {
   private final Product product;
   private final ServerOptions options;
   private final FaultyProxy proxy;
-  private Server server;
+  private volatile Server server;
+  private boolean stopped;
   private @Nullable Connection watcher;
 
   private record Server(Database lobby, Database data, int port, Runnable stop) {}
 
-  SourceServer(String name, Product product, Path folder) {
+  SourceServer(String name, Product product, ServerOptions options) {
     this.name = name;
     this.product = product;
-    this.options = ServerOptions.DEFAULT.keptIn(folder.resolve(name));
+    this.options = options;
     this.server = start();
     this.proxy = new FaultyProxy(server.port());
     server.lobby().execute("CREATE DATABASE data");
@@ -126,6 +126,10 @@ final class SourceServer implements AutoCloseable {
     }
   }
 
+  synchronized List<Session> sessionsIfUp() {
+    return stopped ? List.of() : sessions();
+  }
+
   boolean isBusy() {
     return sessions().stream().anyMatch(Session::busy);
   }
@@ -143,6 +147,7 @@ final class SourceServer implements AutoCloseable {
   }
 
   synchronized void stopServer() {
+    stopped = true;
     proxy.refuse();
     try (Connection unused = watcher) {
       watcher = null;
@@ -155,6 +160,7 @@ final class SourceServer implements AutoCloseable {
 
   synchronized void startServer() {
     server = start();
+    stopped = false;
     proxy.leadTo(server.port());
   }
 

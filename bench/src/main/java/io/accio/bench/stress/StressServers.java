@@ -3,6 +3,7 @@ package io.accio.bench.stress;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.accio.engine.Accio;
 import io.accio.workload.server.Daemon;
+import io.accio.workload.server.ServerOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,8 @@ import java.util.Map;
 final class StressServers implements AutoCloseable {
   static final int MAX_CONNECTIONS = 4;
 
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   private final Path folder = Files.createTempDirectory("accio-stress-");
   private final List<SourceServer> sites = new ArrayList<>();
 
@@ -25,7 +28,11 @@ final class StressServers implements AutoCloseable {
   }
 
   SourceServer add(String name, SourceServer.Product product) {
-    SourceServer site = new SourceServer(name, product, folder);
+    return add(name, product, ServerOptions.DEFAULT);
+  }
+
+  SourceServer add(String name, SourceServer.Product product, ServerOptions options) {
+    SourceServer site = new SourceServer(name, product, options.keptIn(folder.resolve(name)));
     sites.add(site);
     return site;
   }
@@ -37,17 +44,28 @@ final class StressServers implements AutoCloseable {
   /** Opens Accio over every site, with these keys in each source's file and in local.json. */
   Accio open(boolean throughProxies, Map<String, Object> source, Map<String, Object> local)
       throws IOException {
-    ObjectMapper json = new ObjectMapper();
-    Path configuration = Files.createTempDirectory(folder, "sources");
+    Path configuration = newFolder();
     for (SourceServer site : sites) {
-      Map<String, Object> keys = new HashMap<>(source);
-      keys.put("url", site.url(throughProxies));
-      keys.put("maxConnections", MAX_CONNECTIONS);
-      keys.put("partition", Map.of("max_row_per_partition", 8_000, "max_parallelism", 3));
-      json.writeValue(configuration.resolve(site.name() + ".json").toFile(), keys);
+      describe(site, throughProxies, source, configuration);
     }
-    json.writeValue(configuration.resolve("local.json").toFile(), local);
+    JSON.writeValue(configuration.resolve("local.json").toFile(), local);
     return Accio.open(configuration);
+  }
+
+  Path newFolder() throws IOException {
+    return Files.createTempDirectory(folder, "sources");
+  }
+
+  /** Writes a site's file, with these keys over the usual ones. */
+  static void describe(
+      SourceServer site, boolean throughProxy, Map<String, Object> own, Path configuration)
+      throws IOException {
+    Map<String, Object> keys = new HashMap<>();
+    keys.put("url", site.url(throughProxy));
+    keys.put("maxConnections", MAX_CONNECTIONS);
+    keys.put("partition", Map.of("max_row_per_partition", 8_000, "max_parallelism", 3));
+    keys.putAll(own);
+    JSON.writeValue(configuration.resolve(site.name() + ".json").toFile(), keys);
   }
 
   @Override
