@@ -14,8 +14,12 @@ import org.jspecify.annotations.Nullable;
 public class AccioException extends RuntimeException {
   private static final long serialVersionUID = 2L;
 
-  /** The source, table and column at fault, as far as they are known. */
-  private record Origin(@Nullable String source, @Nullable String table, @Nullable String column)
+  /** The source, table and column at fault and the place in the data, as far as they are known. */
+  private record Origin(
+      @Nullable String source,
+      @Nullable String table,
+      @Nullable String column,
+      @Nullable String context)
       implements Serializable {}
 
   private final ErrorCode code;
@@ -29,7 +33,7 @@ public class AccioException extends RuntimeException {
   }
 
   public AccioException(ErrorCode code, String problem, @Nullable Throwable cause) {
-    this(code, problem, "", null, new Origin(null, null, null), cause);
+    this(code, problem, "", null, new Origin(null, null, null, null), cause);
   }
 
   /** Lets a subclass take all its fields from another failure. */
@@ -93,6 +97,11 @@ public class AccioException extends RuntimeException {
     return Optional.ofNullable(origin.column());
   }
 
+  /** What was being read when it failed, such as {@code COPY prices, line 7, column day}. */
+  public Optional<String> context() {
+    return Optional.ofNullable(origin.context());
+  }
+
   /** Adds sentences to the hint. An empty text adds nothing. */
   public AccioException withHint(String advice) {
     String joined = (hint + " " + advice.strip()).strip();
@@ -104,15 +113,19 @@ public class AccioException extends RuntimeException {
   }
 
   public AccioException withSource(@Nullable String source) {
-    return withOrigin(new Origin(source, origin.table(), origin.column()));
+    return withOrigin(new Origin(source, origin.table(), origin.column(), origin.context()));
   }
 
   public AccioException withTable(@Nullable String table) {
-    return withOrigin(new Origin(origin.source(), table, origin.column()));
+    return withOrigin(new Origin(origin.source(), table, origin.column(), origin.context()));
   }
 
   public AccioException withColumn(@Nullable String column) {
-    return withOrigin(new Origin(origin.source(), origin.table(), column));
+    return withOrigin(new Origin(origin.source(), origin.table(), column, origin.context()));
+  }
+
+  public AccioException withContext(String context) {
+    return withOrigin(new Origin(origin.source(), origin.table(), origin.column(), context));
   }
 
   /** The same failure in a caller's words. It keeps the other fields, and has this as its cause. */

@@ -199,8 +199,12 @@ public interface Statement {
   }
 
   /** One that changes a local table's rows. */
-  sealed interface Write extends Change {
+  interface RowChange extends Change {
     OwnName table();
+  }
+
+  /** INSERT, UPDATE or DELETE. */
+  sealed interface Write extends RowChange {
 
     QueryText text();
   }

@@ -112,6 +112,10 @@ final class StatementParser {
                 Optional.ofNullable(
                     new ReplicaParser(text, tokens, queries, this::clause).statement()))
         .or(() -> Optional.ofNullable(tables.statement()))
+        .or(
+            () ->
+                Optional.ofNullable(
+                    new CopyParser(text, tokens, queries, this::statement).statement()))
         .or(() -> Optional.ofNullable(prepared.statement()))
         .orElseGet(this::select);
   }

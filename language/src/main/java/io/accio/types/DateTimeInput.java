@@ -246,8 +246,8 @@ final class DateTimeInput {
       return TimeZones.offset(zone)
           .orElseThrow(
               () ->
-                  InputErrors.outOfRange(
-                      "time zone displacement out of range: " + InputErrors.quote(input)));
+                  InputErrors.invalid(
+                      ErrorCode.INVALID_ZONE_OFFSET, "time zone displacement out of range", input));
     }
     return TimeZones.named(zone).orElseThrow(() -> InputErrors.syntax(type, input));
   }

@@ -46,6 +46,7 @@ final class LocalRelations implements LocalTables {
   private final boolean wasOpen;
   private final Set<NamedRelation> read = new LinkedHashSet<>();
   private final Map<PlainView, LocalView> expanded = new HashMap<>();
+  private final Map<List<String>, LocalTable> given = new HashMap<>();
   private final List<NamedRelation> listed = new ArrayList<>();
   private final List<ReplicaVersion> listedCopies = new ArrayList<>();
   private final Optional<CopySelector> standIns;
@@ -93,6 +94,12 @@ final class LocalRelations implements LocalTables {
                         settings.maxStaleness(),
                         settings.timeZone(),
                         cancellation));
+  }
+
+  /** Has it find a table that is in no catalog, and that only this statement reads. */
+  LocalRelations with(LocalTable table) {
+    given.put(table.name(), table);
+    return this;
   }
 
   LocalCopies copies() {
@@ -154,7 +161,9 @@ final class LocalRelations implements LocalTables {
 
   @Override
   public Optional<LocalTable> find(List<String> name) {
-    if (name.equals(ViewStatus.NAME)) {
+    if (given.containsKey(name)) {
+      return Optional.of(given.get(name));
+    } else if (name.equals(ViewStatus.NAME)) {
       List<View> views = storage.ifPresent().map(StoreCatalog::views).orElse(List.of());
       listed.addAll(views);
       return Optional.of(ViewStatus.table(views));

@@ -241,7 +241,7 @@ public final class Prepared {
         throw new AccioException(ErrorCode.NOT_ALLOWED, "This connection is read-only.")
             .withHint("Call setReadOnly(false) first.");
       } else if (session.settings().get(Settings.TRANSACTION_READ_ONLY)
-          && !(meant instanceof Statement.Write write
+          && !(meant instanceof Statement.RowChange write
               && executor.own().resolve(write.table(), cancellation).isTemporary())) {
         throw new AccioException(ErrorCode.READ_ONLY, "This transaction is read-only.")
             .withHint("Start it with BEGIN READ WRITE.");

@@ -42,6 +42,17 @@ record QueryRunner(
         rewriter, runner, snapshot.forStatement(), lookups, settings.withoutCopies(), cancellation);
   }
 
+  /** Its queries can also read this table. */
+  QueryRunner with(LocalTable table) {
+    return new QueryRunner(
+        rewriter,
+        runner,
+        scope,
+        lookups.andThen(lookup -> lookup.with(table)),
+        settings,
+        cancellation);
+  }
+
   StreamedResult query(Select query, List<@Nullable Object> parameters) {
     return new StreamedResult(attemptsToRun().run(planner(query, parameters)), settings.timeZone());
   }

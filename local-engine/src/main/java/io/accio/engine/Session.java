@@ -33,6 +33,7 @@ public final class Session implements AutoCloseable {
   private final CancellableLock lock = new CancellableLock();
   private final IdleTransactionGuard idle;
   private volatile boolean readOnly;
+  private volatile @Nullable CopyClient copyClient;
 
   Session(Accio accio, QueryOptions initial) {
     this.activity = accio.activity().newSession(new SessionSubject(this));
@@ -93,6 +94,11 @@ public final class Session implements AutoCloseable {
    */
   public void usePostgresRules() {
     transactions.usePostgresRules();
+  }
+
+  /** Lets it run COPY, which is refused while there is no client to exchange the rows with. */
+  public void useCopyClient(CopyClient client) {
+    copyClient = client;
   }
 
   /** Commits the transaction, unless BEGIN has started it. */
@@ -223,6 +229,10 @@ public final class Session implements AutoCloseable {
     rollback();
     lock.takeUninterruptibly(executor.cursors()::closeAll);
     lock.takeUninterruptibly(executor.own()::dropAllTemporary);
+  }
+
+  @Nullable CopyClient copyClient() {
+    return copyClient;
   }
 
   /** Runs several statements as one. */

@@ -2,6 +2,7 @@ package io.accio.engine;
 
 import io.accio.core.Description;
 import io.accio.core.catalog.CatalogRows;
+import io.accio.parse.Copy;
 import io.accio.parse.CursorStatement;
 import io.accio.parse.Statement;
 import io.accio.parse.TransactionControl;
@@ -63,6 +64,8 @@ final class StatementHandlers {
         Listings::columns);
 
     addListing(Statement.Show.class, "SHOW", SettingStatements::columns, SettingStatements::show);
+    add(Copy.To.class, CopyStatements::to);
+    add(Copy.From.class, CopyStatements::from);
     add(Statement.Set.class, SettingStatements::set);
     add(Statement.Reset.class, SettingStatements::reset);
 

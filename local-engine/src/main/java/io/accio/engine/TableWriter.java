@@ -8,6 +8,7 @@ import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.table.TableTransaction;
 import io.accio.store.table.UserTable;
 import io.accio.store.table.WriteQueries;
+import io.accio.target.LocalTable;
 import io.accio.transfer.Cancellation;
 import io.accio.types.SqlType;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One session's INSERTs, UPDATEs and DELETEs, whose changes its open transaction holds. */
@@ -39,6 +41,11 @@ final class TableWriter {
             ? "INSERT"
             : write instanceof Statement.Update ? "UPDATE" : "DELETE";
     return new Outcome.Done(tag, OptionalLong.of(rows), List.of());
+  }
+
+  /** For an INSERT that reads these rows. */
+  long insert(Statement.Insert insert, LocalTable rows, Cancellation cancellation) {
+    return apply(insert, List.of(), queries -> queries.with(rows), cancellation);
   }
 
   Outcome truncate(Statement.Truncate truncate, Cancellation cancellation) {
@@ -90,13 +97,21 @@ final class TableWriter {
 
   private long apply(
       Statement.Write write, List<@Nullable Object> parameters, Cancellation cancellation) {
+    return apply(write, parameters, UnaryOperator.identity(), cancellation);
+  }
+
+  private long apply(
+      Statement.Write write,
+      List<@Nullable Object> parameters,
+      UnaryOperator<QueryRunner> extension,
+      Cancellation cancellation) {
     OwnName name = own.resolve(write.table(), cancellation);
     StoreCatalog catalog = own.store().holding(name.name());
     Duration wait = executor.current().settings().get(Settings.LOCK_TIMEOUT);
     TableTransaction transaction =
         executor.transactions().current().tables(() -> catalog.transaction(wait, cancellation));
     UserTable table = (UserTable) own.get(name, Statement.Kind.TABLE);
-    QueryRunner queries = executor.queries(table, cancellation);
+    QueryRunner queries = extension.apply(executor.queries(table, cancellation));
     try (StreamedResult answer = queries.query(queryOf(write, table, queries), parameters)) {
       return catalog
           .store()

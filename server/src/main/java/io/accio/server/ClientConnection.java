@@ -7,6 +7,7 @@ import io.accio.engine.Accio;
 import io.accio.engine.ScramVerifier;
 import io.accio.engine.Session;
 import io.accio.engine.activity.RemoteClient;
+import io.accio.server.copy.CopyStream;
 import io.accio.server.login.Login;
 import io.accio.server.login.StartupMessage;
 import io.accio.server.protocol.BackendMessages;
@@ -125,6 +126,8 @@ final class ClientConnection implements RemoteClient {
     Backend serving = new Backend(session, stream, interrupts);
     key = own;
     backend = serving;
+    session.useCopyClient(
+        new CopyStream(session, stream, interrupts, policy.limits().messageBytes()));
     stream.startSession(policy.limits().messageBytes());
     serving.run(BackendMessages.backendKeyData(own.sessionId(), own.secret()));
   }

@@ -115,9 +115,12 @@ public final class TestServer implements AutoCloseable {
 
   /** The server as the first user, for {@code execute} and {@code query} through pgjdbc. */
   public Database database() {
-    return new Database(
-            Database.Product.POSTGRES, "jdbc:postgresql://" + HOST + ":" + port() + "/accio")
-        .as(USER, PASSWORD);
+    return database(server);
+  }
+
+  static Database database(Server server) {
+    String url = "jdbc:postgresql://" + HOST + ":" + server.address().port() + "/accio";
+    return new Database(Database.Product.POSTGRES, url).as(USER, PASSWORD);
   }
 
   /** Through pgjdbc as the first user, with options such as {@code prepareThreshold=1}. */

@@ -4,12 +4,14 @@ import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Awkward values of one type in canonical form, the first of them NULL. */
-record Edges(SqlType type, List<String> values) {
+public record Edges(SqlType type, List<String> values) {
   static final SqlType MOOD = SqlType.enumOf(List.of("sad", "it's {0}", "Happy", "1"));
   static final SqlType MONEY = SqlType.numeric(15, 2);
 
@@ -53,6 +55,13 @@ record Edges(SqlType type, List<String> values) {
           .toList();
 
   static final List<SqlType> ALL = Stream.concat(TYPES.stream(), CODED.stream()).toList();
+
+  /** For the server's tests. */
+  public static Map<SqlType, List<String>> byType() {
+    Map<SqlType, List<String>> values = new LinkedHashMap<>();
+    ALL.forEach(type -> values.put(type, of(type).values()));
+    return values;
+  }
 
   static Edges of(SqlType type) {
     return of(type, inputs(type));

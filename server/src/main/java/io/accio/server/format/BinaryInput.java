@@ -36,6 +36,7 @@ public final class BinaryInput {
   private static final int MAX_DIGITS = 64 << 20;
 
   private static final int MAX_ELEMENTS = 134_217_727;
+  private static final int FIRST_OWN_OID = 10_000;
   private static final int MAX_OFFSET_SECONDS = 16 * 3600 - 1;
 
   private long digits;
@@ -168,11 +169,14 @@ public final class BinaryInput {
 
   private String range(SqlType element, ByteBuffer in) {
     int flags = in.get();
-    if ((flags & BinaryOutput.EMPTY_RANGE) != 0) {
+    boolean empty = (flags & BinaryOutput.EMPTY_RANGE) != 0;
+    String lower = empty || (flags & BinaryOutput.NO_LOWER) != 0 ? null : bound(element, in);
+    String upper = empty || (flags & BinaryOutput.NO_UPPER) != 0 ? null : bound(element, in);
+    if (in.hasRemaining()) {
+      throw new AccioException(ErrorCode.PROTOCOL_VIOLATION, "invalid message format");
+    } else if (empty) {
       return Range.empty(element).toString();
     }
-    String lower = (flags & BinaryOutput.NO_LOWER) == 0 ? bound(element, in) : null;
-    String upper = (flags & BinaryOutput.NO_UPPER) == 0 ? bound(element, in) : null;
     String brackets =
         ((flags & BinaryOutput.LOWER_INCLUSIVE) == 0 ? "(" : "[")
             + ((flags & BinaryOutput.UPPER_INCLUSIVE) == 0 ? ")" : "]");
@@ -254,15 +258,18 @@ public final class BinaryInput {
     return value;
   }
 
-  /** An array of varchar is held as one of text, so a client may have been told of either. */
+  /**
+   * Only the oids of built-in types are the same everywhere. An array of varchar is held as one of
+   * text, so a client may have been told of either.
+   */
   private static void requireType(SqlType expected, int oid, String noun) {
     PgType own = PgType.of(expected);
     boolean strings = expected.kind() == Kind.TEXT && oid == PgType.of(SqlType.VARCHAR).oid();
-    if (oid != own.oid() && !strings) {
+    if (oid != own.oid() && !strings && oid >= 0 && Math.max(oid, own.oid()) < FIRST_OWN_OID) {
       throw new AccioException(
           ErrorCode.TYPE_MISMATCH,
           "binary data has %s %s instead of expected %s (%s)"
-              .formatted(noun, Integer.toUnsignedString(oid), own.oid(), own.sqlName()));
+              .formatted(noun, oid, own.oid(), own.sqlName()));
     }
   }
 

@@ -14,7 +14,6 @@ import org.apache.arrow.vector.FieldVector;
 /** Turns the rows of a result into messages, a few at a time. */
 public final class RowEncoder {
   private static final int BYTES_AT_ONCE = 64 << 10;
-  private static final RowLayout DATA_ROW = RowLayout.withLengths('D');
 
   private final ValueEncoder[] encoders;
   private final RowLayout layout;
@@ -39,7 +38,7 @@ public final class RowEncoder {
 
   public static RowEncoder dataRows(
       List<PlanColumn> columns, List<ValueFormat> formats, Settings settings) {
-    return new RowEncoder(columns, formats, settings, DATA_ROW);
+    return new RowEncoder(columns, formats, settings, RowEncoder::dataRow);
   }
 
   /**
@@ -55,6 +54,12 @@ public final class RowEncoder {
     result.readStored(run);
     out.writeBytes(buffer.array(), 0, buffer.size());
     return run.count;
+  }
+
+  private static void dataRow(RowLayout.Values row, OutputBuffer out) {
+    int message = out.startMessage('D');
+    RowLayout.writeWithLengths(row, out);
+    out.endMessage(message);
   }
 
   /** Consecutive rows of one batch. */

@@ -16,20 +16,17 @@ public interface RowLayout {
   void write(Values row, OutputBuffer out);
 
   /** The number of values, and then each after its length. */
-  static RowLayout withLengths(char messageType) {
-    return (row, out) -> {
-      int message = out.startMessage(messageType);
-      out.int16(row.count());
-      for (int column = 0; column < row.count(); column++) {
-        if (row.isNull(column)) {
-          out.int32(-1);
-        } else {
-          int length = out.startLength();
-          row.write(column, out);
-          out.endLength(length);
-        }
+  static void writeWithLengths(Values row, OutputBuffer out) {
+    int count = row.count();
+    out.int16(count);
+    for (int column = 0; column < count; column++) {
+      if (row.isNull(column)) {
+        out.int32(-1);
+      } else {
+        int length = out.startLength();
+        row.write(column, out);
+        out.endLength(length);
       }
-      out.endMessage(message);
-    };
+    }
   }
 }

@@ -105,6 +105,7 @@ public final class BackendMessages {
     Map<Character, String> fields = fields(severity, sqlState, failure.problem());
     failure.hint().ifPresent(hint -> fields.put('H', hint));
     failure.position().ifPresent(place -> fields.put('P', Integer.toString(place.offset() + 1)));
+    failure.context().ifPresent(context -> fields.put('W', context));
     failure.source().ifPresent(source -> fields.put('s', source));
     failure.table().ifPresent(table -> fields.put('t', table));
     failure.column().ifPresent(column -> fields.put('c', column));

@@ -63,7 +63,8 @@ public final class RowBatch {
         : text;
   }
 
-  private static void add(ColumnWriter column, @Nullable Object value) {
+  /** Adds one value, in any of the forms that {@link #of} takes. */
+  public static void add(ColumnWriter column, @Nullable Object value) {
     if (value == null) {
       column.addNull();
     } else if (column.kind() == Kind.TEXT) {

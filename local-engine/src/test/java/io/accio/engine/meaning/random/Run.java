@@ -1,6 +1,11 @@
 package io.accio.engine.meaning.random;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.Closer;
+import io.accio.engine.Accio;
 import io.accio.engine.meaning.Verdict;
+import io.accio.workload.server.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 
 /**
  * The trials numbered from {@code fuzz.seed} on, {@code fuzz.count} of them, on {@code
@@ -30,6 +36,7 @@ public final class Run {
   private final List<String> shown = List.of(System.getProperty("fuzz.show", "").split(",", -1));
   private final AtomicLong nextWorld;
   private final Tally tally = new Tally();
+  private BiFunction<Accio, Closer, Database> server;
 
   Run() {
     this(
@@ -53,6 +60,26 @@ public final class Run {
     System.exit(tally.passes() ? 0 : 1);
   }
 
+  /**
+   * For the server's tests, which alone can start one.
+   *
+   * @param start starts a server, and has the closer stop it
+   */
+  public static void throughServer(long usualCount, BiFunction<Accio, Closer, Database> start)
+      throws InterruptedException, ExecutionException {
+    Run run =
+        new Run(
+            Long.getLong("fuzz.seed", 0),
+            Long.getLong("fuzz.count", usualCount),
+            Integer.getInteger("fuzz.rows", 0));
+    run.server = start;
+    Tally tally = run.all();
+    System.out.print(tally.summary());
+    assertThat(tally.passes()).as(tally.summary()).isTrue();
+    assertThat(tally.verdicts.count(Verdict.SAME_ROWS))
+        .isGreaterThanOrEqualTo(tally.verdicts.size() * 85 / 100);
+  }
+
   Tally all() throws InterruptedException, ExecutionException {
     int count = Integer.getInteger("fuzz.threads", 1);
     ExecutorService threads = Executors.newFixedThreadPool(count);
@@ -73,6 +100,9 @@ public final class Run {
         seed * trialsInAWorld < end;
         seed = nextWorld.getAndIncrement()) {
       try (World world = new World(seed, mostRows, servers)) {
+        if (server != null) {
+          world.serve(servers, server);
+        }
         long last = Math.min(end, (seed + 1) * trialsInAWorld);
         for (long number = Math.max(first, seed * trialsInAWorld); number < last; number++) {
           record(new Trial(world, number));

@@ -1,5 +1,6 @@
 package io.accio.engine.meaning.random;
 
+import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
@@ -14,6 +15,7 @@ import io.accio.engine.meaning.ExportedPlans;
 import io.accio.engine.meaning.random.Reproducer.SourceSettings;
 import io.accio.engine.meaning.random.Reproducer.SourceSetup;
 import io.accio.transfer.Cancellation;
+import io.accio.workload.server.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -80,6 +83,9 @@ final class World implements AutoCloseable {
   /** A third of the worlds, or with {@code fuzz.replicas} all, have copies of some tables. */
   private final RandomCopies copies;
 
+  /** Null unless the queries go through a server. */
+  private ServedAnswers served;
+
   /** With {@code mostRows} above 0 the tables have indexes, and up to that many rows. */
   World(long seed, int mostRows, Servers servers) throws IOException, SQLException {
     this.mostRows = mostRows;
@@ -114,12 +120,17 @@ final class World implements AutoCloseable {
     copies = replicated ? new RandomCopies(accio, tables, dice) : null;
   }
 
+  /** Has the queries go through a server from now on. */
+  void serve(Servers servers, BiFunction<Accio, Closer, Database> start) throws SQLException {
+    served = new ServedAnswers(accio, servers.judge(), setZone(), start);
+  }
+
   List<RandomTable> tables(Store store) {
     return tables.stream().filter(table -> table.store() == store).toList();
   }
 
   Answer expected(String sql) {
-    return Answer.of(judge, sql);
+    return served == null ? Answer.of(judge, sql) : served.expected(sql);
   }
 
   /** Whether the judge expects to be quick. Many random joins of large tables would take hours. */
@@ -135,6 +146,8 @@ final class World implements AutoCloseable {
   Answer actual(String sql, RewriteOptions options) {
     if (exported != null) {
       return exported.answer(accio.rewriter(), sql, options);
+    } else if (served != null) {
+      return served.actual(sql, options);
     }
     Cancellation cancellation = new Cancellation();
     CompletableFuture.delayedExecutor(PATIENCE.toSeconds(), TimeUnit.SECONDS)
@@ -146,7 +159,8 @@ final class World implements AutoCloseable {
 
   /** The arguments of {@code scripts/fuzz} after the query's number that lead to this world. */
   String arguments() {
-    return mostRows == 0 ? "" : " -Dfuzz.rows=" + mostRows;
+    return (mostRows == 0 ? "" : " -Dfuzz.rows=" + mostRows)
+        + (served == null ? "" : " -Dfuzz.server");
   }
 
   /** The query with the tables that it reads, their sources' settings and their replicas. */
@@ -177,6 +191,9 @@ final class World implements AutoCloseable {
   public void close() throws IOException, SQLException {
     try (judge;
         exported) {
+      if (served != null) {
+        served.close();
+      }
       accio.close();
     }
     MoreFiles.deleteRecursively(folder);
