@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.accio.workload.server.Database;
+import io.accio.workload.server.PostgresServer;
 import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -20,6 +21,7 @@ import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,42 @@ class UpdatesTest {
   @AfterEach
   void close() throws SQLException {
     connection.close();
+  }
+
+  @Test
+  void repeatableReadSeesOneStateOfASource() throws SQLException {
+    Database shop = PostgresServer.shared().createDatabase();
+    shop.execute("CREATE TABLE sale AS SELECT 1 AS n");
+    AccioDataSource sales = new AccioDataSource();
+    sales.addSource("shop", shop.url());
+    JdbcTemplate jdbc = new JdbcTemplate(sales);
+    Supplier<Integer> read = () -> jdbc.queryForObject("SELECT n FROM shop.sale", Integer.class);
+    TransactionTemplate transaction = new TransactionTemplate(new JdbcTransactionManager(sales));
+    for (int level :
+        List.of(Connection.TRANSACTION_REPEATABLE_READ, Connection.TRANSACTION_READ_COMMITTED)) {
+      transaction.setIsolationLevel(level);
+      Integer growth =
+          transaction.execute(
+              status -> {
+                int before = read.get();
+                shop.execute("UPDATE sale SET n = n + 1");
+                return read.get() - before;
+              });
+      assertThat(growth).isEqualTo(level == Connection.TRANSACTION_REPEATABLE_READ ? 0 : 1);
+    }
+  }
+
+  @Test
+  void repeatableReadCannotStartAfterTheFirstStatement() throws SQLException {
+    connection.setAutoCommit(false);
+    statement.execute("DELETE FROM stock");
+    assertThatThrownBy(
+            () -> connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ))
+        .hasFieldOrPropertyWithValue("SQLState", "25001");
+    connection.commit();
+    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+    assertThat(connection.getTransactionIsolation())
+        .isEqualTo(Connection.TRANSACTION_REPEATABLE_READ);
   }
 
   @Test

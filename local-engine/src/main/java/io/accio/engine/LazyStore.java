@@ -128,12 +128,17 @@ final class LazyStore implements AutoCloseable {
     if (sources.differences(next).stream().anyMatch(sources.names()::contains)) {
       var unused = ifAvailable();
     }
+    StoreCatalog open;
     synchronized (this) {
-      if (closed) {
-        throw new AccioException(ErrorCode.CANCELLED, "Accio has been closed.");
+      closing.check();
+      open = catalog;
+      if (open == null) {
+        // A store that opened meanwhile would start to follow the old sources.
+        adopt.run();
+        return;
       }
-      ifOpen().ifPresentOrElse(open -> open.reload(sources.asOfNow(), next, adopt), adopt);
     }
+    open.reload(sources.asOfNow(), next, adopt);
   }
 
   private StoreCatalog load() {

@@ -11,6 +11,7 @@ import io.accio.host.ForwardingConnection;
 import io.accio.source.Source;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HeldSnapshot {
   private static final long GLANCE_MILLIS = 20;
+  private static final Duration WAIT_FOR_POOLER = Duration.ofSeconds(2);
 
   private final Source source;
   private final Reader reader;
@@ -157,7 +159,7 @@ final class HeldSnapshot {
     }
     return behindPooler
             && source.config().pooledConnections() > 1
-            && !SourceTransaction.poolerHasSession(source, reader, threads)
+            && !SourceTransaction.poolerHasSession(source, reader, WAIT_FOR_POOLER, threads)
         ? LockWaiters.SOME
         : answer;
   }

@@ -81,7 +81,7 @@ public final class SourceTransaction implements AutoCloseable {
    */
   public boolean leavesRoom() {
     return !attempt(transaction -> reader.isPooled(borrowed.connection()))
-        || poolerHasSession(source, reader, threads);
+        || poolerHasSession(source, reader, WAIT_FOR_POOLER, threads);
   }
 
   /** Starts in the snapshot of another transaction, which must stay open while this one does. */
@@ -116,10 +116,10 @@ public final class SourceTransaction implements AutoCloseable {
     borrowed.close();
   }
 
-  /** Whether a source's pooler gives one more connection a session within a moment. */
-  static boolean poolerHasSession(Source source, Reader reader, Executor threads) {
+  /** Whether a source's pooler gives one more connection a session in time. */
+  static boolean poolerHasSession(Source source, Reader reader, Duration wait, Executor threads) {
     return CompletableFuture.supplyAsync(() -> findsSession(source, reader), threads)
-        .completeOnTimeout(false, WAIT_FOR_POOLER.toMillis(), MILLISECONDS)
+        .completeOnTimeout(false, wait.toMillis(), MILLISECONDS)
         .join();
   }
 

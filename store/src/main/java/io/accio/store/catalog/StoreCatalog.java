@@ -199,12 +199,12 @@ public final class StoreCatalog implements AutoCloseable {
 
   /** Takes the replicas and views over to other sources, which the given step adopts. */
   public void reload(Sources before, Sources next, Runnable adopt) {
-    replicas.relink(
-        next,
+    Runnable adoptForViews =
         () -> {
           adopt.run();
           views.recompile(before);
-        });
+        };
+    store.threads().run(new Cancellation(), stop -> replicas.relink(next, adoptForViews));
   }
 
   /** The snapshots that replicas are being filled from. */

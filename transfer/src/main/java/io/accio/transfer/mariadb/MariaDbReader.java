@@ -62,6 +62,10 @@ public final class MariaDbReader implements Reader {
 
     private final Map<Table, Boolean> withoutSnapshot = new HashMap<>();
     private @Nullable Long usualSortBuffer;
+    private boolean hasSavepoint;
+
+    /** Since the last savepoint. */
+    private boolean hasRead;
 
     ConsistentRead(Connection connection) {
       super(connection);
@@ -101,14 +105,26 @@ public final class MariaDbReader implements Reader {
 
     @Override
     public void savepoint() throws SQLException {
+      if (hasSavepoint) {
+        // This fails if a deadlock has ended the transaction, which the driver would not notice.
+        execute("RELEASE SAVEPOINT accio");
+      }
       execute("SAVEPOINT accio");
+      hasSavepoint = true;
+      hasRead = false;
       kept.addAll(tables);
     }
 
-    /** The driver's own method would not notice that a deadlock has ended the transaction. */
+    /**
+     * A failed read leaves nothing to undo, and the tables that it gave rows of must stay locked.
+     */
     @Override
     public void rollBackToSavepoint() throws SQLException {
-      execute("ROLLBACK TO SAVEPOINT accio");
+      if (hasRead) {
+        savepoint();
+      } else {
+        execute("ROLLBACK TO SAVEPOINT accio");
+      }
       tables = List.of();
     }
 
@@ -118,6 +134,7 @@ public final class MariaDbReader implements Reader {
      */
     @Override
     public boolean read(ReadTask task, BatchSink sink) throws SQLException {
+      hasRead = true;
       WatchedSink watched = new WatchedSink(sink);
       while (true) {
         try {
