@@ -5,6 +5,7 @@ import io.accio.catalog.Column;
 import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.types.SqlType;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -112,5 +113,10 @@ public interface LocalTables {
         return first.find(name).or(() -> others.find(name));
       }
     };
+  }
+
+  /** What {@code now()} gives, if the query is in a transaction whose reads must repeat. */
+  default Optional<Instant> transactionStart() {
+    return Optional.empty();
   }
 }

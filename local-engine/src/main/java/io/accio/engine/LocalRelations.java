@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import com.google.common.collect.Maps;
 import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.core.LocalCopies;
@@ -22,6 +23,7 @@ import io.accio.target.LocalTable;
 import io.accio.target.LocalTables;
 import io.accio.target.LocalView;
 import io.accio.transfer.Cancellation;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -52,6 +54,7 @@ final class LocalRelations implements LocalTables {
   private final Optional<CopySelector> standIns;
   private final SystemTables system;
   private boolean readsTarget;
+  private @Nullable Instant transactionStart;
 
   /**
    * @param temporary its session's temporary tables
@@ -100,6 +103,16 @@ final class LocalRelations implements LocalTables {
   LocalRelations with(LocalTable table) {
     given.put(table.name(), table);
     return this;
+  }
+
+  LocalRelations startedAt(Instant start) {
+    transactionStart = start;
+    return this;
+  }
+
+  @Override
+  public Optional<Instant> transactionStart() {
+    return Optional.ofNullable(transactionStart);
   }
 
   LocalCopies copies() {
@@ -208,9 +221,9 @@ final class LocalRelations implements LocalTables {
         .toList();
   }
 
-  /** The plain views that the statement reads, as they were defined then. */
+  /** The plain views that the statement reads, but for those that its transaction has replaced. */
   Map<PlainView, LocalView> plainViews() {
-    return expanded;
+    return Maps.filterKeys(expanded, view -> !schema.replacements().containsKey(view));
   }
 
   boolean foundAny() {

@@ -39,7 +39,12 @@ record QueryRunner(
   /** A replica or view could stand for another state of a source than the snapshot has. */
   QueryRunner in(TransactionSnapshot snapshot) {
     return new QueryRunner(
-        rewriter, runner, snapshot.forStatement(), lookups, settings.withoutCopies(), cancellation);
+        rewriter,
+        runner,
+        snapshot.forStatement(),
+        lookups.andThen(lookup -> lookup.startedAt(snapshot.start())),
+        settings.withoutCopies(),
+        cancellation);
   }
 
   /** Its queries can also read this table. */

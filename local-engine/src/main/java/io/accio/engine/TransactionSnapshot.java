@@ -1,16 +1,21 @@
 package io.accio.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.accio.executor.PlanRunner;
 import io.accio.store.NamedRelation;
+import io.accio.store.Namespace;
 import io.accio.store.Store;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.Readers;
 import io.accio.transfer.SourceSnapshots;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What one REPEATABLE READ transaction has seen. Its sources keep snapshots for it. The store keeps
@@ -25,10 +30,13 @@ final class TransactionSnapshot implements AutoCloseable {
   /** The relation, or the plain view's definition, that each name has stood for. */
   private final Map<String, Object> meanings = new HashMap<>();
 
-  private @Nullable ForStatement firstInStore;
+  /** By {@link #unitOf}. */
+  private final Map<Object, FirstRead> firstReads = new HashMap<>();
 
-  /** That statement read this epoch or a later one. */
-  private long epoch;
+  private final Instant start = Instant.now().truncatedTo(ChronoUnit.MICROS);
+
+  /** The statement read this epoch or a later one, and is right whichever it was. */
+  private record FirstRead(ReadScope statement, long epoch) {}
 
   /**
    * @param onRelease is told why, when a source's snapshot has been given up for the sake of others
@@ -43,6 +51,10 @@ final class TransactionSnapshot implements AutoCloseable {
     return new ForStatement();
   }
 
+  Instant start() {
+    return start;
+  }
+
   boolean holdsAny() {
     return sources.holdsAny();
   }
@@ -54,6 +66,11 @@ final class TransactionSnapshot implements AutoCloseable {
 
   private Store store() {
     return storage.ifOpen().orElseThrow().store();
+  }
+
+  /** The store is one snapshot, but what this transaction has created may be newer than that. */
+  private Object unitOf(NamedRelation relation) {
+    return Namespace.isDraft(relation.name()) ? relation : storage;
   }
 
   private void requireSame(String name, Object meaning) {
@@ -78,20 +95,26 @@ final class TransactionSnapshot implements AutoCloseable {
 
     @Override
     public void beforeRun(LocalRelations lookup) {
-      if (!lookup.stored().isEmpty() && (firstInStore == null || equals(firstInStore))) {
-        firstInStore = this;
-        epoch = store().epoch();
+      for (NamedRelation relation : lookup.stored()) {
+        firstReads.merge(
+            unitOf(relation),
+            new FirstRead(this, store().epoch()),
+            (earlier, own) -> equals(earlier.statement()) ? own : earlier);
       }
     }
 
     @Override
     public void afterStart(LocalRelations lookup) {
-      lookup.plainViews().forEach((view, definition) -> requireSame(view.name(), definition));
+      lookup
+          .plainViews()
+          .forEach(
+              (view, read) -> requireSame(view.name(), List.of(view, read.sql(), read.settings())));
       for (NamedRelation relation : lookup.stored()) {
         requireSame(relation.name(), relation);
-        if (!equals(firstInStore) && store().hasChangedSince(relation, epoch)) {
+        FirstRead first = requireNonNull(firstReads.get(unitOf(relation)));
+        if (!equals(first.statement()) && store().hasChangedSince(relation, first.epoch())) {
           throw SourceSnapshots.conflict(
-              relation.name()
+              Namespace.intendedName(relation.name())
                   + " has changed since this transaction first read a local table or a materialized view.");
         }
       }

@@ -237,10 +237,21 @@ public final class Binder {
     return value;
   }
 
-  /** The statement's one reading of the clock. */
+  /** The transaction's time if it has one, and otherwise the statement's. */
   RexNode now() {
+    return outer != null
+        ? outer.now()
+        : tables
+            .transactionStart()
+            .filter(start -> !timeless)
+            .map(Clock::at)
+            .orElseGet(this::statementTime);
+  }
+
+  /** The statement's one reading of the clock. */
+  RexNode statementTime() {
     if (outer != null) {
-      return outer.now();
+      return outer.statementTime();
     }
     if (now == null) {
       now = timeless ? Clock.NOW : Clock.at(Instant.now().truncatedTo(ChronoUnit.MICROS));

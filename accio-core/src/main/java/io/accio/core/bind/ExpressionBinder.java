@@ -248,7 +248,7 @@ final class ExpressionBinder {
       if (!arguments.isEmpty()) {
         throw binder.unsupported(call.at(), name + " with a precision");
       }
-      return now(clock);
+      return name.equals("statement_timestamp") ? binder.statementTime() : now(clock);
     } else if (name.equals("current_setting")) {
       return binder.setting(arguments);
     } else if (name.equals("pg_typeof") && arguments.size() == 1) {

@@ -21,6 +21,7 @@ import io.accio.target.LocalView;
 import io.accio.target.TableReference;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -183,6 +184,10 @@ final class TableResolver {
           .withHint("Name its schema, or compare the column with a plain string.");
     }
     return named.stream().findFirst();
+  }
+
+  Optional<Instant> transactionStart() {
+    return local.transactionStart();
   }
 
   Source source(Name name) {

@@ -283,6 +283,22 @@ class RepeatableReadTest {
   }
 
   @Test
+  void aTransactionSeesItsOwnDefinitionsAndOneTime() {
+    try (Client client = Client.open()) {
+      client.run("CREATE TABLE t AS SELECT 1 AS n", "CREATE VIEW plain AS SELECT 1 AS n", BEGIN);
+      String start = client.value("SELECT now() FROM t, plain");
+      client.run(
+          "DROP TABLE t",
+          "CREATE TABLE t AS SELECT 2 AS n",
+          "CREATE OR REPLACE VIEW plain AS SELECT 3 AS n",
+          "CREATE MATERIALIZED VIEW v AS SELECT 2 * n FROM t");
+      assertThat(client.value("SELECT * FROM t, plain, v")).isEqualTo("2|3|4");
+      assertThat(client.value("SELECT now(), statement_timestamp() > now() FROM v"))
+          .startsWith(start + "|t");
+    }
+  }
+
+  @Test
   void aReloadEndsTheSnapshotOfOnlyTheSourcesThatItChanges() {
     Database database = fill(create("postgres"));
     SourceConfig shop = SourceConfig.of("shop", database.url());
