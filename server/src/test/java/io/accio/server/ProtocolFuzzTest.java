@@ -20,8 +20,10 @@ import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -46,6 +48,7 @@ class ProtocolFuzzTest {
   private static final byte[] RECOVERY =
       Bytes.concat(message('f', "stop"), SYNC, query("ROLLBACK"), query("DISCARD PLANS"));
 
+  private final Set<Character> replyTypes = new HashSet<>();
   private int sent;
 
   @Test
@@ -76,6 +79,7 @@ class ProtocolFuzzTest {
       // Netty looks for lost buffers when it hands out the next ones.
       round(server, SEED);
       assertThat(leaks).isEmpty();
+      assertThat(replyTypes).contains('1', '2', '3', 't', 'T', 'D', 'C', 'I', 'N', 'E', 'S');
     } finally {
       ResourceLeakDetector.setLevel(usualLevel);
     }
@@ -120,6 +124,7 @@ class ProtocolFuzzTest {
         sent += MESSAGES_PER_BATCH;
         Reply reply = client.read();
         for (; !reply.toString().equals("DISCARD PLANS"); reply = client.read()) {
+          replyTypes.add(reply.type());
           if (reply.type() == 'E') {
             assertThat(reply.fields())
                 .containsEntry('V', "ERROR")
