@@ -106,6 +106,9 @@ class PgjdbcProtocolTest {
     assertThat(typo.getSQLState()).isEqualTo("42703");
     assertThat(typo.getHint()).contains("name");
     assertThat(typo.getPosition()).isEqualTo(20);
+    ServerErrorMessage missing =
+        error("CREATE TEMP TABLE strict (n int NOT NULL); INSERT INTO strict VALUES (NULL)");
+    assertThat(List.of(missing.getTable(), missing.getColumn())).containsExactly("strict", "n");
     assertThat(error("LISTEN news").getSQLState()).isEqualTo("0A000");
   }
 

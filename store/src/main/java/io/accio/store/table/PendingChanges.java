@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class PendingChanges {
   /** An aggregate over a statement's rows that is true if they break a rule. */
-  private record Check(String violated, ErrorCode code, String message) {}
+  private record Check(String violated, ErrorCode code, String message, @Nullable String column) {
+    Check(String violated, ErrorCode code, String message) {
+      this(violated, code, message, null);
+    }
+  }
 
   private final UserTable table;
   private final String added;
@@ -214,20 +218,21 @@ final class PendingChanges {
     List<Check> checks = new ArrayList<>();
     for (int i = 0; i < table.columns().size(); i++) {
       SqlType type = table.columns().get(i).type();
-      String column = table.label() + "." + table.columns().get(i).name();
+      String name = table.columns().get(i).name();
+      String column = table.label() + "." + name;
       if (!table.isNullable(i)) {
         checks.add(
             new Check(
                 "count(%s) < count(*)".formatted(rows.column(i)),
                 ErrorCode.NULL_VALUE,
-                column + " cannot be NULL."));
+                column + " cannot be NULL.", name));
       }
       if (type.kind().isString() && type.precision() > 0) {
         checks.add(
             new Check(
                 "max(length(rtrim(%s, ' '))) > %s".formatted(rows.column(i), type.precision()),
                 ErrorCode.TOO_LONG,
-                "A value is too long for %s, which is %s.".formatted(column, type)));
+                "A value is too long for %s, which is %s.".formatted(column, type), name));
       }
     }
     if (number != null && onConflict) {
@@ -250,7 +255,8 @@ final class PendingChanges {
     String tests = checks.stream().map(Check::violated).collect(joining(", "));
     int broken = sql.rows("SELECT %s FROM %s", tests, rows.table()).get(0).indexOf("true");
     if (broken >= 0) {
-      throw new AccioException(checks.get(broken).code, checks.get(broken).message);
+      Check failed = checks.get(broken);
+ throw new AccioException(failed.code, failed.message).withTable(table.label()).withColumn(failed.column);
     }
   }
 
@@ -281,7 +287,7 @@ final class PendingChanges {
       throw new AccioException(
           ErrorCode.DUPLICATE_KEY,
           "%s would have two rows with the primary key (%s) = (%s)."
-              .formatted(table.label(), String.join(", ", key), String.join(", ", clashes.get(0))));
+              .formatted(table.label(), String.join(", ", key), String.join(", ", clashes.get(0)))).withTable(table.label());
     }
   }
 
