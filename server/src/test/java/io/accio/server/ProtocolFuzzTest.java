@@ -3,7 +3,6 @@ package io.accio.server;
 import static io.accio.server.InterruptionTest.soon;
 import static io.accio.server.Wire.FLUSH;
 import static io.accio.server.Wire.SYNC;
-import static io.accio.server.Wire.message;
 import static io.accio.server.Wire.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -46,7 +45,7 @@ class ProtocolFuzzTest {
 
   /** Leads out of any state, to a reply that no other message gets. */
   private static final byte[] RECOVERY =
-      Bytes.concat(message('f', "stop"), SYNC, query("ROLLBACK"), query("DISCARD PLANS"));
+      Bytes.concat(SYNC, query("ROLLBACK"), query("DISCARD PLANS"));
 
   private final Set<Character> replyTypes = new HashSet<>();
   private int sent;
@@ -79,7 +78,7 @@ class ProtocolFuzzTest {
       // Netty looks for lost buffers when it hands out the next ones.
       round(server, SEED);
       assertThat(leaks).isEmpty();
-      assertThat(replyTypes).contains('1', '2', '3', 't', 'T', 'D', 'C', 'I', 'N', 'E', 'S');
+      assertThat(replyTypes).contains('1', '2', '3', 't', 'T', 'D', 'C', 'I', 'N', 'E', 'S', 'G');
     } finally {
       ResourceLeakDetector.setLevel(usualLevel);
     }

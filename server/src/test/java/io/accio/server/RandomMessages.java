@@ -1,6 +1,7 @@
 package io.accio.server;
 
 import static io.accio.server.Wire.message;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
@@ -61,8 +62,7 @@ final class RandomMessages {
 
   /** One for a session, whose type and length are right, so that the connection lives on. */
   byte[] framed() {
-    byte[] message = ofSession();
-    return random.nextInt(4) > 0 ? message : withDamagedBody(message, HEADER);
+    return random.nextInt(200) == 0 ? copyIn() : oftenDamaged(ofSession());
   }
 
   /** One whose type and length may be wrong too. */
@@ -112,6 +112,24 @@ final class RandomMessages {
       case 14 -> message('F', number(), (short) 0, (short) 0, (short) 0);
       default -> Wire.SYNC;
     };
+  }
+
+  /** All of its messages together, as any other among them would end the connection. */
+  private byte[] copyIn() {
+    byte[] binary =
+        Bytes.concat(
+            "PGCOPY\n\377\r\n\0".getBytes(ISO_8859_1), new byte[8], new byte[] {0, 2}, noise());
+    List<String> formats = List.of("text", "csv", "binary");
+    List<byte[]> data = List.of("1\tx\n".getBytes(UTF_8), "1,\"x\"\n".getBytes(UTF_8), binary);
+    int format = random.nextInt(formats.size());
+    return Bytes.concat(
+        Wire.query("COPY t FROM STDIN (FORMAT " + formats.get(format) + ")"),
+        message('d', damage(data.get(format))),
+        oftenDamaged(random.nextInt(5) > 0 ? message('c') : message('f', "no")));
+  }
+
+  private byte[] oftenDamaged(byte[] message) {
+    return random.nextInt(4) > 0 ? message : withDamagedBody(message, HEADER);
   }
 
   private byte[] withDamagedBody(byte[] message, int header) {

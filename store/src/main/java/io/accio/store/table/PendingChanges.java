@@ -225,14 +225,16 @@ final class PendingChanges {
             new Check(
                 "count(%s) < count(*)".formatted(rows.column(i)),
                 ErrorCode.NULL_VALUE,
-                column + " cannot be NULL.", name));
+                column + " cannot be NULL.",
+                name));
       }
       if (type.kind().isString() && type.precision() > 0) {
         checks.add(
             new Check(
                 "max(length(rtrim(%s, ' '))) > %s".formatted(rows.column(i), type.precision()),
                 ErrorCode.TOO_LONG,
-                "A value is too long for %s, which is %s.".formatted(column, type), name));
+                "A value is too long for %s, which is %s.".formatted(column, type),
+                name));
       }
     }
     if (number != null && onConflict) {
@@ -256,7 +258,9 @@ final class PendingChanges {
     int broken = sql.rows("SELECT %s FROM %s", tests, rows.table()).get(0).indexOf("true");
     if (broken >= 0) {
       Check failed = checks.get(broken);
- throw new AccioException(failed.code, failed.message).withTable(table.label()).withColumn(failed.column);
+      throw new AccioException(failed.code, failed.message)
+          .withTable(table.label())
+          .withColumn(failed.column);
     }
   }
 
@@ -285,9 +289,11 @@ final class PendingChanges {
             key.stream().map(name -> compared("t", name)).collect(joining(", ")));
     if (!clashes.isEmpty()) {
       throw new AccioException(
-          ErrorCode.DUPLICATE_KEY,
-          "%s would have two rows with the primary key (%s) = (%s)."
-              .formatted(table.label(), String.join(", ", key), String.join(", ", clashes.get(0)))).withTable(table.label());
+              ErrorCode.DUPLICATE_KEY,
+              "%s would have two rows with the primary key (%s) = (%s)."
+                  .formatted(
+                      table.label(), String.join(", ", key), String.join(", ", clashes.get(0))))
+          .withTable(table.label());
     }
   }
 
