@@ -2,6 +2,7 @@ package io.accio.core;
 
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rex;
+import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.bind.Binder;
 import io.accio.core.bind.BoundQuery;
@@ -9,9 +10,9 @@ import io.accio.core.catalog.FederatedCatalog;
 import io.accio.core.simplify.ExpressionSafety;
 import io.accio.parse.Expression;
 import io.accio.parse.From;
+import io.accio.parse.Keywords;
 import io.accio.parse.Name;
 import io.accio.parse.Query;
-import io.accio.parse.QueryText;
 import io.accio.parse.Statement;
 import io.accio.parse.Statement.Select;
 import io.accio.setting.Settings;
@@ -38,16 +39,19 @@ public final class TableClauses {
       LocalTable table,
       Sources sources,
       boolean mayReadClock) {
-    QueryText text = clause.text();
     Expression expression = clause.expression();
+    if (looksBeyondItsRow(expression)) {
+      throw refusal(clause, mayReadClock);
+    }
+
     List<Name> name = table.name().stream().map(part -> new Name(part, true, 0)).toList();
     BoundQuery query =
         Binder.bind(
             new Select(
-                text,
+                clause.text(),
                 Query.select(List.of(expression), List.of(new From.TableName(name)), null),
                 0),
-            new FederatedCatalog(sources, LocalTables.of(List.of(table))),
+            new FederatedCatalog(sources.only(source -> false), LocalTables.of(List.of(table))),
             settings.reset(Settings.SEARCH_PATH.name(), Settings.DEFAULT),
             List.of());
     RelNode root = query.root();
@@ -55,12 +59,26 @@ public final class TableClauses {
     if (!(below instanceof Leaf.Local)
         || ExpressionSafety.isVolatile(root)
         || (query.readsClock() && !mayReadClock)) {
-      throw text.error(
-          ErrorCode.UNSUPPORTED,
-          expression.at(),
-          "This must be computed from one row alone, with no sub-query, aggregate, window"
-              + (mayReadClock ? " or random()." : ", random() or current time."));
+      throw refusal(clause, mayReadClock);
     }
     return root instanceof Project project ? project.getProjects().get(0) : Rex.column(root, 0);
+  }
+
+  /** It is bound for no user, so it must not get as far as naming another table. */
+  private static boolean looksBeyondItsRow(Expression expression) {
+    return expression instanceof Expression.Subquery
+        || (expression instanceof Expression.FunctionCall call
+            && Keywords.USER_NAMES.contains(call.name()))
+        || expression.children().stream().anyMatch(TableClauses::looksBeyondItsRow);
+  }
+
+  private static AccioException refusal(Statement.Clause clause, boolean mayReadClock) {
+    return clause
+        .text()
+        .error(
+            ErrorCode.UNSUPPORTED,
+            clause.expression().at(),
+            "This must be computed from one row alone, with no sub-query, aggregate, window"
+                + (mayReadClock ? " or random()." : ", random() or current time."));
   }
 }

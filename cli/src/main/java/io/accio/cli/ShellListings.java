@@ -106,8 +106,8 @@ record ShellListings(FederatedCatalog catalog) {
         headings, catalog.search(failures::add).inSources(null, rowsOf), failures);
   }
 
-  private static List<List<String>> tablesIn(Source source, String schema, Name pattern) {
-    return CatalogRows.tables(source, schema, matching(pattern));
+  private List<List<String>> tablesIn(Source source, String schema, Name pattern) {
+    return CatalogRows.tables(catalog, source, schema, matching(pattern));
   }
 
   private static NameFilter matching(Name pattern) {

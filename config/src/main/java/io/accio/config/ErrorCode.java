@@ -47,6 +47,10 @@ public enum ErrorCode {
   /** A subscriber asks for changes that are no longer kept. */
   NOT_RETAINED("72000"),
   NOT_ALLOWED("42501"),
+  INVALID_GRANT("0LP01"),
+  /** A warning that a role still has what was revoked. */
+  NOT_REVOKED("01006"),
+  RESERVED_NAME("42939"),
   /** Not 0A000, on which connection pools throw the connection away. */
   UNSUPPORTED("42000"),
   TOO_LARGE("54000"),

@@ -4,6 +4,7 @@ import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.Column;
 import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
+import io.accio.config.AccioException;
 import io.accio.types.SqlType;
 import java.time.Instant;
 import java.util.List;
@@ -45,6 +46,22 @@ public interface LocalTables {
     return 0;
   }
 
+  /**
+   * Is told of each right that the query has turned out to need. It may not go on once the test
+   * fails.
+   */
+  default void require(Predicate<Rights> test) {}
+
+  /** The tables as a view's query sees them, which is with the rights of the view's owner. */
+  default LocalTables inside(LocalView view) {
+    return this;
+  }
+
+  /** What the user is told when a view's query cannot be bound. */
+  default AccioException failureIn(LocalView view, AccioException failure) {
+    return failure;
+  }
+
   /** The view with exactly this name, which {@link #names} should list. */
   default Optional<LocalView> findView(String name) {
     return Optional.empty();
@@ -84,9 +101,23 @@ public interface LocalTables {
     return Optional.empty();
   }
 
+  /** No tables, for a user who has these rights on the sources. */
+  static LocalTables none(Rights rights) {
+    return of(List.of(), rights);
+  }
+
   static LocalTables of(List<LocalTable> tables) {
+    return of(tables, Rights.ALL);
+  }
+
+  private static LocalTables of(List<LocalTable> tables, Rights rights) {
     List<LocalTable> all = List.copyOf(tables);
     return new LocalTables() {
+      @Override
+      public Rights rights() {
+        return rights;
+      }
+
       @Override
       public List<List<String>> names() {
         return all.stream().map(LocalTable::name).toList();

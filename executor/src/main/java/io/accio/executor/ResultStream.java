@@ -46,6 +46,8 @@ public final class ResultStream implements AutoCloseable {
   private volatile boolean read;
   private volatile boolean waitingForRows;
   private volatile boolean closed;
+  private volatile UnaryOperator<AccioException> reporting = UnaryOperator.identity();
+  private Runnable afterClose = () -> {};
 
   /** Is told once, when the last row has been read, a read has failed or the stream is closed. */
   public interface EndListener {
@@ -104,6 +106,24 @@ public final class ResultStream implements AutoCloseable {
     return closed;
   }
 
+  /** Decides what the reader is told of each later failure. */
+  public void reportFailuresAs(UnaryOperator<AccioException> report) {
+    reporting = report;
+  }
+
+  /** Runs an action once it has been closed. */
+  public synchronized void whenClosed(Runnable action) {
+    Runnable earlier = afterClose;
+    afterClose =
+        () -> {
+          earlier.run();
+          action.run();
+        };
+    if (closed) {
+      action.run();
+    }
+  }
+
   public Cursor cursor() {
     return cursor;
   }
@@ -146,6 +166,7 @@ public final class ResultStream implements AutoCloseable {
       } finally {
         end(false, null);
         onClose.accept(this);
+        afterClose.run();
       }
     }
   }
@@ -185,7 +206,11 @@ public final class ResultStream implements AutoCloseable {
     public boolean loadNextBatch() throws IOException {
       synchronized (ResultStream.this) {
         checkOpen();
-        return super.loadNextBatch();
+        try {
+          return super.loadNextBatch();
+        } catch (AccioException e) {
+          throw reporting.apply(e);
+        }
       }
     }
 

@@ -17,6 +17,14 @@ public interface Catalog {
 
   List<String> schemas(Connection connection) throws SQLException;
 
+  /**
+   * Whether a schema is the database's own, with such things as its accounts, sessions and
+   * statistics. A grant on the whole source leaves it out.
+   */
+  default boolean isSystemSchema(String schema) {
+    return schema.equalsIgnoreCase("information_schema");
+  }
+
   List<TableEntry> tables(Connection connection, String schema) throws SQLException;
 
   /** The names of {@link #tables}, where they are quicker to have alone. */

@@ -9,6 +9,10 @@ import java.util.stream.Stream;
 public final class Keywords {
   private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*");
 
+  /** The words for the name of the session's user. */
+  public static final Set<String> USER_NAMES =
+      Set.of("current_user", "current_role", "session_user", "user");
+
   private static final Set<String> RESERVED =
       Set.of(
           """

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Parses what operators work on: constants, names, calls, CASE and things in parentheses. */
 final class PrimaryParser {
@@ -107,6 +106,8 @@ final class PrimaryParser {
         && tokens.peek(1).start() == tokens.peek().end()) {
       String base = tokens.take().text();
       return Optional.of(new Literal(SqlType.of(Kind.BIT), base + tokens.take().text(), at));
+    } else if (Keywords.USER_NAMES.contains(tokens.peek().text()) && !tokens.peek(1).is(".")) {
+      return Optional.of(FunctionCall.of(tokens.take().text(), List.of(), at));
     } else if (tokens.accept("case")) {
       return Optional.of(choice(at));
     } else if (tokens.accept("cast")) {
@@ -145,7 +146,7 @@ final class PrimaryParser {
       tokens.accept("(", ")");
       return FunctionCall.of("current_schema", List.of(), at);
     }
-    if (Stream.of("current_user", "current_catalog", "session_user").anyMatch(tokens::sees)) {
+    if (tokens.sees("current_catalog")) {
       throw tokens.unsupported(tokens.peek().text().toUpperCase(Locale.ROOT));
     }
     if (!tokens.seesName()

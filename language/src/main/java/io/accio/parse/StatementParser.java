@@ -111,6 +111,8 @@ final class StatementParser {
             () ->
                 Optional.ofNullable(
                     new ReplicaParser(text, tokens, queries, this::clause).statement()))
+        .or(() -> Optional.ofNullable(new RoleParser(tokens).statement()))
+        .or(() -> Optional.ofNullable(new GrantParser(text, tokens).statement()))
         .or(() -> Optional.ofNullable(tables.statement()))
         .or(
             () ->
@@ -262,6 +264,8 @@ final class StatementParser {
     OwnName name = OwnName.parse(tokens);
     if (tokens.accept("rename", "to")) {
       return new Statement.Rename(kind, name, ifExists, tokens.name());
+    } else if (tokens.accept("owner", "to")) {
+      return new AccessStatement.ChangeOwner(kind, name, ifExists, RoleParser.role(tokens));
     } else if (tokens.peek().type() != Token.Type.WORD) {
       throw tokens.unexpected("RENAME TO");
     }
@@ -269,7 +273,7 @@ final class StatementParser {
         tokens.sees("rename") ? "RENAME COLUMN" : tokens.peek().text().toUpperCase(Locale.ROOT);
     throw tokens
         .unsupported("ALTER " + kind + " … " + action)
-        .withHint("ALTER can only RENAME TO.");
+        .withHint("ALTER has only RENAME TO and OWNER TO.");
   }
 
   private String refreshInterval() {

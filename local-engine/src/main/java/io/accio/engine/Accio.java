@@ -10,6 +10,7 @@ import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
 import io.accio.engine.activity.Activity;
 import io.accio.executor.PlanRunner;
+import io.accio.executor.ResultStream;
 import io.accio.setting.Settings;
 import io.accio.source.Sources;
 import io.accio.store.Namespace;
@@ -227,17 +228,15 @@ public final class Accio implements AutoCloseable {
         cancellation);
   }
 
-  QueryResult subscribe(Subscription.Request request, Zone zone, Cancellation cancellation) {
+  ResultStream subscribe(Subscription.Request request, Cancellation cancellation) {
     request.view().awaitColumns(cancellation);
     Store store = storage.open().store();
     LocalQuery none = new LocalQuery(List.of(), "", List.of(), false, List.of());
-    return new StreamedResult(
-        runner.stream(
-            new RewritePlan(
-                RewriteOptions.DEFAULT.target(), List.of(), none, request.columns(), List.of()),
-            Duration.ZERO,
-            cancellation,
-            (allocator, stop) -> new Subscription(store, request, allocator, stop)),
-        zone);
+    return runner.stream(
+        new RewritePlan(
+            RewriteOptions.DEFAULT.target(), List.of(), none, request.columns(), List.of()),
+        Duration.ZERO,
+        cancellation,
+        (allocator, stop) -> new Subscription(store, request, allocator, stop));
   }
 }

@@ -3,6 +3,7 @@ package io.accio.engine;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.parse.Copy;
+import io.accio.parse.Privilege;
 import io.accio.setting.Settings;
 import io.accio.store.Store;
 import io.accio.store.table.CopiedRows;
@@ -35,6 +36,7 @@ final class CopyStatements {
     // Whatever would refuse the INSERT must do so before the client sends its rows.
     context.executor().describe(CopiedRows.sample(copy), cancellation);
     UserTable table = own.table(copy.table(), cancellation);
+    own.require(Privilege.INSERT, table);
     Store store = own.store().holding(copy.table().name()).store();
     try (CopiedRows rows = new CopiedRows(store, copy, table, cancellation);
         BatchWriter batch = new BatchWriter(rows.batchColumns(), rows)) {

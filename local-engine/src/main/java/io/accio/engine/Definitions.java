@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.DefinedQuery;
@@ -13,6 +14,7 @@ import io.accio.store.replica.DeclaredReplicas;
 import io.accio.store.table.UserTable;
 import io.accio.store.table.WriteQueries;
 import io.accio.store.view.View;
+import io.accio.store.view.ViewRights;
 import io.accio.target.TableReference;
 import io.accio.transfer.Cancellation;
 import java.util.ArrayList;
@@ -30,6 +32,7 @@ record Definitions(
     OwnTables own,
     QueryRunner queries,
     Settings settings,
+    Rights user,
     Transactions transactions,
     Cancellation cancellation) {
   static Outcome run(Statement.Definition statement, StatementContext context) {
@@ -37,6 +40,7 @@ record Definitions(
             context.executor().own(),
             context.queries(),
             context.settings(),
+            context.session().rights(),
             context.transactions(),
             context.cancellation())
         .execute(statement, context.parameters());
@@ -58,13 +62,18 @@ record Definitions(
     } else if (statement instanceof Statement.CreateTable create) {
       return createTable(create);
     } else if (statement instanceof Statement.RefreshView refresh) {
-      View view = own.view(refresh.view(), cancellation);
+      View view =
+          (View)
+              own.owned(
+                  own.resolve(refresh.view(), cancellation), Statement.Kind.MATERIALIZED_VIEW);
+      own.viewRights().requireInputsReadable(user, view);
       store.open().refresh(view, cancellation);
       return Outcome.Done.of("REFRESH MATERIALIZED VIEW");
     } else if (statement instanceof Statement.RefreshReplica refresh) {
       StoreCatalog catalog =
           store.ifPresent().orElseThrow(() -> DeclaredReplicas.noReplica(refresh.table()));
-      return Outcome.Done.of("REFRESH REPLICA", catalog.refresh(refresh, settings, cancellation));
+      return Outcome.Done.of(
+          "REFRESH REPLICA", catalog.refresh(refresh, settings, user, cancellation));
     } else if (statement instanceof Statement.DropReplica drop) {
       return drop(drop);
     }
@@ -82,12 +91,15 @@ record Definitions(
     List<TableReference> references =
         transactions.schema().asStored(viewQuery(create.query(), List.of()).references());
     transactions.schema().requireUnreplaced(references, catalog.namespace());
+    if (!user.isSuperuser() && queries.readsHidden(create.query(), settings)) {
+      throw ViewRights.notCreatable();
+    }
     return Outcome.Done.of(
         tag,
         editor()
             .create(
                 create.name(),
-                name -> catalog.create(name, create, settings, references, cancellation)));
+                name -> catalog.create(name, create, settings, references, user, cancellation)));
   }
 
   private Outcome createView(Statement.CreatePlainView create) {
@@ -104,6 +116,7 @@ record Definitions(
                   NamedColumn.of(query.columns()),
                   references,
                   settings,
+                  user,
                   cancellation);
           return Outcome.Done.of("CREATE VIEW");
         };
@@ -117,7 +130,7 @@ record Definitions(
       transactions.requireNoBlock(tag);
     }
     List<String> notices =
-        new ArrayList<>(own.store().open().create(create, settings, cancellation));
+        new ArrayList<>(own.store().open().create(create, settings, user, cancellation));
     if (transactions.current().isBlock()) {
       notices.add(tag + " has taken effect at once, and a rollback will not undo it.");
     }
@@ -166,7 +179,8 @@ record Definitions(
               : editor()
                   .create(
                       create.name(),
-                      name -> catalog.create(name, table, create, answer.stream(), cancellation));
+                      name ->
+                          catalog.create(name, table, create, answer.stream(), user, cancellation));
       return create.withData()
           ? new Outcome.Done("SELECT", OptionalLong.of(count), List.of())
           : withoutRows;
@@ -192,7 +206,7 @@ record Definitions(
           .create(
               create.name(),
               name -> {
-                catalog.create(name, table, create, cancellation);
+                catalog.create(name, table, create, user, cancellation);
                 return table;
               });
     }
@@ -206,7 +220,7 @@ record Definitions(
     if (catalog.isEmpty() && !drop.ifExists()) {
       throw DeclaredReplicas.noReplica(drop.tables().get(0));
     }
-    catalog.ifPresent(open -> open.drop(drop, cancellation));
+    catalog.ifPresent(open -> open.drop(drop, user, cancellation));
     return Outcome.Done.of(tag);
   }
 }

@@ -3,6 +3,7 @@ package io.accio.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.EventLog;
@@ -12,15 +13,20 @@ import io.accio.executor.PlanRunner;
 import io.accio.parse.Name;
 import io.accio.source.Sources;
 import io.accio.store.Namespace;
+import io.accio.store.Ownership;
 import io.accio.store.Store;
 import io.accio.store.StoreFolder;
 import io.accio.store.access.AccessStore;
+import io.accio.store.access.UserRights;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.feed.TableReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -100,7 +106,7 @@ final class LazyStore implements AutoCloseable {
     }
     synchronized (claiming) {
       if (access == null) {
-        access = new AccessStore(storage == null ? null : claim(storage));
+        access = new AccessStore(storage == null ? null : claim(storage), sources);
       }
       return requireNonNull(access);
     }
@@ -146,6 +152,8 @@ final class LazyStore implements AutoCloseable {
         storage == null
             ? runner.database().temporaryFile("store.duckdb")
             : claim(storage).database();
+    boolean hasUsers = storage != null && Files.exists(claim(storage).users());
+    Set<Long> known = hasUsers ? access().control().objects() : Set.of();
     Store store = new Store(runner.database(), runner.memory(), file, storage != null);
     TableReader reader =
         new TableReader(
@@ -153,7 +161,19 @@ final class LazyStore implements AutoCloseable {
             new Estimates(sources, config),
             store.allocator(),
             store.threads().executor());
-    return new StoreCatalog(store, sources, reader);
+    store.setOwnership(new Owners(), known.stream().max(Long::compare).orElse(0L));
+    StoreCatalog opened = new StoreCatalog(store, sources, reader);
+    Set<Long> gone = new HashSet<>(known);
+    opened.namespace().allWithDrafts().forEach(object -> gone.remove(object.id()));
+    forget(gone);
+    return opened;
+  }
+
+  private void forget(Set<Long> objects) {
+    AccessStore known = access;
+    if (known != null) {
+      known.forget(objects);
+    }
   }
 
   /** Also closes the runner, whose DuckDB must let go of the file before we do. */
@@ -195,6 +215,21 @@ final class LazyStore implements AutoCloseable {
       attempt.run();
     } catch (AccioException e) {
       EventLog.warn("The store cannot be opened, so its views are not followed for now", e);
+    }
+  }
+
+  /** What an embedded session creates is the first user's, which needs no note. */
+  private final class Owners implements Ownership {
+    @Override
+    public void assign(long object, Rights creator) {
+      if (creator instanceof UserRights user) {
+        access().assign(object, user.id());
+      }
+    }
+
+    @Override
+    public void forget(long object) {
+      LazyStore.this.forget(Set.of(object));
     }
   }
 }

@@ -1,10 +1,14 @@
 package io.accio.engine;
 
+import io.accio.config.AccioException;
 import io.accio.core.Description;
 import io.accio.core.catalog.CatalogRows;
+import io.accio.executor.ResultStream;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;
 import io.accio.store.view.Subscription;
+import io.accio.store.view.View;
+import io.accio.store.view.ViewRights;
 import io.accio.store.view.ViewStatus;
 import io.accio.types.Zone;
 import java.util.List;
@@ -27,18 +31,30 @@ final class Listings {
   }
 
   static List<List<String>> explainView(Statement.ExplainView explain, StatementContext context) {
-    return rows(
-        ViewStatus.explain(context.executor().own().view(explain.view(), context.cancellation())));
+    OwnTables own = context.executor().own();
+    View view = own.view(explain.view(), context.cancellation());
+    own.viewRights().requireInputsReadable(own.rights().get(), view);
+    return rows(ViewStatus.explain(view));
   }
 
   static Outcome subscribe(Statement.Subscribe subscribe, StatementContext context) {
     Zone zone = context.settings().get(Settings.TIME_ZONE);
-    return new Outcome.Result(
-        context.accio().subscribe(request(subscribe, context), zone, context.cancellation()), true);
+    ReadAuthorization authorization = new ReadAuthorization(context.executor().current().user());
+    Subscription.Request request = request(subscribe, context, authorization);
+    try {
+      ResultStream changes =
+          authorization.run(
+              context.cancellation(),
+              () -> context.accio().subscribe(request, context.cancellation()));
+      return new Outcome.Result(new StreamedResult(changes, zone), true);
+    } catch (AccioException e) {
+      throw authorization.told(e);
+    }
   }
 
   static Description describeSubscribe(Statement.Subscribe subscribe, StatementContext context) {
-    return new Description(List.of(), request(subscribe, context).columns());
+    ReadAuthorization authorization = new ReadAuthorization(context.executor().current().user());
+    return new Description(List.of(), request(subscribe, context, authorization).columns());
   }
 
   static List<List<String>> tables(Statement.ShowTables show, StatementContext context) {
@@ -59,10 +75,15 @@ final class Listings {
   }
 
   private static Subscription.Request request(
-      Statement.Subscribe subscribe, StatementContext context) {
-    return new Subscription.Request(
-        context.executor().own().view(subscribe.view(), context.cancellation()),
-        subscribe.after(),
-        subscribe.progress());
+      Statement.Subscribe subscribe, StatementContext context, ReadAuthorization authorization) {
+    OwnTables own = context.executor().own();
+    View view = own.view(subscribe.view(), context.cancellation());
+    ViewRights checks = own.viewRights();
+    checks.requireReadable(authorization.rights(), view);
+    authorization.require(user -> checks.mayRead(user, view));
+    if (!checks.readsInputs(authorization.rights(), view)) {
+      authorization.noteOpaqueView();
+    }
+    return new Subscription.Request(view, subscribe.after(), subscribe.progress());
   }
 }

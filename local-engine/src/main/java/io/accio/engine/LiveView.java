@@ -124,10 +124,9 @@ public final class LiveView<S> implements AutoCloseable {
     try {
       while (true) {
         try (QueryResult changes =
-            accio.subscribe(
-                new Subscription.Request(view, after, true),
-                accio.rewriter().defaults().get(Settings.TIME_ZONE),
-                stop)) {
+            new StreamedResult(
+                accio.subscribe(new Subscription.Request(view, after, true), stop),
+                accio.rewriter().defaults().get(Settings.TIME_ZONE))) {
           read(changes.rows(), after == null);
         } catch (AccioException e) {
           if (e.code() != ErrorCode.NOT_CURRENT && e.code() != ErrorCode.NOT_RETAINED) {

@@ -1,12 +1,16 @@
 package io.accio.engine;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.MoreCollectors;
 import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import io.accio.core.LocalCopies;
 import io.accio.setting.SearchPath;
 import io.accio.store.NamedRelation;
 import io.accio.store.Namespace;
+import io.accio.store.SchemaObject;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.copy.CopySelector;
 import io.accio.store.replica.Replica;
@@ -18,6 +22,7 @@ import io.accio.store.table.WriteQueries;
 import io.accio.store.view.PlainView;
 import io.accio.store.view.SchemaChanges;
 import io.accio.store.view.View;
+import io.accio.store.view.ViewRights;
 import io.accio.store.view.ViewStatus;
 import io.accio.target.LocalTable;
 import io.accio.target.LocalTables;
@@ -35,7 +40,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the store holds, as one planning of a statement sees it, and what of that it has used. */
+/**
+ * What the store holds, as one planning of a statement sees it, and what of that it has used. It
+ * has only what the user may see, or inside a view, the view's owner.
+ */
 final class LocalRelations implements LocalTables {
   private final LazyStore storage;
   private final Namespace temporary;
@@ -43,14 +51,16 @@ final class LocalRelations implements LocalTables {
   private final @Nullable TableTransaction transaction;
   private final @Nullable UserTable target;
   private final Cancellation cancellation;
+  private final ReadAuthorization authorization;
+  private final @Nullable PlainView inside;
   private final Rights rights;
   private final int session;
   private final boolean wasOpen;
-  private final Set<NamedRelation> read = new LinkedHashSet<>();
-  private final Map<PlainView, LocalView> expanded = new HashMap<>();
+  private final Set<NamedRelation> read;
+  private final Map<PlainView, LocalView> expanded;
+  private final List<NamedRelation> listed;
+  private final List<ReplicaVersion> listedCopies;
   private final Map<List<String>, LocalTable> given = new HashMap<>();
-  private final List<NamedRelation> listed = new ArrayList<>();
-  private final List<ReplicaVersion> listedCopies = new ArrayList<>();
   private final Optional<CopySelector> standIns;
   private final SystemTables system;
   private boolean readsTarget;
@@ -76,7 +86,13 @@ final class LocalRelations implements LocalTables {
     this.transaction = transaction;
     this.target = target;
     this.cancellation = cancellation;
-    this.rights = settings.user().rights();
+    this.authorization = new ReadAuthorization(settings.user());
+    this.inside = null;
+    this.rights = authorization.rights();
+    this.read = new LinkedHashSet<>();
+    this.expanded = new HashMap<>();
+    this.listed = new ArrayList<>();
+    this.listedCopies = new ArrayList<>();
     this.system = new SystemTables(accio, settings);
     this.session = settings.user().session();
     // A store that has only just been opened has caught up with no log.
@@ -92,11 +108,33 @@ final class LocalRelations implements LocalTables {
                 open ->
                     new CopySelector(
                         open.replicas(),
-                        open.views(),
+                        readableViews(open),
                         settings.options(),
                         settings.maxStaleness(),
                         settings.timeZone(),
                         cancellation));
+  }
+
+  /** For a view's query, in the same planning. */
+  private LocalRelations(LocalRelations outer, PlainView view) {
+    this.storage = outer.storage;
+    this.temporary = new Namespace();
+    this.schema = outer.schema;
+    this.transaction = outer.transaction;
+    this.target = null;
+    this.cancellation = outer.cancellation;
+    this.authorization = outer.authorization;
+    this.inside = view;
+    this.rights = outer.rights.ofOwner(view.id());
+    this.read = outer.read;
+    this.expanded = outer.expanded;
+    this.listed = outer.listed;
+    this.listedCopies = outer.listedCopies;
+    this.wasOpen = outer.wasOpen;
+    this.standIns = outer.standIns;
+    this.system = outer.system;
+    this.transactionStart = outer.transactionStart;
+    this.session = outer.session;
   }
 
   /** Has it find a table that is in no catalog, and that only this statement reads. */
@@ -113,6 +151,10 @@ final class LocalRelations implements LocalTables {
   @Override
   public Optional<Instant> transactionStart() {
     return Optional.ofNullable(transactionStart);
+  }
+
+  ReadAuthorization authorization() {
+    return authorization;
   }
 
   LocalCopies copies() {
@@ -135,8 +177,34 @@ final class LocalRelations implements LocalTables {
   }
 
   @Override
+  public void require(Predicate<Rights> test) {
+    PlainView view = inside;
+    authorization.require(view == null ? test : user -> test.test(user.ofOwner(view.id())));
+    if (view != null && !test.test(authorization.rights())) {
+      authorization.noteHidden();
+    }
+  }
+
+  @Override
+  public LocalTables inside(LocalView view) {
+    return rights.equals(Rights.ALL)
+        ? this
+        : origin(view).map(own -> new LocalRelations(this, own)).orElse(this);
+  }
+
+  @Override
+  public AccioException failureIn(LocalView view, AccioException failure) {
+    if (origin(view).stream().allMatch(own -> authorization.rights().owns(own.id()))) {
+      return failure;
+    }
+    return failure.code() == ErrorCode.UNKNOWN_TABLE || failure.code() == ErrorCode.NOT_ALLOWED
+        ? ViewRights.ownerLacksRights(view.name())
+        : authorization.withheld(failure);
+  }
+
+  @Override
   public Optional<Table> recall(String source, @Nullable String schema, Predicate<String> name) {
-    return standIns.flatMap(held -> held.recall(source, schema, name));
+    return standIns.flatMap(held -> held.recall(source, schema, name, rights));
   }
 
   @Override
@@ -153,11 +221,8 @@ final class LocalRelations implements LocalTables {
 
   @Override
   public Optional<LocalView> findView(String name) {
-    return storage
-        .ifPresent()
-        .flatMap(open -> visible(open).exactly(name))
-        .filter(PlainView.class::isInstance)
-        .map(view -> expanded.computeIfAbsent((PlainView) view, schema::read));
+    return readable(name, PlainView.class)
+        .map(view -> expanded.computeIfAbsent(view, schema::read));
   }
 
   /**
@@ -174,12 +239,16 @@ final class LocalRelations implements LocalTables {
 
   @Override
   public Optional<LocalTable> find(List<String> name) {
+    // As in PostgreSQL, a system table shows what the statement's user may see, also in a view.
+    Rights user = authorization.rights();
     if (given.containsKey(name)) {
       return Optional.of(given.get(name));
     } else if (name.equals(ViewStatus.NAME)) {
-      List<View> views = storage.ifPresent().map(StoreCatalog::views).orElse(List.of());
+      List<View> views = storage.ifPresent().map(this::readableViews).orElse(List.of());
       listed.addAll(views);
-      return Optional.of(ViewStatus.table(views));
+      return Optional.of(
+          ViewStatus.table(
+              views, view -> user.owns(view.id()) && viewRights().readsInputs(user, view)));
     } else if (name.equals(ReplicaStatus.REPLICAS)) {
       return Optional.of(ReplicaStatus.replicas(replicas()));
     } else if (name.equals(ReplicaStatus.SEGMENTS)) {
@@ -196,13 +265,11 @@ final class LocalRelations implements LocalTables {
       return Optional.of(
           transaction == null ? TableTransaction.target(target) : transaction.ownTarget(target));
     }
-    Optional<NamedRelation> found =
-        storage
-            .ifPresent()
-            .flatMap(open -> visible(open).exactly(name.get(0)))
-            .filter(NamedRelation.class::isInstance)
-            .map(NamedRelation.class::cast);
+    Optional<NamedRelation> found = readable(name.get(0), NamedRelation.class);
     if (found.orElse(null) instanceof View view) {
+      if (!viewRights().readsInputs(user, view)) {
+        authorization.noteOpaqueView();
+      }
       view.awaitColumns(cancellation);
     }
     found.ifPresent(read::add);
@@ -243,7 +310,9 @@ final class LocalRelations implements LocalTables {
   List<String> explain() {
     return Stream.concat(
             standIns.stream().flatMap(held -> held.explain().stream()),
-            views().stream().flatMap(view -> ViewStatus.explain(view).stream()))
+            views().stream()
+                .filter(view -> viewRights().readsInputs(rights, view))
+                .flatMap(view -> ViewStatus.explain(view).stream()))
         .toList();
   }
 
@@ -271,7 +340,7 @@ final class LocalRelations implements LocalTables {
   }
 
   private Namespace visible(StoreCatalog open) {
-    return schema.applyTo(open.namespace());
+    return schema.applyTo(open.namespace()).visibleTo(rights);
   }
 
   private boolean copiesStillHold() {
@@ -280,6 +349,45 @@ final class LocalRelations implements LocalTables {
   }
 
   private List<Replica> replicas() {
-    return storage.ifPresent().map(open -> open.replicas().all()).orElse(List.of());
+    return storage.ifPresent().stream()
+        .flatMap(open -> open.replicas().all().stream())
+        .filter(replica -> replica.name().isReadBy(authorization.rights()))
+        .toList();
+  }
+
+  /** What a query means by a name. It is refused if the user sees it, and may not read it. */
+  private <T extends SchemaObject> Optional<T> readable(String name, Class<T> kind) {
+    Optional<T> found =
+        storage
+            .ifPresent()
+            .flatMap(open -> schema.applyTo(open.namespace()).exactly(name))
+            .filter(each -> kind.isInstance(each) && rights.sees(each.id()))
+            .map(kind::cast);
+    if (found.isPresent() && !rights.equals(Rights.ALL)) {
+      ViewRights checks = viewRights();
+      checks.requireReadable(rights, found.get());
+      require(user -> checks.mayRead(user, found.get()));
+    }
+    return found;
+  }
+
+  private List<View> readableViews(StoreCatalog open) {
+    ViewRights checks = new ViewRights(open.namespace());
+    Rights user = authorization.rights();
+    return open.views().stream()
+        .filter(view -> user.isSuperuser() || checks.mayRead(user, view))
+        .toList();
+  }
+
+  private ViewRights viewRights() {
+    return new ViewRights(storage.ifOpen().orElseThrow().namespace());
+  }
+
+  /** Empty for a view of the system's. */
+  private Optional<PlainView> origin(LocalView view) {
+    return expanded.entrySet().stream()
+        .filter(entry -> entry.getValue().equals(view))
+        .map(Map.Entry::getKey)
+        .collect(MoreCollectors.toOptional());
   }
 }

@@ -7,6 +7,9 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.setting.IsolationLevel;
 import io.accio.setting.Settings;
+import io.accio.store.access.AccessControl;
+import io.accio.store.access.AccessStore;
+import io.accio.store.access.AccessVersion;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.table.TableTransaction;
 import io.accio.store.view.SchemaChanges;
@@ -14,6 +17,7 @@ import io.accio.transfer.Cancellation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +69,7 @@ final class OpenTransaction implements AutoCloseable {
   private volatile @Nullable AccioException expiry;
   private volatile SchemaChanges schema = SchemaChanges.NONE;
   private @Nullable StoreCatalog store;
+  private volatile @Nullable PendingAccess access;
 
   OpenTransaction(SessionSettings.State settings, long cursors) {
     marks.add(new Mark("", settings, cursors, 0, null));
@@ -166,6 +171,19 @@ final class OpenTransaction implements AutoCloseable {
     store = catalog;
   }
 
+  /** Its changes to roles, grants and owners; null until it makes one. */
+  @Nullable PendingAccess access() {
+    return access;
+  }
+
+  /** Gives the roles, grants and owners as the change leaves them. */
+  AccessVersion changeAccess(AccessStore held, Function<AccessVersion, AccessControl> change) {
+    PendingAccess pending = access == null ? new PendingAccess(held) : access;
+    onRollback(pending.add(change));
+    access = pending;
+    return pending.version();
+  }
+
   /** The action runs after the commit, unless the transaction goes back to before this moment. */
   void onCommit(Runnable action) {
     commitActions.add(action);
@@ -239,14 +257,25 @@ final class OpenTransaction implements AutoCloseable {
     }
   }
 
-  void commit(Cancellation cancellation) {
+  void commit(SessionUser user, Cancellation cancellation) {
+    PendingAccess pending = access;
+    if (pending != null) {
+      // A change that is no longer possible should fail before anything else is committed.
+      var unused = pending.version();
+    }
+    if (hasChanges()) {
+      user.requireLogin();
+    }
     if (!schema.isEmpty()) {
-      requireNonNull(store).commit(schema, tables, cancellation);
+      requireNonNull(store).commit(schema, tables, user.rights(), cancellation);
     } else if (tables != null) {
       tables.commit(cancellation);
     }
     undoActions.clear();
     commitActions.forEach(Runnable::run);
+    if (pending != null) {
+      pending.commit();
+    }
   }
 
   @Override

@@ -1,10 +1,12 @@
 package io.accio.engine;
 
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.catalog.FederatedCatalog;
 import io.accio.parse.Name;
 import io.accio.parse.OwnName;
+import io.accio.parse.Privilege;
 import io.accio.parse.Statement;
 import io.accio.store.Namespace;
 import io.accio.store.SchemaObject;
@@ -13,6 +15,7 @@ import io.accio.store.table.TemporaryTables;
 import io.accio.store.table.UserTable;
 import io.accio.store.view.SchemaChanges;
 import io.accio.store.view.View;
+import io.accio.store.view.ViewRights;
 import io.accio.transfer.Cancellation;
 import java.util.List;
 import java.util.function.Predicate;
@@ -24,12 +27,14 @@ import java.util.function.Supplier;
  *
  * @param catalog gives the catalog under the session's search path
  * @param changes gives what the open transaction has created, renamed and dropped
+ * @param rights gives those that the user has now, without which nothing is found
  */
 record OwnTables(
     LazyStore store,
     TemporaryTables temporary,
     Supplier<FederatedCatalog> catalog,
-    Supplier<SchemaChanges> changes) {
+    Supplier<SchemaChanges> changes,
+    Supplier<Rights> rights) {
   /**
    * The name, after {@code pg_temp} if it is a temporary table's. It may be that nothing has it.
    */
@@ -55,9 +60,33 @@ record OwnTables(
     return changes.get().applyTo(open.namespace());
   }
 
+  /** Those of them that the user may know of. */
+  Namespace visible(StoreCatalog open) {
+    return names(open).visibleTo(rights.get());
+  }
+
+  /** Refuses a user who lacks a privilege on a table, unless it is one of their temporary ones. */
+  void require(Privilege privilege, UserTable table) {
+    if (!table.isTemporary() && !rights.get().may(privilege, table.id())) {
+      throw ViewRights.denied(privilege, table);
+    }
+  }
+
+  /** The store must be open. */
+  ViewRights viewRights() {
+    return new ViewRights(store.ifOpen().orElseThrow().namespace());
+  }
+
+  /** Like {@link #get}, if the user owns it. */
+  SchemaObject owned(OwnName name, Statement.Kind kind) {
+    return name.isTemporary()
+        ? get(name, kind)
+        : names(store.holding(name.name())).owned(name.name(), kind, rights.get());
+  }
+
   /** For a name that has been resolved. */
   SchemaObject get(OwnName name, Statement.Kind kind) {
-    return (name.isTemporary() ? temporary.namespace() : names(store.holding(name.name())))
+    return (name.isTemporary() ? temporary.namespace() : visible(store.holding(name.name())))
         .get(name.name(), kind);
   }
 
@@ -66,7 +95,7 @@ record OwnTables(
     return FederatedCatalog.isTemporary(parts)
         ? temporary.namespace().find(parts.get(1)).isPresent()
         : parts.size() == 1
-            && store.ifPresent().flatMap(open -> names(open).find(parts.get(0))).isPresent();
+            && store.ifPresent().flatMap(open -> visible(open).find(parts.get(0))).isPresent();
   }
 
   void dropTemporary(List<? extends SchemaObject> tables) {

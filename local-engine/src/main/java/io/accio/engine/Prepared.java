@@ -236,6 +236,7 @@ public final class Prepared {
 
   /** Holds a statement to the modes of its session and its transaction. */
   private void admit(Statement meant, Cancellation cancellation) {
+    executor.current().user().requireLogin();
     if (meant instanceof Statement.Change) {
       if (session.isReadOnly()) {
         throw new AccioException(ErrorCode.NOT_ALLOWED, "This connection is read-only.")

@@ -111,7 +111,8 @@ final class QueryAttempts {
           return answer.get();
         }
       } catch (AccioException failure) {
-        reason = reasonAfter(failure).orElseThrow(() -> toReport(failure));
+        reason =
+            reasonAfter(failure).orElseThrow(() -> lookup.authorization().told(toReport(failure)));
         if (reason == RetryReason.FAILED_OVER_COPIES) {
           failureOverCopies = failure;
         }
@@ -203,12 +204,17 @@ final class QueryAttempts {
   private Optional<ResultStream> runOnce(RewritePlan full) {
     scope.beforeRun(lookup);
     ResultStream result =
-        runner.run(
-            shortcut == null ? full : shortcut.plan(),
-            scope.readers(),
-            ticket(),
-            planningTime,
-            cancellation);
+        lookup
+            .authorization()
+            .run(
+                cancellation,
+                () ->
+                    runner.run(
+                        shortcut == null ? full : shortcut.plan(),
+                        scope.readers(),
+                        ticket(),
+                        planningTime,
+                        cancellation));
     boolean usable = false;
     try {
       usable = isUsable(result);

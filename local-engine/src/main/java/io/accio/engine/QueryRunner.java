@@ -94,11 +94,22 @@ record QueryRunner(
                     new FederatedCatalog(rewriter.sources(), lookup)));
   }
 
+  /** Whether a query reads, by way of views, anything that its user may not read. */
+  boolean readsHidden(Select query, Settings under) {
+    return attempts()
+        .plan(
+            (lookup, options) -> {
+              rewriter.describe(query, under, lookup);
+              return lookup.authorization().hidesAnything();
+            });
+  }
+
   Explanation explain(Statement.Explain explain, List<@Nullable Object> parameters) {
     List<String> notes = new ArrayList<>();
     Planning<RewritePlan> planner =
         (lookup, chosen) -> {
           RewritePlan plan = planner(explain.query(), parameters).apply(lookup, chosen);
+          lookup.authorization().requireExplainable();
           notes.clear();
           notes.addAll(lookup.explain());
           return plan;

@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.executor.ResultStream;
@@ -29,6 +30,14 @@ record SchemaEditor(
    * Whether something may be created under a name. If it is taken, that is an error or means no.
    */
   boolean isFree(OwnName name, boolean ifNotExists) {
+    if (!user().creates(name.isTemporary())) {
+      throw new AccioException(
+              ErrorCode.NOT_ALLOWED,
+              name.isTemporary()
+                  ? "Making a temporary table takes TEMPORARY ON DATABASE accio."
+                  : "Making a view or a table takes CREATE ON SCHEMA public.")
+          .withHint("Ask a superuser to grant it.");
+    }
     own.requireVisible(name, cancellation);
     requireUnreserved(name.name());
     return (name.isTemporary() ? own.temporary().namespace() : own.names(own.store().open()))
@@ -50,12 +59,18 @@ record SchemaEditor(
   /** Gives a view the query of the one that {@code making} stores. */
   <T> T replace(OwnName name, Function<Name, T> making) {
     StoreCatalog catalog = own.store().open();
+    if (own.visible(catalog).exactly(name.text()).isEmpty()) {
+      // Of what is hidden, the user learns only that its name is taken.
+      own.names(catalog).isFree(name.name(), false);
+    }
     PlainView view =
-        (PlainView) own.names(catalog).get(new Name(name.text(), true, 0), Statement.Kind.VIEW);
+        (PlainView)
+            own.names(catalog).owned(new Name(name.text(), true, 0), Statement.Kind.VIEW, user());
     return withDraft(
         name,
         making,
-        draft -> transactions.schema().replacing(view, (PlainView) draft, catalog.namespace()));
+        draft ->
+            transactions.schema().replacing(view, (PlainView) draft, catalog.namespace(), user()));
   }
 
   /** Gives the number of rows that it has taken from the answer, if there is one. */
@@ -82,10 +97,7 @@ record SchemaEditor(
     }
     StoreCatalog catalog = own.store().holding(name.name());
     Namespace names = own.names(catalog);
-    SchemaObject object =
-        rename.kind() == Statement.Kind.TABLE
-            ? names.get(name.name())
-            : names.get(name.name(), rename.kind());
+    SchemaObject object = names.altered(name.name(), rename.kind(), user());
     if (names.isFree(rename.to(), false)) {
       transaction().changeSchema(catalog, transactions.schema().naming(object, rename.to().text()));
     }
@@ -99,7 +111,7 @@ record SchemaEditor(
     Set<SchemaObject> stored = new LinkedHashSet<>();
     for (OwnName name : names) {
       if (!drop.ifExists() || own.exists(name.parts())) {
-        (name.isTemporary() ? temporary : stored).add(own.get(name, drop.kind()));
+        (name.isTemporary() ? temporary : stored).add(own.owned(name, drop.kind()));
       }
     }
     if (!stored.isEmpty()) {
@@ -107,7 +119,8 @@ record SchemaEditor(
       catalog.dropAbandoned(cancellation);
       transaction()
           .changeSchema(
-              catalog, transactions.schema().dropping(stored, drop.cascade(), catalog.namespace()));
+              catalog,
+              transactions.schema().dropping(stored, drop.cascade(), catalog.namespace(), user()));
     }
     for (SchemaObject table : temporary) {
       own.temporary().namespace().remove(table);
@@ -141,11 +154,20 @@ record SchemaEditor(
 
   /** Rows that others wrote to a table between its DROP and the commit would be lost. */
   private void lockTables(Statement.Kind kind, List<OwnName> names) {
-    if (kind == Statement.Kind.TABLE
-        && names.stream().anyMatch(name -> !name.isTemporary() && own.exists(name.parts()))) {
+    if (kind == Statement.Kind.TABLE && names.stream().anyMatch(this::isOwnedInStore)) {
       Duration wait = settings.get(Settings.LOCK_TIMEOUT);
       transaction().tables(() -> own.store().open().transaction(wait, cancellation));
     }
+  }
+
+  private boolean isOwnedInStore(OwnName name) {
+    return !name.isTemporary()
+        && own.exists(name.parts())
+        && user().owns(own.visible(own.store().open()).get(name.name()).id());
+  }
+
+  private Rights user() {
+    return own.rights().get();
   }
 
   private OpenTransaction transaction() {

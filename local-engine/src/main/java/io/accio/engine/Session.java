@@ -30,6 +30,7 @@ public final class Session implements AutoCloseable {
   private final StatementExecutor executor;
   private final Transactions transactions;
   private final SessionActivity activity;
+  private final Cancellation.Registration lockout;
   private final CancellableLock lock = new CancellableLock();
   private final IdleTransactionGuard idle;
   private volatile boolean readOnly;
@@ -41,6 +42,7 @@ public final class Session implements AutoCloseable {
         new StatementExecutor(accio, this, initial.with(initial.user().in(activity.id())));
     this.transactions = executor.transactions();
     this.idle = new IdleTransactionGuard(executor, lock);
+    this.lockout = initial.user().onLockout(activity::terminate);
   }
 
   /** Its entry in {@code pg_stat_activity}. */
@@ -225,6 +227,7 @@ public final class Session implements AutoCloseable {
    */
   @Override
   public void close() {
+    lockout.close();
     activity.end();
     rollback();
     lock.takeUninterruptibly(executor.cursors()::closeAll);

@@ -4,8 +4,10 @@ import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.store.access.AccessStore;
+import io.accio.store.access.AccessVersion;
 import io.accio.store.access.DatabaseRole;
-import io.accio.store.access.UserRights;
+import io.accio.transfer.Cancellation;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +16,28 @@ import org.jspecify.annotations.Nullable;
  * @param access null in an embedded session, which may do everything, and so never looks there
  * @param loginName the name that the user had when the session started
  * @param session that session's id; zero until it has one
+ * @param pending what the session's open transaction has changed, if anything
  */
-record SessionUser(@Nullable AccessStore access, int id, String loginName, int session) {
-  static final SessionUser EMBEDDED = new SessionUser(null, DatabaseRole.FIRST, Users.FIRST, 0);
+record SessionUser(
+    @Nullable AccessStore access,
+    int id,
+    String loginName,
+    int session,
+    @Nullable PendingAccess pending) {
+  static final SessionUser EMBEDDED =
+      new SessionUser(null, DatabaseRole.FIRST, Users.FIRST, 0, null);
 
   static AccioException lockedOut(String name) {
     return new AccioException(
         ErrorCode.INVALID_AUTHORIZATION, "The user " + name + " is not permitted to log in.");
+  }
+
+  SessionUser with(PendingAccess changes) {
+    return new SessionUser(access, id, loginName, session, changes);
+  }
+
+  boolean isEmbedded() {
+    return access == null;
   }
 
   /** As they are now. It fails once the user has been dropped, or may no longer log in. */
@@ -28,15 +45,23 @@ record SessionUser(@Nullable AccessStore access, int id, String loginName, int s
     if (access == null) {
       return Rights.ALL;
     }
-    UserRights rights = access.rights(id);
-    if (!rights.mayLogIn()) {
+    requireLogin();
+    return (pending == null ? access.version() : pending.version()).rights(id);
+  }
+
+  void requireLogin() {
+    if (isLockedOut()) {
       throw lockedOut(loginName);
     }
-    return rights;
+  }
+
+  /** The roles, grants and owners as the session sees them. */
+  AccessVersion version(LazyStore store) {
+    return pending == null ? store.access().version() : pending.version();
   }
 
   SessionUser in(int sessionId) {
-    return new SessionUser(access, id, loginName, sessionId);
+    return new SessionUser(access, id, loginName, sessionId, pending);
   }
 
   /** Whether they may watch and stop the sessions of the user with this id. */
@@ -48,5 +73,24 @@ record SessionUser(@Nullable AccessStore access, int id, String loginName, int s
     return access == null
         ? loginName
         : access.control().role(id).map(DatabaseRole::name).orElse(loginName);
+  }
+
+  /** Runs an action whenever its rights may have changed, until this is closed. */
+  Cancellation.Registration onChange(Runnable action) {
+    return access == null ? () -> {} : access.onChange(action);
+  }
+
+  /** Tells the action once the user has been dropped, or may no longer log in. */
+  Cancellation.Registration onLockout(Consumer<AccioException> action) {
+    return onChange(
+        () -> {
+          if (isLockedOut()) {
+            action.accept(lockedOut(loginName));
+          }
+        });
+  }
+
+  private boolean isLockedOut() {
+    return access != null && !access.version().rights(id).mayLogIn();
   }
 }

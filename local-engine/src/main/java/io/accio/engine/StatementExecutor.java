@@ -33,7 +33,9 @@ final class StatementExecutor {
     this.session = session;
     this.settings = new SessionSettings(initial, accio.rewriter()::defaults);
     this.transactions = new Transactions(settings, cursors);
-    this.own = new OwnTables(accio.storage(), temporary, this::catalog, transactions::schema);
+    this.own =
+        new OwnTables(
+            accio.storage(), temporary, this::catalog, transactions::schema, session::rights);
     this.writer = new TableWriter(this);
   }
 
@@ -50,7 +52,9 @@ final class StatementExecutor {
   }
 
   QueryOptions current() {
-    return settings.current();
+    QueryOptions options = settings.current();
+    PendingAccess pending = transactions.ifOpen().map(OpenTransaction::access).orElse(null);
+    return pending == null ? options : options.with(options.user().with(pending));
   }
 
   PreparedStatements prepared() {

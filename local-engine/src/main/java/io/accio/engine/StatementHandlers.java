@@ -2,6 +2,7 @@ package io.accio.engine;
 
 import io.accio.core.Description;
 import io.accio.core.catalog.CatalogRows;
+import io.accio.parse.AccessStatement;
 import io.accio.parse.Copy;
 import io.accio.parse.CursorStatement;
 import io.accio.parse.Statement;
@@ -50,6 +51,7 @@ final class StatementHandlers {
         (create, context) ->
             new Description(context.queries().describe(create.query()).parameters(), List.of()));
     add(Statement.Definition.class, Definitions::run);
+    add(AccessStatement.class, AccessStatements::run);
 
     add(Statement.Explain.class, Listings::explain, Listings::describeExplain);
     add(Statement.Subscribe.class, Listings::subscribe, Listings::describeSubscribe);

@@ -1,7 +1,9 @@
 package io.accio.engine;
 
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.accio.parse.OwnName;
+import io.accio.parse.Privilege;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;
 import io.accio.store.catalog.StoreCatalog;
@@ -45,13 +47,17 @@ final class TableWriter {
 
   /** For an INSERT that reads these rows. */
   long insert(Statement.Insert insert, LocalTable rows, Cancellation cancellation) {
-    return apply(insert, List.of(), queries -> queries.with(rows), cancellation);
+    return apply(
+        insert, privileges(insert), List.of(), queries -> queries.with(rows), cancellation);
   }
 
   Outcome truncate(Statement.Truncate truncate, Cancellation cancellation) {
     // A wrong name must not leave the tables before it emptied in an open transaction.
-    truncate.tables().forEach(each -> own.table(each.table(), cancellation));
-    truncate.tables().forEach(each -> apply(each, List.of(), cancellation));
+    List<Privilege> needed = List.of(Privilege.TRUNCATE);
+    truncate.tables().forEach(each -> target(own.resolve(each.table(), cancellation), needed));
+    truncate
+        .tables()
+        .forEach(each -> apply(each, needed, List.of(), UnaryOperator.identity(), cancellation));
     return Outcome.Done.of("TRUNCATE TABLE");
   }
 
@@ -68,7 +74,7 @@ final class TableWriter {
   }
 
   List<SqlType> parameterTypes(Statement.Write write, Cancellation cancellation) {
-    UserTable table = own.table(write.table(), cancellation);
+    UserTable table = target(own.resolve(write.table(), cancellation), privileges(write));
     QueryRunner queries = executor.queries(table, cancellation);
     return queries.describe(queryOf(write, table, queries)).parameters();
   }
@@ -97,20 +103,23 @@ final class TableWriter {
 
   private long apply(
       Statement.Write write, List<@Nullable Object> parameters, Cancellation cancellation) {
-    return apply(write, parameters, UnaryOperator.identity(), cancellation);
+    return apply(write, privileges(write), parameters, UnaryOperator.identity(), cancellation);
   }
 
   private long apply(
       Statement.Write write,
+      List<Privilege> needed,
       List<@Nullable Object> parameters,
       UnaryOperator<QueryRunner> extension,
       Cancellation cancellation) {
     OwnName name = own.resolve(write.table(), cancellation);
+    // Only those who may write get to wait for their turn, during which the table may change.
+    target(name, needed);
     StoreCatalog catalog = own.store().holding(name.name());
     Duration wait = executor.current().settings().get(Settings.LOCK_TIMEOUT);
     TableTransaction transaction =
         executor.transactions().current().tables(() -> catalog.transaction(wait, cancellation));
-    UserTable table = (UserTable) own.get(name, Statement.Kind.TABLE);
+    UserTable table = target(name, needed);
     QueryRunner queries = extension.apply(executor.queries(table, cancellation));
     try (StreamedResult answer = queries.query(queryOf(write, table, queries), parameters)) {
       return catalog
@@ -118,6 +127,27 @@ final class TableWriter {
           .threads()
           .get(cancellation, stop -> transaction.apply(write, table, answer.stream(), stop));
     }
+  }
+
+  @CanIgnoreReturnValue
+  private UserTable target(OwnName name, List<Privilege> needed) {
+    UserTable table = (UserTable) own.get(name, Statement.Kind.TABLE);
+    needed.forEach(privilege -> own.require(privilege, table));
+    return table;
+  }
+
+  /** A condition or a new value can tell what the rows hold, by its count or its error. */
+  private static List<Privilege> privileges(Statement.Write write) {
+    if (write instanceof Statement.Insert insert) {
+      return insert.onConflict() != null && insert.onConflict().updates()
+          ? List.of(Privilege.INSERT, Privilege.UPDATE, Privilege.SELECT)
+          : List.of(Privilege.INSERT);
+    } else if (write instanceof Statement.Delete delete) {
+      return delete.where() == null
+          ? List.of(Privilege.DELETE)
+          : List.of(Privilege.DELETE, Privilege.SELECT);
+    }
+    return List.of(Privilege.UPDATE, Privilege.SELECT);
   }
 
   private static Statement.Select queryOf(

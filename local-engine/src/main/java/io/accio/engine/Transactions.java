@@ -150,7 +150,7 @@ final class Transactions {
     try {
       ifOpen().ifPresent(OpenTransaction::requireNotExpired);
       if (ending != null && !ending.hasFailed()) {
-        ending.commit(cancellation);
+        ending.commit(settings.current().user(), cancellation);
         committed = true;
       }
       return committed;

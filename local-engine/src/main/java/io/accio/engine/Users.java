@@ -46,7 +46,9 @@ public final class Users {
       store
           .access()
           .change(
-              control -> control.with(control.role(FIRST).orElseThrow().withVerifier(verifier)));
+              now ->
+                  now.control()
+                      .with(now.control().role(FIRST).orElseThrow().withVerifier(verifier)));
     }
   }
 
@@ -57,7 +59,7 @@ public final class Users {
         .control()
         .role(name)
         .filter(DatabaseRole::login)
-        .map(role -> new SessionUser(access, role.id(), name, 0))
+        .map(role -> new SessionUser(access, role.id(), name, 0, null))
         .orElseThrow(() -> SessionUser.lockedOut(name));
   }
 }

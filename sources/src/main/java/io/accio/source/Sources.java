@@ -1,5 +1,6 @@
 package io.accio.source;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.accio.config.AccioException;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * The configured sources. Safe to share between threads. A name gives another {@link Source} once
@@ -82,6 +84,11 @@ public final class Sources implements AutoCloseable {
   /** The sources as they are now, whatever is adopted later. */
   public Sources asOfNow() {
     return new Sources(byName, local);
+  }
+
+  /** Those of the present sources that have such a name. They are not to be closed. */
+  public Sources only(Predicate<String> name) {
+    return new Sources(Maps.filterKeys(byName, name::test), local);
   }
 
   /** The names that mean another source, or none, in the other. */

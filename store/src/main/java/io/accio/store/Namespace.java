@@ -1,6 +1,8 @@
 package io.accio.store;
 
 import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.parse.Name;
@@ -63,6 +65,11 @@ public final class Namespace {
         .withHint(name.didYouMean(known));
   }
 
+  public static AccioException notOwner(String name) {
+    return new AccioException(ErrorCode.NOT_ALLOWED, "Only the owner of " + name + " may do this.")
+        .withTable(name);
+  }
+
   /** In the order of their names. */
   public Collection<SchemaObject> all() {
     return byName.values();
@@ -119,6 +126,31 @@ public final class Namespace {
     return found;
   }
 
+  /** Likewise, among those that a user sees, if the user owns it. */
+  public SchemaObject owned(Name name, Statement.Kind wanted, Rights user) {
+    SchemaObject found = visibleTo(user).get(name, wanted);
+    if (!user.owns(found.id())) {
+      throw notOwner(name.text());
+    }
+    return found;
+  }
+
+  /** Likewise for ALTER. As in PostgreSQL, ALTER TABLE also takes views. */
+  public SchemaObject altered(Name name, Statement.Kind wanted, Rights user) {
+    return owned(
+        name, wanted == Statement.Kind.TABLE ? visibleTo(user).get(name).kind() : wanted, user);
+  }
+
+  /** Those that a user may know of. It may be a copy. */
+  public Namespace visibleTo(Rights user) {
+    if (user.isSuperuser()) {
+      return this;
+    }
+    Namespace copy = new Namespace();
+    copy.byName.putAll(Maps.filterValues(byName, each -> user.sees(each.id())));
+    return copy;
+  }
+
   public NamedRelation get(long id) {
     return relations().stream().filter(relation -> relation.id() == id).findFirst().orElseThrow();
   }
@@ -134,6 +166,7 @@ public final class Namespace {
   /**
    * Whether something may be created under a name. If it is taken, that is an error or means no.
    */
+  @CanIgnoreReturnValue
   public boolean isFree(Name name, boolean ifNotExists) {
     boolean free = exactly(name.text()).isEmpty();
     if (!free && !ifNotExists) {

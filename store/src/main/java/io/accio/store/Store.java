@@ -2,6 +2,7 @@ package io.accio.store;
 
 import com.google.common.collect.MapMaker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.EventLog;
@@ -60,6 +61,7 @@ public final class Store implements AutoCloseable {
   private final BackgroundTask reopening =
       threads.newTask(stop -> lock.take(stop, this::reopenIfClosed));
   private Consumer<Epoch> dependents = epoch -> {};
+  private Ownership ownership = Ownership.NONE;
   private volatile long epoch;
   private volatile long lastChange = System.nanoTime();
 
@@ -100,6 +102,27 @@ public final class Store implements AutoCloseable {
   /** Names what brings the views up to date at the end of each epoch. Call it before any write. */
   public void setDependents(Consumer<Epoch> dependents) {
     this.dependents = dependents;
+  }
+
+  /**
+   * Names what keeps track of owners. Call it before any write.
+   *
+   * @param lastKnown the highest id that it knows of, which no new object may get again
+   */
+  public void setOwnership(Ownership ownership, long lastKnown) {
+    this.ownership = ownership;
+    lastId.accumulateAndGet(lastKnown, Math::max);
+  }
+
+  /** Makes a user the owner of a view or local table that this epoch creates. */
+  public void noteCreated(Epoch epoch, long object, Rights creator) {
+    ownership.assign(object, creator);
+    epoch.onRollback(() -> ownership.forget(object));
+  }
+
+  /** Has the grants on a view or local table go with it. */
+  public void noteDropped(Epoch epoch, long object) {
+    epoch.afterCommit(() -> ownership.forget(object));
   }
 
   /** A random name that stays with the store. */

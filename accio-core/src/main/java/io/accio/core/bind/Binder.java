@@ -202,9 +202,10 @@ public final class Binder {
       }
       return new BoundRelation(rows.rel(), view.columns(), rows.order(), Map.of());
     } catch (AccioException e) {
+      AccioException told = tables.failureIn(view, e);
       throw e.position().isEmpty() && e.code() != ErrorCode.UNKNOWN_COLUMN
-          ? e
-          : e.restated(e.code(), "In the view " + view.name() + ": " + e.problem())
+          ? told
+          : told.restated(told.code(), "In the view " + view.name() + ": " + told.problem())
               .withPosition(TextPosition.of(text.sql(), at));
     }
   }
@@ -257,6 +258,19 @@ public final class Binder {
       now = timeless ? Clock.NOW : Clock.at(Instant.now().truncatedTo(ChronoUnit.MICROS));
     }
     return now;
+  }
+
+  /** The statement's user, also inside a view. */
+  RexNode user() {
+    if (outer != null) {
+      return outer.user();
+    } else if (timeless) {
+      throw new AccioException(
+              ErrorCode.UNSUPPORTED,
+              "A materialized view cannot use the user's name, as it has the same rows for all.")
+          .withHint("Use it in a plain view that reads this one.");
+    }
+    return Rex.constant(SqlType.NAME, tables.rights().user());
   }
 
   /** The value of {@code current_setting(name [, missing_ok])}. */

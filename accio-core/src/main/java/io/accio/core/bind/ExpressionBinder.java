@@ -19,6 +19,7 @@ import io.accio.parse.Expression.Parameter;
 import io.accio.parse.Expression.Quantified;
 import io.accio.parse.Expression.Star;
 import io.accio.parse.Expression.Subquery;
+import io.accio.parse.Keywords;
 import io.accio.parse.TypeName;
 import io.accio.types.CatalogTypes;
 import io.accio.types.Coercion;
@@ -249,6 +250,8 @@ final class ExpressionBinder {
         throw binder.unsupported(call.at(), name + " with a precision");
       }
       return name.equals("statement_timestamp") ? binder.statementTime() : now(clock);
+    } else if (Keywords.USER_NAMES.contains(name) && arguments.isEmpty()) {
+      return binder.user();
     } else if (name.equals("current_setting")) {
       return binder.setting(arguments);
     } else if (name.equals("pg_typeof") && arguments.size() == 1) {

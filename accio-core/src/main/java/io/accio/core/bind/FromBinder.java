@@ -13,7 +13,6 @@ import io.accio.parse.Expression.FunctionCall;
 import io.accio.parse.From;
 import io.accio.parse.Name;
 import io.accio.setting.SearchPath;
-import io.accio.source.Source;
 import io.accio.target.LocalTable;
 import io.accio.target.LocalView;
 import io.accio.types.Kind;
@@ -226,8 +225,9 @@ final class FromBinder {
           call.at(),
           "native_query takes two strings: a source's name and a query in its own SQL.");
     }
-    Source source = binder.tables.source(new Name(texts.get(0), false, call.at()));
-    return scan(binder.text.at(call.at(), () -> source.nativeQuery(texts.get(1))), false);
+    Name source = new Name(texts.get(0), false, call.at());
+    return scan(
+        binder.text.at(call.at(), () -> binder.tables.nativeQuery(source, texts.get(1))), false);
   }
 
   private Input alias(From.Aliased aliased, Environment environment) {

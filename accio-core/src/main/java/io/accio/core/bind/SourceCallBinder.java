@@ -169,7 +169,7 @@ final class SourceCallBinder {
   private List<Source> askable(Collection<String> names) {
     return names.stream()
         .filter(name -> !name.equals(ColumnSources.LOCAL))
-        .map(tables::sourceNamed)
+        .flatMap(name -> tables.sourceNamed(name).stream())
         .filter(source -> source.catalog().routines().isPresent())
         .toList();
   }

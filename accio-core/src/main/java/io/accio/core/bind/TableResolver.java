@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.Column;
+import io.accio.catalog.Rights;
 import io.accio.catalog.SourceCall;
 import io.accio.catalog.SourceRoutine;
 import io.accio.catalog.Table;
@@ -15,6 +16,7 @@ import io.accio.parse.Keywords;
 import io.accio.parse.Name;
 import io.accio.parse.QueryText;
 import io.accio.source.Source;
+import io.accio.source.Sources;
 import io.accio.target.LocalTable;
 import io.accio.target.LocalTables;
 import io.accio.target.LocalView;
@@ -60,10 +62,12 @@ final class TableResolver {
 
   /** For the query of a view that the other's statement reads. */
   TableResolver(TableResolver outer, LocalView view, QueryText text) {
-    this.catalog = outer.catalog.forNamesIn(text);
-    this.local = outer.local;
-    this.localNames = outer.localNames;
-    this.foundLocally = outer.foundLocally;
+    this.catalog = outer.catalog.forNamesIn(text).inside(view);
+    this.local = catalog.local();
+    // What has been found with one user's rights must not be found again with another's.
+    boolean sameRights = local.equals(outer.local);
+    this.localNames = sameRights ? outer.localNames : local.names();
+    this.foundLocally = sameRights ? outer.foundLocally : new HashMap<>();
     this.found = outer.found;
     this.called = outer.called;
     this.earlier = view.references();
@@ -102,11 +106,15 @@ final class TableResolver {
    * The name with the prefix that the search path gives it, or gave it when the query was defined.
    */
   List<Name> qualify(List<Name> written) {
+    // A view whose owner has lost a table must not turn to one that differs from it in case.
+    boolean exact = !rights().isSuperuser();
     return earlier(written)
         .map(
             reference ->
                 present(written, reference.name()).stream()
-                    .map(part -> new Name(part, !Keywords.isPlain(part), written.get(0).at()))
+                    .map(
+                        part ->
+                            new Name(part, exact || !Keywords.isPlain(part), written.get(0).at()))
                     .toList())
         .orElseGet(() -> catalog.qualify(written, this::isOwn));
   }
@@ -154,6 +162,7 @@ final class TableResolver {
             parts, Stream.concat(withQueries.stream(), unprefixedNames().stream()).toList());
     Table table = recall(source, parts, name.text()::equals).orElseGet(() -> ask(source, parts));
     found.add(table);
+    local.require(rights -> rights.reads(table.source(), table.schema(), table.name()));
     return local.asSeen(table);
   }
 
@@ -190,12 +199,28 @@ final class TableResolver {
     return local.transactionStart();
   }
 
-  Source source(Name name) {
-    return catalog.source(name);
+  Rights rights() {
+    return catalog.rights();
   }
 
-  Source sourceNamed(String name) {
-    return catalog.sources().get(name);
+  AccioException failureIn(LocalView view, AccioException failure) {
+    return local.failureIn(view, failure);
+  }
+
+  /** Describes a query in a source's own SQL, which may read anything there. */
+  Table nativeQuery(Name sourceName, String sql) {
+    Source source = catalog.source(sourceName);
+    String name = source.name();
+    if (!rights().reads(name)) {
+      throw needsWholeSource("native_query", name);
+    }
+    local.require(rights -> rights.reads(name));
+    return source.nativeQuery(sql);
+  }
+
+  /** Empty for one that is read only by way of a view, and is hidden from the user. */
+  Optional<Source> sourceNamed(String name) {
+    return catalog.sources().find(name);
   }
 
   /**
@@ -217,16 +242,45 @@ final class TableResolver {
   }
 
   Optional<SourceRoutine> routine(Source source, SourceCall call) {
-    Optional<SourceRoutine> routine = source.routine(call);
-    routine.ifPresent(called::add);
-    return routine;
+    Optional<SourceRoutine> resolved = resolve(source, call).filter(rights()::sees);
+    resolved.ifPresent(
+        routine -> {
+          called.add(routine);
+          if (!rights().calls(routine)) {
+            throw needsWholeSource("The " + routine + ", which is not immutable,", source.name());
+          }
+          local.require(rights -> rights.calls(routine));
+        });
+    return resolved;
   }
 
   /** Makes the next binding read its tables' descriptions from their sources. */
   void forgetAll() {
     doubtful = true;
-    called.forEach(routine -> sourceNamed(routine.source()).forgetRoutine(routine));
-    found.forEach(table -> catalog.sources().get(table.source()).forget(table));
+    Sources sources = catalog.configured();
+    called.forEach(routine -> sources.get(routine.source()).forgetRoutine(routine));
+    found.forEach(table -> sources.get(table.source()).forget(table));
+  }
+
+  /** Why a call is never sent may tell of a table's row type. */
+  private Optional<SourceRoutine> resolve(Source source, SourceCall call) {
+    try {
+      return source.routine(call);
+    } catch (AccioException e) {
+      if (rights().reads(source.name()) || !e.sqlState().startsWith("42")) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static AccioException needsWholeSource(String what, String source) {
+    return new AccioException(
+            ErrorCode.NOT_ALLOWED,
+            "%s may read any table of %s, and so takes the right to read them all."
+                .formatted(what, source))
+        .withSource(source)
+        .withHint("Ask for SELECT ON SOURCE " + source + ", or for a view that calls it.");
   }
 
   /** Only the source can tell that no table is spelled exactly so, unless it is out of reach. */

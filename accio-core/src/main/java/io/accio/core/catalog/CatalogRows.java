@@ -31,7 +31,7 @@ public final class CatalogRows {
               : catalog.sourcesOnPath();
       List<List<String>> rows = new ArrayList<>();
       schemas.forEach(
-          each -> rows.addAll(tables(each.source(), each.nameInSource(), NameFilter.ANY)));
+          each -> rows.addAll(tables(catalog, each.source(), each.nameInSource(), NameFilter.ANY)));
       rows.addAll(ownTables(catalog, NameFilter.ANY));
       return rows;
     }
@@ -48,11 +48,12 @@ public final class CatalogRows {
             .orElseGet(() -> new SourceSchema(catalog.source(first), null));
     Name schema =
         place.size() == 2 ? place.get(1) : new Name(named.nameInSource(), true, first.at());
-    return tables(named.source(), catalog.schema(named.source(), schema), NameFilter.ANY);
+    return tables(catalog, named.source(), catalog.schema(named.source(), schema), NameFilter.ANY);
   }
 
-  public static List<List<String>> tables(Source source, String schema, NameFilter names) {
-    return new CatalogSearch.Schema(source, schema)
+  public static List<List<String>> tables(
+      FederatedCatalog catalog, Source source, String schema, NameFilter names) {
+    return new CatalogSearch.Schema(source, schema, catalog.rights())
         .entries(names).stream()
             .map(table -> List.of(source.name(), schema, table.name(), words(table.form())))
             .toList();

@@ -1,5 +1,6 @@
 package io.accio.core.catalog;
 
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.catalog.TableEntry;
 import io.accio.config.AccioException;
@@ -21,14 +22,15 @@ import org.jspecify.annotations.Nullable;
  * alone, and leaves a search of all with a warning.
  */
 public record CatalogSearch(FederatedCatalog catalog, Consumer<String> warnings) {
-  /** One schema of a source. */
-  public record Schema(Source source, String name) {
+  /** One schema of a source, as a user sees it. */
+  public record Schema(Source source, String name, Rights rights) {
     /** In the order of their names. */
     public List<TableEntry> entries(NameFilter filter) {
-      return source.entries(name).stream()
-          .filter(entry -> filter.accepts(entry.name()))
-          .sorted(Comparator.comparing(TableEntry::name))
-          .toList();
+      return new VisibleSource(source, rights)
+          .entries(name).stream()
+              .filter(entry -> filter.accepts(entry.name()))
+              .sorted(Comparator.comparing(TableEntry::name))
+              .toList();
     }
   }
 
@@ -54,11 +56,12 @@ public record CatalogSearch(FederatedCatalog catalog, Consumer<String> warnings)
     return inSources(
         sourceName,
         source ->
-            source.schemas().stream()
-                .filter(filter::accepts)
-                .sorted()
-                .map(schema -> new Schema(source, schema))
-                .toList());
+            new VisibleSource(source, catalog.rights())
+                .schemas().stream()
+                    .filter(filter::accepts)
+                    .sorted()
+                    .map(schema -> new Schema(source, schema, catalog.rights()))
+                    .toList());
   }
 
   /** Materialized views and local tables, which have neither a source nor a schema. */
@@ -80,8 +83,7 @@ public record CatalogSearch(FederatedCatalog catalog, Consumer<String> warnings)
               : List.of(only);
       for (String name : names) {
         try {
-          schema
-              .source()
+          new VisibleSource(schema.source(), catalog.rights())
               .currentTable(schema.name(), name)
               .ifPresent(table -> found.add(new FoundTable(schema.source(), table)));
         } catch (AccioException e) {

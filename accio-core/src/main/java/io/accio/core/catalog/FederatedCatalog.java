@@ -15,6 +15,7 @@ import io.accio.setting.Settings;
 import io.accio.source.Source;
 import io.accio.source.Sources;
 import io.accio.target.LocalTables;
+import io.accio.target.LocalView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,14 +27,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds sources, schemas and tables by their names as typed. An unquoted name also finds one that
- * differs only in case, if there is no exact one.
+ * differs only in case, if there is no exact one. What the user has no right on is not there: not
+ * in a listing, an error or a hint.
  *
+ * @param configured all sources, of which the user sees only {@link #sources}
  * @param local the tables that the target engine holds
  * @param path where a table with no prefix is looked for
  * @param text the statement that the names are in, if errors are to point there
  */
 public record FederatedCatalog(
-    Sources sources, LocalTables local, SearchPath path, @Nullable QueryText text) {
+    Sources configured, LocalTables local, SearchPath path, @Nullable QueryText text) {
   /** The one database that clients see, whose name may go before a schema's. */
   public static final String DATABASE = CatalogLookup.DATABASE;
 
@@ -44,24 +47,34 @@ public record FederatedCatalog(
   }
 
   public FederatedCatalog forNamesIn(QueryText statement) {
-    return new FederatedCatalog(sources, local, path, statement);
+    return new FederatedCatalog(configured, local, path, statement);
   }
 
   /** With the search path of these settings. */
   public FederatedCatalog under(Settings settings) {
-    return new FederatedCatalog(sources, local, settings.get(Settings.SEARCH_PATH), text);
+    return new FederatedCatalog(configured, local, settings.get(Settings.SEARCH_PATH), text);
   }
 
-  /** What the user may see and read of the sources. */
+  /** For a view's query. */
+  public FederatedCatalog inside(LocalView view) {
+    return new FederatedCatalog(configured, local.inside(view), path, text);
+  }
+
   public Rights rights() {
     return local.rights();
+  }
+
+  /** Those that the user may know of. */
+  public Sources sources() {
+    Rights rights = rights();
+    return rights.isSuperuser() ? configured : configured.only(rights::sees);
   }
 
   /** The sources' schemas that are on the search path, in its order. */
   public List<SourceSchema> sourcesOnPath() {
     return path.schemas().stream()
         .filter(schema -> !schema.equals(SearchPath.PUBLIC))
-        .flatMap(schema -> SourceSchema.named(schema, sources).stream())
+        .flatMap(schema -> SourceSchema.named(schema, sources()).stream())
         .toList();
   }
 
@@ -82,7 +95,7 @@ public record FederatedCatalog(
     } else if (first.text().equals(SearchPath.PUBLIC)) {
       return parts.subList(1, 2);
     }
-    return SourceSchema.named(first.text(), sources)
+    return SourceSchema.named(first.text(), sources())
         .filter(schema -> schema.schema() != null)
         .map(schema -> schema.qualify(parts.get(1)))
         .orElse(parts);
@@ -99,7 +112,7 @@ public record FederatedCatalog(
               case SearchPath.TEMPORARY ->
                   Optional.of(List.of(new Name(entry, true, name.at()), spelling)).filter(isOwn);
               default ->
-                  SourceSchema.named(entry, sources)
+                  SourceSchema.named(entry, sources())
                       .filter(schema -> schema.has(spelling, local))
                       .map(schema -> schema.qualify(spelling))
                       .or(
@@ -141,22 +154,23 @@ public record FederatedCatalog(
   }
 
   public boolean isSource(Name name) {
-    return name.isAmong(sources.names());
+    return name.isAmong(sources().names());
   }
 
   public Source source(Name name) {
-    List<String> names = sources.names();
-    return sources.get(
-        oneOf(name, names)
-            .orElseThrow(
-                () ->
-                    unknown(name, "source " + name)
-                        .withHint(name.didYouMean(names))
-                        .withHint(sourceList())));
+    List<String> names = sources().names();
+    return sources()
+        .get(
+            oneOf(name, names)
+                .orElseThrow(
+                    () ->
+                        unknown(name, "source " + name)
+                            .withHint(name.didYouMean(names))
+                            .withHint(sourceList())));
   }
 
   public String schema(Source source, Name name) {
-    List<String> schemas = source.schemas();
+    List<String> schemas = visible(source).schemas();
     return oneOf(name, schemas)
         .orElseThrow(
             () ->
@@ -200,13 +214,13 @@ public record FederatedCatalog(
     Name name = parts.get(parts.size() - 1);
     if (parts.size() == 1 && !sourcesOnPath().isEmpty()) {
       List<String> near = new ArrayList<>(unprefixed);
-      sourcesOnPath()
-          .forEach(schema -> near.addAll(schema.source().recentTables(schema.nameInSource())));
+      sourcesOnPath().forEach(schema -> near.addAll(schema.recentTables(rights())));
       throw unknown(name, "table " + name)
           .withHint("The search path is " + path + ".")
           .withHint(name.didYouMean(near));
     }
-    String example = (sources.names().isEmpty() ? "source" : sources.names().get(0)) + "." + name;
+    String example =
+        (sources().names().isEmpty() ? "source" : sources().names().get(0)) + "." + name;
     throw unknown(parts.get(0), "table " + parts.stream().map(Name::toString).collect(joining(".")))
         .withHint("Name one as source.table or source.schema.table, such as " + example + ".")
         .withHint(sourceList())
@@ -215,10 +229,16 @@ public record FederatedCatalog(
 
   /** Lists names only once the exact one has failed, as a source may have very many. */
   public Table table(Source source, List<Name> parts) {
+    VisibleSource visible = visible(source);
+    Name name = parts.get(parts.size() - 1);
+    if (parts.size() == 2 && !visible.mayHave(name)) {
+      throw unknown(name, "table " + name + " in " + source.name())
+          .withSource(source.name())
+          .withHint(nearOrSome(name, visible.granted()));
+    }
+
     String schema = parts.size() == 2 ? source.defaultSchema() : parts.get(1).text();
-    return source
-        .table(schema, parts.get(parts.size() - 1).text())
-        .orElseGet(() -> inAnyCase(source, parts));
+    return visible.table(schema, name.text()).orElseGet(() -> inAnyCase(source, parts));
   }
 
   /** Which of some names, each in parts, a name means. */
@@ -250,24 +270,24 @@ public record FederatedCatalog(
   private Table inAnyCase(Source source, List<Name> parts) {
     Name name = parts.get(parts.size() - 1);
     String schema = parts.size() == 2 ? source.defaultSchema() : schema(source, parts.get(1));
-    List<String> recent = name.among(source.recentTables(schema), Function.identity());
+    VisibleSource visible = visible(source);
+    List<String> recent = name.among(visible.recentTables(schema), Function.identity());
     Optional<Table> known =
-        recent.size() == 1 ? source.table(schema, recent.get(0)) : Optional.empty();
+        recent.size() == 1 ? visible.table(schema, recent.get(0)) : Optional.empty();
     if (known.isPresent()) {
       return known.get();
     }
-    List<String> tables = source.tables(schema);
+    List<String> tables = visible.tables(schema);
     String place = source.name() + (parts.size() == 2 ? "" : "." + schema);
     return oneOf(name, tables)
-        .flatMap(exact -> source.table(schema, exact))
+        .flatMap(exact -> visible.table(schema, exact))
         .orElseThrow(
             () ->
                 unknown(name, "table " + name + " in " + place)
                     .withSource(source.name())
                     .withHint(
-                        source
-                            .catalog()
-                            .whyNoTable(name.text())
+                        visible
+                            .whyNoTable(schema, name.text())
                             .orElseGet(() -> nearOrSome(name, tables)))
                     .withHint(parts.size() == 2 ? otherSchemas(source, name) : ""));
   }
@@ -284,17 +304,21 @@ public record FederatedCatalog(
             : ".");
   }
 
-  private static String otherSchemas(Source source, Name name) {
-    return source.schemas().size() < 2
+  private String otherSchemas(Source source, Name name) {
+    return visible(source).schemas().size() < 2
         ? ""
         : "A table outside the schema %s is named %s.SCHEMA.%s."
             .formatted(source.defaultSchema(), source.name(), name);
   }
 
+  private VisibleSource visible(Source source) {
+    return new VisibleSource(source, rights());
+  }
+
   private String sourceList() {
-    return sources.names().isEmpty()
-        ? "No source is configured."
-        : "The sources are: " + String.join(", ", sources.names()) + ".";
+    return sources().names().isEmpty()
+        ? rights().isSuperuser() ? "No source is configured." : "You have no rights on any source."
+        : "The sources are: " + String.join(", ", sources().names()) + ".";
   }
 
   private Optional<String> oneOf(Name name, List<String> candidates) {

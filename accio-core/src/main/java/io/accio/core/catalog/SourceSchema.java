@@ -1,5 +1,6 @@
 package io.accio.core.catalog;
 
+import io.accio.catalog.Rights;
 import io.accio.parse.Name;
 import io.accio.source.Source;
 import io.accio.source.Sources;
@@ -44,12 +45,23 @@ public record SourceSchema(Source source, @Nullable String schema) {
 
   /** Whether it has a table that this names. A copy that may stand in for one spares the source. */
   boolean has(Name table, LocalTables copies) {
-    if (table.quoted()) {
+    VisibleSource visible = new VisibleSource(source, copies.rights());
+    if (!visible.mayHave(table)) {
+      return false;
+    } else if (table.quoted()) {
       return copies.recall(source.name(), schema, table.text()::equals).isPresent()
-          || source.table(nameInSource(), table.text()).isPresent();
+          || visible.table(nameInSource(), table.text()).isPresent();
     }
-    return table.isAmong(source.recentTables(nameInSource()))
-        || table.isAmong(source.tables(nameInSource()));
+    return table.isAmong(visible.recentTables(nameInSource()))
+        || table.isAmong(visible.tables(nameInSource()));
+  }
+
+  /** Names to suggest. */
+  List<String> recentTables(Rights rights) {
+    VisibleSource visible = new VisibleSource(source, rights);
+    return schema == null && !rights.reads(source.name())
+        ? visible.granted()
+        : visible.recentTables(nameInSource());
   }
 
   @Override

@@ -117,6 +117,12 @@ record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitio
     return ResultSets.strings(connection, SCHEMAS);
   }
 
+  /** A server may find a schema whatever the case of its letters, and with spaces after it. */
+  @Override
+  public boolean isSystemSchema(String schema) {
+    return schema.matches("(?iu)(information_schema|performance_schema|mysql|sys) *");
+  }
+
   @Override
   public List<TableEntry> tables(Connection connection, String schema) throws SQLException {
     return canBeName(schema)

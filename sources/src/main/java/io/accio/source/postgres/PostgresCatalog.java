@@ -170,6 +170,11 @@ record PostgresCatalog(String source, Syntax syntax, PostgresCollations collatio
   }
 
   @Override
+  public boolean isSystemSchema(String schema) {
+    return schema.startsWith("pg_") || schema.equals("information_schema");
+  }
+
+  @Override
   public List<TableEntry> tables(Connection connection, String schema) throws SQLException {
     return ResultSets.query(
         connection, TABLES, row -> new TableEntry(row.getString("relname"), form(row)), schema);

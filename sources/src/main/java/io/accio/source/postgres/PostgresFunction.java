@@ -124,13 +124,17 @@ record PostgresFunction(
         : Optional.of("may reach into the server");
   }
 
+  boolean isImmutable() {
+    return volatility.equals("i");
+  }
+
   boolean isVolatile() {
     return volatility.equals("v");
   }
 
   /** Whether it may use the session's time zone though it takes and gives no instant. */
   boolean mayReadTheZone() {
-    return !volatility.equals("i")
+    return !isImmutable()
         && !(code == Code.SERVER && (operator || Set.of("tsvector", "tsquery").contains(result)));
   }
 
@@ -148,7 +152,7 @@ record PostgresFunction(
         || arguments.stream().anyMatch(PostgresFunction::isCatalogReference)) {
       return false;
     }
-    return volatility.equals("i")
+    return isImmutable()
         ? !parallel.equals("r")
         : parallel.equals("s")
             && !arguments.isEmpty()

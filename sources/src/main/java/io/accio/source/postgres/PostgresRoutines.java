@@ -52,6 +52,11 @@ record PostgresRoutines(PostgresCatalog catalog) implements Routines {
       FROM pg_type named JOIN pg_type t ON t.oid IN (named.oid, named.typelem, named.typbasetype)
       WHERE named.oid = ANY (?::oid[])""";
 
+  private static final String ROW_TYPES =
+      """
+      SELECT nspname, relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
+      WHERE reltype = ANY (?::oid[]) AND relkind <> 'c' ORDER BY 1, 2""";
+
   /** All that users have defined under each name, and that could change how a call resolves. */
   private static final String DEFINITIONS =
       """
@@ -135,6 +140,13 @@ record PostgresRoutines(PostgresCatalog catalog) implements Routines {
               !Collections.disjoint(indirect.types(), ZONED_TYPES)
                   || Stream.concat(functions.stream(), indirect.functions().stream())
                       .anyMatch(PostgresFunction::mayReadTheZone),
+              Stream.concat(functions.stream(), indirect.functions().stream())
+                  .allMatch(PostgresFunction::isImmutable),
+              ResultSets.query(
+                  connection,
+                  ROW_TYPES,
+                  row -> List.of(row.getString(1), row.getString(2)),
+                  array(indirect.types())),
               definitions(statement.executeQuery())));
     }
   }

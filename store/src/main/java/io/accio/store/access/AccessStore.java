@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.source.Sources;
 import io.accio.store.StoreFolder;
 import io.accio.transfer.Cancellation;
 import java.io.IOException;
@@ -20,10 +21,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,53 +34,58 @@ public final class AccessStore {
   private static final ObjectMapper JSON =
       JsonMapper.builder().disable(SerializationFeature.FAIL_ON_EMPTY_BEANS).build();
 
-  /** Each role's rights are worked out when they are first needed. */
-  private record Version(AccessControl control, Map<Integer, UserRights> rights) {}
-
   private final @Nullable StoreFolder folder;
   private final Set<Runnable> listeners = ConcurrentHashMap.newKeySet();
-  private volatile Version version;
+  private volatile AccessVersion version;
 
   /**
    * @param folder null if nothing is to outlast this process
    */
-  public AccessStore(@Nullable StoreFolder folder) {
+  public AccessStore(@Nullable StoreFolder folder, Sources sources) {
     this.folder = folder;
     this.version =
-        new Version(
+        new AccessVersion(
             folder != null && Files.exists(folder.users())
                 ? read(folder.users())
                 : AccessControl.initial(),
-            new ConcurrentHashMap<>());
+            sources);
   }
 
   public AccessControl control() {
-    return version.control;
+    return version.control();
   }
 
-  public UserRights rights(int role) {
-    Version now = version;
-    return now.rights.computeIfAbsent(role, id -> new UserRights(now.control, id));
+  public AccessVersion version() {
+    return version;
   }
 
   /** Returns once the change is on the disk, and every listener has heard of it. */
-  public void change(UnaryOperator<AccessControl> change) {
-    synchronized (this) {
-      AccessControl next = change.apply(control());
-      if (next.equals(control())) {
-        return;
-      } else if (folder != null) {
-        write(folder, next);
-      }
-      version = new Version(next, new ConcurrentHashMap<>());
-    }
+  public void change(Function<AccessVersion, AccessControl> change) {
+    store(change);
     listeners.forEach(Runnable::run);
+  }
+
+  public void assign(long object, int owner) {
+    store(now -> now.control().withOwner(object, owner));
+  }
+
+  /** The file is left until the next change, as nothing will have these ids while it has them. */
+  public synchronized void forget(Set<Long> objects) {
+    version = version.with(control().withoutObjects(objects));
   }
 
   /** Runs an action after each change, on the thread that made it, until this is closed. */
   public Cancellation.Registration onChange(Runnable listener) {
     listeners.add(listener);
     return () -> listeners.remove(listener);
+  }
+
+  private synchronized void store(Function<AccessVersion, AccessControl> change) {
+    AccessVersion next = version.with(change.apply(version));
+    if (folder != null && !next.equals(version)) {
+      write(folder, next.control());
+    }
+    version = next;
   }
 
   private static AccessControl read(Path file) {

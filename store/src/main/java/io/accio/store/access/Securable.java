@@ -2,6 +2,7 @@ package io.accio.store.access;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.accio.parse.Identifiers;
 
 /** What a privilege is granted on. What is in a source is known only by its name. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -25,11 +26,36 @@ public sealed interface Securable {
   /** A source or a part of one. */
   sealed interface InSource extends Securable {
     String source();
+
+    /** Its name in full, as a statement takes it. */
+    String name();
   }
 
-  record WholeSource(String source) implements InSource {}
+  record WholeSource(String source) implements InSource {
+    @Override
+    public String name() {
+      return Identifiers.quoteIfNeeded(source);
+    }
+  }
 
-  record Schema(String source, String schema) implements InSource {}
+  record Schema(String source, String schema) implements InSource {
+    @Override
+    public String name() {
+      return new WholeSource(source).name() + "." + Identifiers.quoteIfNeeded(schema);
+    }
 
-  record SourceTable(String source, String schema, String table) implements InSource {}
+    /** Whether the other is one of its tables. */
+    public boolean holds(Securable other) {
+      return other instanceof SourceTable table
+          && table.source.equals(source)
+          && table.schema.equals(schema);
+    }
+  }
+
+  record SourceTable(String source, String schema, String table) implements InSource {
+    @Override
+    public String name() {
+      return new Schema(source, schema).name() + "." + Identifiers.quoteIfNeeded(table);
+    }
+  }
 }

@@ -16,7 +16,7 @@ import java.util.Set;
 public final class UserRights implements Rights {
   private static final Securable PUBLIC_SCHEMA = new Securable.PublicSchema();
 
-  private final AccessControl control;
+  private final AccessVersion version;
   private final int id;
   private final String name;
   private final boolean superuser;
@@ -27,9 +27,10 @@ public final class UserRights implements Rights {
   private final SetMultimap<String, String> schemas = HashMultimap.create();
   private final SetMultimap<Securable.Schema, String> tables = HashMultimap.create();
 
-  public UserRights(AccessControl control, int id) {
+  UserRights(AccessVersion version, int id) {
+    AccessControl control = version.control();
     Optional<DatabaseRole> role = control.role(id);
-    this.control = control;
+    this.version = version;
     this.id = id;
     this.name = role.map(DatabaseRole::name).orElse("");
     this.superuser = role.filter(DatabaseRole::superuser).isPresent();
@@ -45,7 +46,12 @@ public final class UserRights implements Rights {
 
   /** All roles, grants and owners, as they were when these rights were worked out. */
   public AccessControl control() {
-    return control;
+    return version.control();
+  }
+
+  /** Another role's rights at the same moment. */
+  public UserRights of(int role) {
+    return version.rights(role);
   }
 
   public int id() {
@@ -76,19 +82,36 @@ public final class UserRights implements Rights {
     return superuser || held.containsEntry(on, privilege);
   }
 
-  /** Whether it may do anything with a view or a local table, as an owner may. */
-  public boolean owns(long object) {
-    return superuser || isMemberOf(control.owner(object));
+  @Override
+  public boolean replicates(String source) {
+    return has(Privilege.REPLICATE, new Securable.WholeSource(source));
   }
 
-  /** Whether it has a privilege on a view or a local table. */
+  @Override
+  public boolean creates(boolean temporary) {
+    return temporary
+        ? has(Privilege.TEMPORARY, new Securable.Database())
+        : has(Privilege.CREATE, PUBLIC_SCHEMA);
+  }
+
+  @Override
+  public UserRights ofOwner(long view) {
+    return of(control().owner(view));
+  }
+
+  @Override
+  public boolean owns(long object) {
+    return superuser || isMemberOf(control().owner(object));
+  }
+
+  @Override
   public boolean may(Privilege privilege, long object) {
     return owns(object)
         || has(privilege, new Securable.OwnObject(object))
         || (privilege == Privilege.SELECT && has(privilege, PUBLIC_SCHEMA));
   }
 
-  /** Whether it has any privilege on a view or a local table, and so may know of it. */
+  @Override
   public boolean sees(long object) {
     return may(Privilege.SELECT, object) || held.containsKey(new Securable.OwnObject(object));
   }
@@ -110,7 +133,8 @@ public final class UserRights implements Rights {
 
   @Override
   public boolean reads(String source, String schema) {
-    return reads(source) || has(Privilege.SELECT, new Securable.Schema(source, schema));
+    return has(Privilege.SELECT, new Securable.Schema(source, schema))
+        || (reads(source) && !version.isSystemSchema(source, schema));
   }
 
   @Override

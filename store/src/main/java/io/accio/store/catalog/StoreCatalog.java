@@ -1,6 +1,7 @@
 package io.accio.store.catalog;
 
 import com.google.common.annotations.VisibleForTesting;
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.EventLog;
 import io.accio.executor.FetchStatistics;
@@ -113,13 +114,15 @@ public final class StoreCatalog implements AutoCloseable {
       Statement.CreateView statement,
       Settings settings,
       List<TableReference> references,
+      Rights user,
       Cancellation cancellation) {
     List<String> notices = new ArrayList<>();
     create(
         name,
         statement.ifNotExists(),
         cancellation,
-        stop -> notices.addAll(views.create(name.text(), statement, settings, references, stop)));
+        stop ->
+            notices.addAll(views.create(name.text(), statement, settings, references, user, stop)));
     return notices;
   }
 
@@ -129,6 +132,7 @@ public final class StoreCatalog implements AutoCloseable {
       List<NamedColumn> columns,
       List<TableReference> references,
       Settings settings,
+      Rights user,
       Cancellation cancellation) {
     create(
         name,
@@ -143,12 +147,18 @@ public final class StoreCatalog implements AutoCloseable {
                 columns,
                 references,
                 settings,
+                user,
                 stop));
   }
 
   public void create(
-      Name name, UserTable table, Statement.CreateTable statement, Cancellation cancellation) {
-    create(name, statement.ifNotExists(), cancellation, stop -> write(name, table, null, stop));
+      Name name,
+      UserTable table,
+      Statement.CreateTable statement,
+      Rights user,
+      Cancellation cancellation) {
+    create(
+        name, statement.ifNotExists(), cancellation, stop -> write(name, table, null, user, stop));
   }
 
   /** The table comes with all the answer's rows or not at all. Gives their number. */
@@ -157,6 +167,7 @@ public final class StoreCatalog implements AutoCloseable {
       UserTable table,
       Statement.CreateTableAs statement,
       ResultStream answer,
+      Rights user,
       Cancellation cancellation) {
     return store
         .threads()
@@ -169,7 +180,7 @@ public final class StoreCatalog implements AutoCloseable {
                     () -> {
                       if (namespace.isFree(name, statement.ifNotExists())) {
                         store.raiseFormat();
-                        write(name, table, rows, stop);
+                        write(name, table, rows, user, stop);
                       }
                     });
                 return table.rows();
@@ -179,22 +190,31 @@ public final class StoreCatalog implements AutoCloseable {
 
   /** Gives what the user should know of the replica. */
   public List<String> create(
-      Statement.CreateReplica statement, Settings settings, Cancellation cancellation) {
+      Statement.CreateReplica statement,
+      Settings settings,
+      Rights user,
+      Cancellation cancellation) {
     List<String> notices = new ArrayList<>();
-    define(cancellation, stop -> notices.addAll(declarations.create(statement, settings, stop)));
+    define(
+        cancellation, stop -> notices.addAll(declarations.create(statement, settings, user, stop)));
     return notices;
   }
 
   /** Gives what the user should know of the replica. */
   public List<String> refresh(
-      Statement.RefreshReplica statement, Settings settings, Cancellation cancellation) {
+      Statement.RefreshReplica statement,
+      Settings settings,
+      Rights user,
+      Cancellation cancellation) {
     List<String> notices = new ArrayList<>();
-    define(cancellation, stop -> notices.addAll(declarations.refresh(statement, settings, stop)));
+    define(
+        cancellation,
+        stop -> notices.addAll(declarations.refresh(statement, settings, user, stop)));
     return notices;
   }
 
-  public void drop(Statement.DropReplica statement, Cancellation cancellation) {
-    define(cancellation, stop -> store.withReserve(() -> declarations.drop(statement, stop)));
+  public void drop(Statement.DropReplica statement, Rights user, Cancellation cancellation) {
+    define(cancellation, stop -> store.withReserve(() -> declarations.drop(statement, user, stop)));
   }
 
   /** Takes the replicas and views over to other sources, which the given step adopts. */
@@ -237,11 +257,14 @@ public final class StoreCatalog implements AutoCloseable {
 
   /** Commits a transaction that has created, renamed or dropped something. */
   public void commit(
-      SchemaChanges changes, @Nullable TableTransaction rows, Cancellation cancellation) {
+      SchemaChanges changes,
+      @Nullable TableTransaction rows,
+      Rights user,
+      Cancellation cancellation) {
     define(
         cancellation,
         stop -> {
-          changes.requireApplicable(namespace);
+          changes.requireApplicable(namespace, user);
           if (!changes.names().isEmpty()) {
             store.raiseFormat();
           }
@@ -270,7 +293,10 @@ public final class StoreCatalog implements AutoCloseable {
           stop -> {
             List<SchemaObject> drafts =
                 names.stream().flatMap(name -> namespace.stored(name).stream()).toList();
-            apply(SchemaChanges.NONE.dropping(drafts, true, namespace), epoch -> {}, stop);
+            apply(
+                SchemaChanges.NONE.dropping(drafts, true, namespace, Rights.ALL),
+                epoch -> {},
+                stop);
             names.forEach(abandoned::remove);
           });
     }
@@ -316,7 +342,8 @@ public final class StoreCatalog implements AutoCloseable {
         });
   }
 
-  private void write(Name name, UserTable table, @Nullable StagedRows rows, Cancellation stop) {
+  private void write(
+      Name name, UserTable table, @Nullable StagedRows rows, Rights user, Cancellation stop) {
     if (!name.text().equals(table.name())) {
       table.setName(name.text());
     }
@@ -327,6 +354,7 @@ public final class StoreCatalog implements AutoCloseable {
             epoch.reserve(rows.bytes());
           }
           table.create(epoch, rows);
+          store.noteCreated(epoch, table.id(), user);
           epoch.afterCommit(() -> namespace.add(table));
         });
   }

@@ -1,6 +1,7 @@
 package io.accio.store.copy;
 
 import io.accio.algebra.Rel;
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.core.LocalCopies;
 import io.accio.core.Optimization;
@@ -66,7 +67,8 @@ public final class CopySelector implements LocalCopies {
   }
 
   /** A table's description, if its copy is new enough for the query to do without its source. */
-  public Optional<Table> recall(String source, @Nullable String schema, Predicate<String> name) {
+  public Optional<Table> recall(
+      String source, @Nullable String schema, Predicate<String> name, Rights user) {
     if (!freshness.allowsStale()) {
       return Optional.empty();
     }
@@ -76,6 +78,7 @@ public final class CopySelector implements LocalCopies {
                 replica ->
                     replica.name().source().equals(source) && name.test(replica.name().name()))
             .filter(replica -> replica.isIn(schema) && replica.name().computed().isEmpty())
+            .filter(replica -> replica.name().isReadBy(user))
             .flatMap(replica -> freshness.recall(replica).stream())
             .toList();
     return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();

@@ -1,5 +1,6 @@
 package io.accio.store.replica;
 
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -44,6 +45,17 @@ public final class DeclaredReplicas {
             .formatted(table.stream().map(Name::toString).collect(Collectors.joining("."))));
   }
 
+  /** A copy costs its source a full read, and perhaps a slot in its log. */
+  public static void requireReplicate(Rights user, String source) {
+    if (!user.replicates(source)) {
+      throw new AccioException(
+              ErrorCode.NOT_ALLOWED,
+              "Keeping a copy of a table of %1$s takes REPLICATE ON SOURCE %1$s.".formatted(source))
+          .withSource(source)
+          .withHint("Ask a superuser to grant it.");
+    }
+  }
+
   /** Finds those that the store holds. */
   public void reopen(Epoch epoch) {
     epoch
@@ -59,11 +71,12 @@ public final class DeclaredReplicas {
    * @return what the user should know of it
    */
   public List<String> create(
-      Statement.CreateReplica statement, Settings settings, Cancellation stop) {
+      Statement.CreateReplica statement, Settings settings, Rights user, Cancellation stop) {
     FederatedCatalog catalog =
-        new FederatedCatalog(sources, LocalTables.NONE).forNamesIn(statement.text());
-    DescribedTable origin =
-        stop.interruptibly(() -> describe(TableName.of(catalog.table(statement.table()).table())));
+        new FederatedCatalog(sources, LocalTables.none(user)).forNamesIn(statement.text());
+    Table named = stop.interruptibly(() -> catalog.table(statement.table()).table());
+    requireReplicate(user, named.source());
+    DescribedTable origin = stop.interruptibly(() -> describe(TableName.of(named)));
     ReplicaDeclaration declaration = ReplicaDeclaration.of(statement, settings, origin, sources);
     TableName table = declaration.table();
     if (entries.containsKey(table) && statement.ifNotExists()) {
@@ -78,9 +91,9 @@ public final class DeclaredReplicas {
 
   /** Returns once the replica, or the part that is named, is as new as this call. */
   public List<String> refresh(
-      Statement.RefreshReplica statement, Settings settings, Cancellation stop) {
+      Statement.RefreshReplica statement, Settings settings, Rights user, Cancellation stop) {
     ReplicaDeclaration declaration =
-        find(statement.table()).orElseThrow(() -> noReplica(statement.table())).declaration;
+        find(statement.table(), user).orElseThrow(() -> noReplica(statement.table())).declaration;
     TableName table = declaration.table();
     Statement.Clause where = statement.where();
     if (where != null && replicas.reload(table, where, settings, stop)) {
@@ -90,10 +103,10 @@ public final class DeclaredReplicas {
     return build(declaration.updatedTo(now), false, stop);
   }
 
-  public void drop(Statement.DropReplica statement, Cancellation stop) {
+  public void drop(Statement.DropReplica statement, Rights user, Cancellation stop) {
     List<Entry> doomed = new ArrayList<>();
     for (List<Name> table : statement.tables()) {
-      Optional<Entry> entry = find(table);
+      Optional<Entry> entry = find(table, user);
       if (entry.isEmpty() && !statement.ifExists()) {
         throw noReplica(table);
       }
@@ -145,9 +158,10 @@ public final class DeclaredReplicas {
   }
 
   /** Asks no source, so that a replica can be dropped after its table or its source has gone. */
-  private Optional<Entry> find(List<Name> parts) {
+  private Optional<Entry> find(List<Name> parts, Rights user) {
     List<Entry> found =
-        parts.get(0).among(entries.values(), each -> each.declaration.table().source());
+        entries.values().stream().filter(each -> each.declaration.table().isReadBy(user)).toList();
+    found = parts.get(0).among(found, each -> each.declaration.table().source());
     found =
         parts.size() == 2
             ? found.stream().filter(each -> each.declaration.inDefaultSchema()).toList()
@@ -159,6 +173,7 @@ public final class DeclaredReplicas {
               "Several replicas have that name, in some case of its letters.")
           .withHint("Put it in double quotes.");
     }
+    found.forEach(each -> requireReplicate(user, each.declaration.table().source()));
     return found.stream().findFirst();
   }
 

@@ -2,9 +2,11 @@ package io.accio.store.replica;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.accio.catalog.Column;
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * What a replica is a copy of: a source's table, by its exact name.
@@ -23,6 +25,15 @@ public record TableName(
 
   public static TableName of(Table table) {
     return new TableName(table.source(), table.schema(), table.name(), table.computed());
+  }
+
+  /** Whether a user may read all that its copy holds. */
+  public boolean isReadBy(Rights user) {
+    return user.reads(source, schema, name)
+        && computed.stream()
+            .flatMap(column -> Stream.ofNullable(column.computation()))
+            .flatMap(computation -> computation.routines().stream())
+            .allMatch(user::calls);
   }
 
   /** The table alone. */

@@ -1,6 +1,7 @@
 package io.accio.store.view;
 
 import io.accio.catalog.Column;
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -59,6 +60,7 @@ public final class PlainView implements SchemaObject {
       List<NamedColumn> columns,
       List<TableReference> references,
       Settings settings,
+      Rights creator,
       Cancellation stop) {
     PlainViewDefinition definition =
         new PlainViewDefinition(name, columns, sql, settings.remembered(), references);
@@ -75,6 +77,7 @@ public final class PlainView implements SchemaObject {
         stop,
         epoch -> {
           epoch.metadata().define(view.id, definition);
+          store.noteCreated(epoch, view.id, creator);
           epoch.afterCommit(() -> namespace.add(view));
         });
   }
@@ -161,7 +164,7 @@ public final class PlainView implements SchemaObject {
    *
    * @param readers all that read this one, also by way of others
    */
-  void requireReplaceable(PlainView model, List<SchemaObject> readers) {
+  void requireReplaceable(PlainView model, List<SchemaObject> readers, Rights user) {
     requireSameColumns(model);
     PlainViewDefinition next = model.definition;
     String label = Namespace.intendedName(name());
@@ -182,7 +185,11 @@ public final class PlainView implements SchemaObject {
         throw new AccioException(
                 ErrorCode.DEPENDED_ON,
                 "Replacing a view that a materialized view reads is not supported, and %s reads %s."
-                    .formatted(Namespace.intendedName(each.name()), label))
+                    .formatted(
+                        user.sees(each.id())
+                            ? Namespace.intendedName(each.name())
+                            : "another user's",
+                        label))
             .withHint("Drop that materialized view first.");
       }
     }

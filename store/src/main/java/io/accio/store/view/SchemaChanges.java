@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
@@ -109,11 +110,11 @@ public record SchemaChanges(
     return new SchemaChanges(with(names, object, name), dropped, replacements);
   }
 
-  public SchemaChanges replacing(PlainView view, PlainView draft, Namespace stored) {
+  public SchemaChanges replacing(PlainView view, PlainView draft, Namespace stored, Rights user) {
     List<SchemaObject> readers = dependents(Set.of(view), stored);
     PlainView earlier = replacements.get(view);
     (earlier == null ? view : earlier).requireSameColumns(draft);
-    view.requireReplaceable(draft, readers);
+    view.requireReplaceable(draft, readers, user);
     return new SchemaChanges(
         names,
         earlier == null
@@ -127,8 +128,10 @@ public record SchemaChanges(
    *
    * @param cascade whether the views that read them go too, or else make this fail
    */
-  public SchemaChanges dropping(Collection<SchemaObject> named, boolean cascade, Namespace stored) {
+  public SchemaChanges dropping(
+      Collection<SchemaObject> named, boolean cascade, Namespace stored, Rights user) {
     List<SchemaObject> dependents = dependents(named, stored);
+    requireOwned(dependents, user);
     if (!cascade) {
       requireUnread(named, dependents);
     }
@@ -145,8 +148,8 @@ public record SchemaChanges(
         ImmutableMap.copyOf(Maps.filterKeys(replacements, each -> !gone.contains(each))));
   }
 
-  /** Checks them against what others have committed meanwhile. */
-  public void requireApplicable(Namespace stored) {
+  /** Checks them against what others have committed meanwhile, also to their user's rights. */
+  public void requireApplicable(Namespace stored, Rights user) {
     for (SchemaObject each :
         Iterables.concat(names.keySet(), replacements.keySet(), replacements.values())) {
       if (!stored.holds(each)) {
@@ -157,14 +160,22 @@ public record SchemaChanges(
             .withHint("Run the transaction again.");
       }
     }
+    for (SchemaObject each : Iterables.concat(names.keySet(), replacements.keySet(), dropped)) {
+      if (stored.holds(each) && !user.owns(each.id())) {
+        throw Namespace.notOwner(nameOf(each));
+      }
+    }
+
     Namespace others = stored.with(Map.of(), Sets.union(dropped, names.keySet()));
     names
         .values()
         .forEach(name -> others.isFree(new Name(name, !Keywords.isPlain(name), 0), false));
     List<SchemaObject> doomed = dropped.stream().filter(stored::holds).toList();
-    requireUnread(doomed, dependents(doomed, stored));
+    List<SchemaObject> readers = dependents(doomed, stored);
+    requireOwned(readers, user);
+    requireUnread(doomed, readers);
     replacements.forEach(
-        (view, draft) -> view.requireReplaceable(draft, dependents(Set.of(view), stored)));
+        (view, draft) -> view.requireReplaceable(draft, dependents(Set.of(view), stored), user));
   }
 
   /** All that the commit removes from the store. */
@@ -194,6 +205,15 @@ public record SchemaChanges(
       }
     }
     return reached.subList(objects.size(), reached.size());
+  }
+
+  /** Not even CASCADE drops what is another's, or names it. */
+  private static void requireOwned(List<SchemaObject> dependents, Rights user) {
+    if (!dependents.stream().allMatch(view -> user.owns(view.id()))) {
+      throw new AccioException(
+              ErrorCode.DEPENDED_ON, "Another user's view reads what this would drop.")
+          .withHint("Ask a superuser to drop it.");
+    }
   }
 
   private void requireUnread(Collection<SchemaObject> named, List<SchemaObject> dependents) {

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What users are told of views: the table {@code accio.views}, and EXPLAIN's lines. */
@@ -42,9 +43,14 @@ public final class ViewStatus {
 
   private ViewStatus() {}
 
-  /** The table as it is now. */
-  public static LocalTable table(List<View> views) {
-    return StoreSql.status(NAME, COLUMNS, views.stream().map(ViewStatus::row).toList());
+  /**
+   * The table as it is now.
+   *
+   * @param open whether the user may be told what a view is made of
+   */
+  public static LocalTable table(List<View> views, Predicate<View> open) {
+    return StoreSql.status(
+        NAME, COLUMNS, views.stream().map(view -> row(view, open.test(view))).toList());
   }
 
   /** How a view is kept current, and why. */
@@ -72,7 +78,7 @@ public final class ViewStatus {
     return lines.stream().flatMap(String::lines).toList();
   }
 
-  private static String row(View view) {
+  private static String row(View view, boolean open) {
     Health health = view.health();
     AccioException reason = health.reason();
     Duration lag =
@@ -85,11 +91,11 @@ public final class ViewStatus {
             interval(lag),
             "(SELECT count(*) FROM " + view.qualifiedTable() + ")",
             text(view.maintenance().map(each -> each.method().name()).orElse(null)),
-            text(reason == null ? null : reason.getMessage()),
+            text(reason == null || !open ? null : reason.getMessage()),
             bigint(view.log().start()),
             interval(refreshMillis == 0 ? null : Duration.ofMillis(refreshMillis)),
-            text(view.definition().sql()),
-            text(ViewUpgrade.textColumns(view)))
+            text(open ? view.definition().sql() : null),
+            text(open ? ViewUpgrade.textColumns(view) : null))
         .collect(joining(", ", "SELECT ", ""));
   }
 }

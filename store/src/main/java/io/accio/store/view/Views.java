@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.parse.Name;
@@ -127,6 +128,7 @@ public final class Views {
       Statement.CreateView statement,
       Settings settings,
       List<TableReference> references,
+      Rights creator,
       Cancellation stop) {
     String interval = statement.refreshInterval();
     long refreshMillis = interval == null ? 0 : RefreshSchedule.millis(interval);
@@ -154,10 +156,11 @@ public final class Views {
                 compiled.shape(),
                 false,
                 0);
+        new ViewRights(namespace).requireCreatable(creator, compiled.shape());
         coming = needs(definition, true);
         tried.addAll(compiled.shape().reads());
         updateWants();
-        if (fill(definition, compiled, stop)) {
+        if (fill(definition, compiled, creator, stop)) {
           tried.clear();
           return notices(definition);
         }
@@ -207,6 +210,7 @@ public final class Views {
           epoch.afterCommit(() -> namespace.renamed(renamed));
           epoch.afterCommit(() -> doomed.forEach(namespace::remove));
           epoch.afterCommit(() -> views.removeAll(gone));
+          doomed.forEach(relation -> store.noteDropped(epoch, relation.id()));
         });
     gone.stream()
         .flatMap(view -> Stream.ofNullable(schedules.remove(view)))
@@ -259,7 +263,8 @@ public final class Views {
   }
 
   /** Tells whether the tables were still as the view was compiled for. */
-  private boolean fill(ViewDefinition definition, Compiled compiled, Cancellation stop) {
+  private boolean fill(
+      ViewDefinition definition, Compiled compiled, Rights creator, Cancellation stop) {
     long id = store.newId();
     View draft = view(id, definition);
     for (StoredRelation input : draft.inputs()) {
@@ -277,6 +282,7 @@ public final class Views {
               .allMatch(input -> ViewMaintenance.isReady(input, compiler.relation(input)))) {
             View view = view(id, definition.withLogStart(epoch.number()));
             view.create(epoch, compiled, compiler);
+            store.noteCreated(epoch, id, creator);
             epoch.afterCommit(() -> views.add(view));
             epoch.afterCommit(() -> namespace.add(view));
             epoch.afterCommit(() -> schedule(view));

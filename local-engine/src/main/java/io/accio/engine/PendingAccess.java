@@ -1,0 +1,68 @@
+package io.accio.engine;
+
+import io.accio.store.access.AccessControl;
+import io.accio.store.access.AccessStore;
+import io.accio.store.access.AccessVersion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One transaction's changes to roles, grants and owners. Each is a function that checks its user's
+ * right to it, and is applied again whenever others have changed something, and at the commit.
+ */
+final class PendingAccess {
+  private final AccessStore store;
+  private final List<Function<AccessVersion, AccessControl>> changes = new ArrayList<>();
+  private @Nullable AccessVersion base;
+  private AccessVersion result;
+
+  PendingAccess(AccessStore store) {
+    this.store = store;
+    this.result = store.version();
+  }
+
+  /** What the transaction sees. It fails if another's change has made one of these impossible. */
+  synchronized AccessVersion version() {
+    AccessVersion committed = store.version();
+    if (!committed.equals(base)) {
+      result = applyTo(committed, changes);
+      base = committed;
+    }
+    return result;
+  }
+
+  /** Gives what undoes it. */
+  synchronized Runnable add(Function<AccessVersion, AccessControl> change) {
+    result = applyTo(version(), List.of(change));
+    changes.add(change);
+    return () -> remove(change);
+  }
+
+  void commit() {
+    List<Function<AccessVersion, AccessControl>> all = takeAll();
+    store.change(committed -> applyTo(committed, all).control());
+  }
+
+  private synchronized void remove(Function<AccessVersion, AccessControl> change) {
+    changes.remove(change);
+    base = null;
+  }
+
+  private synchronized List<Function<AccessVersion, AccessControl>> takeAll() {
+    List<Function<AccessVersion, AccessControl>> all = List.copyOf(changes);
+    changes.clear();
+    base = null;
+    return all;
+  }
+
+  private static AccessVersion applyTo(
+      AccessVersion first, List<Function<AccessVersion, AccessControl>> steps) {
+    AccessVersion version = first;
+    for (Function<AccessVersion, AccessControl> step : steps) {
+      version = version.with(step.apply(version));
+    }
+    return version;
+  }
+}
