@@ -146,7 +146,7 @@ public interface LocalTables {
     };
   }
 
-  /** What {@code now()} gives, if the query is in a transaction whose reads must repeat. */
+  /** What {@code now()} gives, if the query is in a transaction whose clock stands still. */
   default Optional<Instant> transactionStart() {
     return Optional.empty();
   }

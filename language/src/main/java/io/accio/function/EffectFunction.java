@@ -18,7 +18,8 @@ import java.util.Optional;
 public enum EffectFunction {
   PG_CANCEL_BACKEND(SqlType.BOOLEAN, SqlType.INTEGER),
   PG_TERMINATE_BACKEND(SqlType.BOOLEAN, SqlType.INTEGER),
-  PG_RELOAD_CONF(SqlType.BOOLEAN);
+  PG_RELOAD_CONF(SqlType.BOOLEAN),
+  SET_CONFIG(SqlType.TEXT, SqlType.TEXT, SqlType.TEXT, SqlType.BOOLEAN);
 
   private static final ImmutableMap<String, EffectFunction> BY_NAME =
       Maps.uniqueIndex(Arrays.asList(values()), EffectFunction::toString);

@@ -13,7 +13,6 @@ import io.accio.types.SqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -146,8 +145,8 @@ final class PrimaryParser {
       tokens.accept("(", ")");
       return FunctionCall.of("current_schema", List.of(), at);
     }
-    if (tokens.sees("current_catalog")) {
-      throw tokens.unsupported(tokens.peek().text().toUpperCase(Locale.ROOT));
+    if (tokens.accept("current_catalog")) {
+      return FunctionCall.of("current_database", List.of(), at);
     }
     if (!tokens.seesName()
         && !tokens.sees("left", "(")

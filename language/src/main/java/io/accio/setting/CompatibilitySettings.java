@@ -24,7 +24,8 @@ final class CompatibilitySettings {
 
   private static List<Setting<?>> ofServer() {
     return List.of(
-        Setting.fixed("server_version", "The PostgreSQL that Accio behaves as.", "15.0 (Accio)"),
+        Setting.fixed(
+            "server_version", "The PostgreSQL that Accio behaves as.", Settings.SERVER_VERSION),
         Setting.fixed("server_version_num", "That version as a number.", "150000"),
         Setting.fixed("server_encoding", "The encoding of the database.", "UTF8"),
         Setting.fixed("integer_datetimes", "Whether times are sent as integers.", "on"),

@@ -28,6 +28,9 @@ import java.util.regex.Pattern;
  * keeps the value that it was made under.
  */
 public final class Settings {
+  /** The PostgreSQL that Accio behaves as, in the form that clients parse. */
+  public static final String SERVER_VERSION = "15.0 (Accio)";
+
   private static final Map<String, Setting<?>> BY_NAME =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 

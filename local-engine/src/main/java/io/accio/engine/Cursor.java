@@ -74,7 +74,7 @@ public final class Cursor {
     return whole == null ? requireNonNull(prepared).describe().columns() : whole.result().columns();
   }
 
-  public boolean isBinary() {
+  boolean isBinary() {
     return declaration != null && declaration.binary();
   }
 

@@ -5,6 +5,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.DefinedQuery;
 import io.accio.parse.Name;
+import io.accio.parse.OwnName;
 import io.accio.parse.Statement;
 import io.accio.setting.SearchPath;
 import io.accio.setting.Settings;
@@ -55,8 +56,9 @@ record Definitions(
     } else if (statement instanceof Statement.CreateTableAs create) {
       return createTable(create, parameters);
     } else if (statement instanceof Statement.Rename rename) {
+      List<String> absent = absent(rename.ifExists(), List.of(rename.name()));
       editor().rename(rename);
-      return Outcome.Done.of("ALTER " + rename.kind());
+      return Outcome.Done.of("ALTER " + rename.kind(), absent);
     } else if (statement instanceof Statement.CreateReplica create) {
       return createReplica(create);
     } else if (statement instanceof Statement.CreateTable create) {
@@ -78,14 +80,15 @@ record Definitions(
       return drop(drop);
     }
     Statement.Drop drop = (Statement.Drop) statement;
+    List<String> absent = absent(drop.ifExists(), drop.names());
     editor().drop(drop);
-    return Outcome.Done.of("DROP " + drop.kind());
+    return Outcome.Done.of("DROP " + drop.kind(), absent);
   }
 
   private Outcome createView(Statement.CreateView create) {
     String tag = "CREATE MATERIALIZED VIEW";
     if (!editor().isFree(create.name(), create.ifNotExists())) {
-      return Outcome.Done.of(tag);
+      return skipped(tag, create.name());
     }
     StoreCatalog catalog = own.store().open();
     List<TableReference> references =
@@ -137,6 +140,23 @@ record Definitions(
     return Outcome.Done.of(tag, notices);
   }
 
+  /** A notice for each name that IF EXISTS passes over. */
+  private List<String> absent(boolean ifExists, List<OwnName> names) {
+    return names.stream()
+        .filter(name -> ifExists && !own.exists(own.resolve(name, cancellation).parts()))
+        .map(name -> "There is no view or local table " + name.name() + ", so it is skipped.")
+        .toList();
+  }
+
+  private static Outcome skipped(String command, OwnName name) {
+    Notice notice =
+        new Notice(
+            Notice.Severity.NOTICE,
+            ErrorCode.DUPLICATE_TABLE.sqlState(),
+            "There is already a view or local table " + name.name() + ", so it is skipped.");
+    return new Outcome.Done(command, OptionalLong.empty(), List.of(notice));
+  }
+
   private SchemaEditor editor() {
     return new SchemaEditor(own, transactions, settings, cancellation);
   }
@@ -159,9 +179,8 @@ record Definitions(
   }
 
   private Outcome createTable(Statement.CreateTableAs create, List<@Nullable Object> parameters) {
-    Outcome withoutRows = Outcome.Done.of("CREATE TABLE AS");
     if (!editor().isFree(create.name(), create.ifNotExists())) {
-      return withoutRows;
+      return skipped("CREATE TABLE AS", create.name());
     }
     StoreCatalog catalog = own.store().open();
     Statement.Select select = create.query();
@@ -183,13 +202,13 @@ record Definitions(
                           catalog.create(name, table, create, answer.stream(), user, cancellation));
       return create.withData()
           ? new Outcome.Done("SELECT", OptionalLong.of(count), List.of())
-          : withoutRows;
+          : Outcome.Done.of("CREATE TABLE AS");
     }
   }
 
   private Outcome createTable(Statement.CreateTable create) {
     if (!editor().isFree(create.name(), create.ifNotExists())) {
-      return Outcome.Done.of("CREATE TABLE");
+      return skipped("CREATE TABLE", create.name());
     }
     StoreCatalog catalog = own.store().open();
     UserTable table = new UserTable(catalog.store().newId(), create, settings);

@@ -3,6 +3,7 @@ package io.accio.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.Description;
@@ -17,11 +18,13 @@ import io.accio.parse.Query;
 import io.accio.parse.Statement.Select;
 import io.accio.parse.TypeName;
 import io.accio.types.SqlType;
+import io.accio.types.ZonedText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +47,11 @@ final class EffectQuery {
 
   private final List<Call> calls = new ArrayList<>();
   private final List<Query.Item> arguments = new ArrayList<>();
+  private final List<Query.Item> written;
   private final Select withoutCalls;
 
   private EffectQuery(Select select, Query.Select body) {
+    written = body.items();
     List<Query.Item> items = new ArrayList<>();
     for (Query.Item item : body.items()) {
       items.add(isEffect(item) ? takeOut(item, select) : item);
@@ -114,6 +119,7 @@ final class EffectQuery {
       rows = rowsOf(result.stream().cursor(), columns.size());
     }
     requireNoSortByCall(columns);
+    requireNoUseOfNewSettings(rows.size());
     int width = columns.size() - arguments.size();
     for (List<@Nullable String> row : rows) {
       for (int column = 0; column < width; column++) {
@@ -186,6 +192,40 @@ final class EffectQuery {
         }
       }
     }
+  }
+
+  /** In PostgreSQL, whatever is computed after a set_config sees its value. Here it would not. */
+  private void requireNoUseOfNewSettings(int rows) {
+    int first =
+        Iterables.indexOf(
+            written,
+            item ->
+                item.expression() instanceof FunctionCall call
+                    && call.name().equals(EffectFunction.SET_CONFIG.toString()));
+    boolean mayUse =
+        first >= 0
+            && written.stream()
+                .skip(rows > 1 ? 0 : first + 1)
+                .flatMap(
+                    item ->
+                        isEffect(item)
+                            ? item.expression().children().stream()
+                            : Stream.of(item.expression()))
+                .anyMatch(EffectQuery::mayReadSettings);
+    if (mayUse) {
+      throw new AccioException(
+              ErrorCode.UNSUPPORTED,
+              "Calling another function after set_config in the same SELECT is not supported.")
+          .withHint("Call set_config in a statement of its own.");
+    }
+  }
+
+  private static boolean mayReadSettings(Expression expression) {
+    return expression instanceof FunctionCall
+        || expression instanceof Expression.Subquery
+        || (expression instanceof Expression.Cast cast
+            && ZonedText.decidesInput(cast.type().type()))
+        || expression.children().stream().anyMatch(EffectQuery::mayReadSettings);
   }
 
   private List<List<@Nullable String>> rowsOf(ResultStream.Cursor cursor, int width) {

@@ -18,6 +18,8 @@ import io.accio.target.LocalTable;
 import io.accio.target.Target;
 import io.accio.transfer.Cancellation;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -39,11 +41,18 @@ record QueryRunner(
   /** A replica or view could stand for another state of a source than the snapshot has. */
   QueryRunner in(TransactionSnapshot snapshot) {
     return new QueryRunner(
+        rewriter, runner, snapshot.forStatement(), lookups, settings.withoutCopies(), cancellation);
+  }
+
+  /** Its queries take this time for the present. */
+  QueryRunner at(Instant start) {
+    Instant now = start.truncatedTo(ChronoUnit.MICROS);
+    return new QueryRunner(
         rewriter,
         runner,
-        snapshot.forStatement(),
-        lookups.andThen(lookup -> lookup.startedAt(snapshot.start())),
-        settings.withoutCopies(),
+        scope,
+        lookups.andThen(lookup -> lookup.startedAt(now)),
+        settings,
         cancellation);
   }
 

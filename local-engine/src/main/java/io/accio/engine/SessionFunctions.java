@@ -19,6 +19,9 @@ final class SessionFunctions {
       case PG_CANCEL_BACKEND -> signal(arguments.get(0), SessionActivity::cancel, context);
       case PG_TERMINATE_BACKEND -> signal(arguments.get(0), SessionFunctions::terminate, context);
       case PG_RELOAD_CONF -> reload(context);
+      case SET_CONFIG ->
+          SettingStatements.setConfig(
+              arguments.get(0), arguments.get(1), "t".equals(arguments.get(2)), context);
     };
   }
 

@@ -14,6 +14,10 @@ final class SessionSettings {
 
   private final QueryOptions initial;
   private final Supplier<Settings> configured;
+
+  /** A name that the session has made up stays known, with no value, when its value is undone. */
+  private Settings madeUp = NONE;
+
   private State state;
   private volatile QueryOptions current;
 
@@ -40,9 +44,17 @@ final class SessionSettings {
         configured.get());
   }
 
+  /** Likewise, for a value as SHOW would give it. */
+  Settings after(String name, String text) {
+    return IdleTransactionGuard.capped(current.settings().with(name, text), configured.get());
+  }
+
   /** Gives one setting the value that it has in others, and keeps the transaction's modes. */
   void take(String name, Settings from, boolean local) {
     Setting<?> setting = Settings.named(name);
+    if (!current.settings().has(name)) {
+      madeUp = madeUp.with(name, "");
+    }
     Settings overrides = state.local().withModesOf(current.settings());
     restore(
         local || Settings.isMode(setting)
@@ -71,7 +83,7 @@ final class SessionSettings {
   void restore(State next) {
     if (!next.equals(state)) {
       state = next;
-      current = initial.with(next.local().over(next.lasting()));
+      current = initial.with(next.local().over(next.lasting()).over(madeUp));
     }
   }
 }

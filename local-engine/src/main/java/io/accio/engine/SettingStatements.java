@@ -5,6 +5,7 @@ import io.accio.config.ErrorCode;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs SET, RESET and SHOW. */
 final class SettingStatements {
@@ -39,13 +40,28 @@ final class SettingStatements {
         : List.of(List.of(settings.show(show.setting().text())));
   }
 
+  /** As {@code set_config}, whose value is one text even if it is a list. NULL is the default. */
+  static String setConfig(
+      @Nullable String name, @Nullable String value, boolean local, StatementContext context) {
+    if (name == null) {
+      throw new AccioException(ErrorCode.NULL_ARGUMENT, "set_config needs the name of a setting.");
+    }
+    SessionSettings settings = context.executor().settings();
+    take(
+        name,
+        value == null ? settings.after(name, List.of()) : settings.after(name, value),
+        local,
+        context.executor());
+    return context.settings().show(name);
+  }
+
   static void apply(Statement.Set set, StatementExecutor executor) {
     String name = set.setting().text();
     take(name, executor.settings().after(name, set.values()), set.local(), executor);
   }
 
   /** Gives one setting the value that it has in {@code next}, if the transaction allows that. */
-  static void take(String name, Settings next, boolean local, StatementExecutor executor) {
+  private static void take(String name, Settings next, boolean local, StatementExecutor executor) {
     Settings now = executor.current().settings();
     OpenTransaction transaction = executor.transactions().current();
     if (Settings.isMode(Settings.named(name))

@@ -99,7 +99,13 @@ final class StatementExecutor {
     QueryRunner queries =
         accio.queries(
             temporary.namespace(), transactions.schema(), changes, target, current(), cancellation);
-    return snapshot().map(queries::in).orElse(queries);
+    Optional<TransactionSnapshot> snapshot = snapshot();
+    // An embedded program that only reads need never commit, so its clock must go on.
+    return transactions
+        .ifOpen()
+        .filter(open -> snapshot.isPresent() || transactions.hasPostgresRules())
+        .map(open -> snapshot.map(queries::in).orElse(queries).at(open.started()))
+        .orElse(queries);
   }
 
   /** The statement that an EXECUTE stands for. Any other stands for itself. */

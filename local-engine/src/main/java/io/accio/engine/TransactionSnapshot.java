@@ -9,8 +9,6 @@ import io.accio.store.Store;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.Readers;
 import io.accio.transfer.SourceSnapshots;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +31,6 @@ final class TransactionSnapshot implements AutoCloseable {
   /** By {@link #unitOf}. */
   private final Map<Object, FirstRead> firstReads = new HashMap<>();
 
-  private final Instant start = Instant.now().truncatedTo(ChronoUnit.MICROS);
-
   /** The statement read this epoch or a later one, and is right whichever it was. */
   private record FirstRead(ReadScope statement, long epoch) {}
 
@@ -49,10 +45,6 @@ final class TransactionSnapshot implements AutoCloseable {
 
   ReadScope forStatement() {
     return new ForStatement();
-  }
-
-  Instant start() {
-    return start;
   }
 
   boolean holdsAny() {

@@ -139,7 +139,9 @@ final class Transactions {
       rollback();
     } else if (!current().hasFailed()) {
       current().setFailed(true);
+      Settings modes = settings.current().settings();
       undo();
+      settings.takeModes(modes);
     }
   }
 

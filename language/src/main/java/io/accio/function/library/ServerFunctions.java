@@ -9,7 +9,9 @@ import static io.accio.function.TypePattern.TEXT_ARRAY;
 import static io.accio.function.library.FunctionDefinition.function;
 import static io.accio.function.library.FunctionDefinition.table;
 
+import io.accio.catalog.CatalogLookup;
 import io.accio.parse.Keywords;
+import io.accio.setting.Settings;
 import io.accio.types.CatalogTypes;
 import io.accio.types.RowText;
 import io.accio.types.SqlType;
@@ -38,6 +40,10 @@ final class ServerFunctions {
 
   static List<FunctionDefinition> definitions() {
     return List.of(
+        function("version").gives(TEXT, in -> "PostgreSQL " + Settings.SERVER_VERSION),
+        function("current_database").gives(arguments -> SqlType.NAME, in -> CatalogLookup.DATABASE),
+        // Pools call it when they take a connection back. No session can have taken such a lock.
+        function("pg_advisory_unlock_all").gives(TEXT, in -> ""),
         function("getdatabaseencoding").gives(arguments -> SqlType.NAME, in -> OWN_ENCODING),
         function("pg_client_encoding").gives(arguments -> SqlType.NAME, in -> OWN_ENCODING),
         function("pg_encoding_to_char", INTEGER)
