@@ -2,7 +2,6 @@ package io.accio.cost;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.collect.MapMaker;
 import io.accio.config.EventLog;
 import io.accio.source.Source;
 import java.sql.Connection;
@@ -23,7 +22,7 @@ final class NetworkMeasurements {
   private final Cache<Source, NetworkCost> known =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(5)).build();
   private final Set<Source> suspected =
-      Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+      Collections.newSetFromMap(Caffeine.newBuilder().weakKeys().<Source, Boolean>build().asMap());
 
   /** Probes outside the cache's lock, where waiting for a connection can be interrupted. */
   NetworkCost of(Source source) {

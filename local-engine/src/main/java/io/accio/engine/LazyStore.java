@@ -119,9 +119,7 @@ final class LazyStore implements AutoCloseable {
 
   /** Makes the store if there is none. */
   synchronized StoreCatalog open() {
-    if (closed) {
-      throw new AccioException(ErrorCode.CANCELLED, "Accio has been closed.");
-    }
+    requireNotClosed();
     if (catalog == null) {
       // Queries may have taken all the memory, and then it is opened again in its turn.
       runner.database().admission().run(0, closing, () -> catalog = load());
@@ -136,7 +134,7 @@ final class LazyStore implements AutoCloseable {
     }
     StoreCatalog open;
     synchronized (this) {
-      closing.check();
+      requireNotClosed();
       open = catalog;
       if (open == null) {
         // A store that opened meanwhile would start to follow the old sources.
@@ -145,6 +143,12 @@ final class LazyStore implements AutoCloseable {
       }
     }
     open.reload(sources.asOfNow(), next, adopt);
+  }
+
+  private void requireNotClosed() {
+    if (closed) {
+      throw new AccioException(ErrorCode.CANCELLED, "Accio has been closed.");
+    }
   }
 
   private StoreCatalog load() {

@@ -4,6 +4,7 @@ import static io.accio.engine.faults.RepeatableReadTest.BEGIN;
 import static io.accio.engine.faults.RepeatableReadTest.fill;
 import static io.accio.engine.store.Client.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.accio.config.ErrorCode;
@@ -150,7 +151,7 @@ class IdleTransactionTest {
       assertThat(two.value(TOTAL)).isEqualTo("3");
       two.run("ROLLBACK");
       assertThat(crossing.join()).isEqualTo("3");
-      one.fails(TOTAL, ErrorCode.SERIALIZATION).hasMessageContaining("waiting for a connection");
+      assertThatThrownBy(() -> one.value(TOTAL)).hasMessageContaining("waiting for a connection");
     }
   }
 

@@ -219,6 +219,28 @@ class RepeatableReadTest {
     }
   }
 
+  @Test
+  void anAccountThatCannotLockAndAForeignTableWithNoSnapshot() {
+    Database database = fill(create("postgres"));
+    database.execute(
+        "CREATE EXTENSION file_fdw",
+        "CREATE SERVER files FOREIGN DATA WRAPPER file_fdw",
+        "CREATE FOREIGN TABLE version (n int) SERVER files OPTIONS (filename 'PG_VERSION')",
+        "CREATE ROLE repeating LOGIN PASSWORD 'p'",
+        "GRANT SELECT (n) ON item, other, version TO repeating");
+    try (Client client =
+        Client.open(SourceConfig.of("shop", database.as("repeating", "p").url()))) {
+      client.run(BEGIN);
+      assertThat(client.rows("TABLE shop.version")).hasSize(1);
+      database.execute("DELETE FROM item", "TRUNCATE other");
+      assertThat(client.value(TOTAL)).isEqualTo("3");
+      client.fails(OTHER, ErrorCode.SERIALIZATION);
+      client
+          .fails("TABLE shop.version", ErrorCode.SERIALIZATION)
+          .hasMessageContaining("no snapshot of shop.version");
+    }
+  }
+
   /** Holding one of these would lock its writers out. */
   @ParameterizedTest
   @ValueSource(strings = {"duckdb", "journal", "csv"})

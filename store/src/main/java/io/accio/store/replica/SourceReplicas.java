@@ -1,7 +1,6 @@
 package io.accio.store.replica;
 
 import io.accio.config.AccioException;
-import io.accio.config.EventLog;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;
 import io.accio.source.Source;
@@ -16,7 +15,6 @@ import io.accio.store.StoreThreads;
 import io.accio.store.replica.ReplicaDefinition.Upkeep;
 import io.accio.store.segment.BoundLayout;
 import io.accio.store.segment.SegmentLayout;
-import io.accio.transfer.CancellableLock;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.feed.Position;
 import io.accio.transfer.feed.TableReader;
@@ -28,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +39,11 @@ final class SourceReplicas {
   private final TableReader reader;
   private final String name;
   private final BackgroundTask background;
-  private final CancellableLock lock = new CancellableLock();
   private final Map<TableName, Replica> replicas = new ConcurrentHashMap<>();
   private final RequiredColumns required = new RequiredColumns();
   private final ComparisonSchedule schedule = new ComparisonSchedule(required);
 
-  /** It is replaced only under the lock. */
-  private volatile SourceLink link;
+  private final SourceLink link;
 
   /**
    * @param name perhaps of a source that the store knows but the configuration does not
@@ -64,10 +59,8 @@ final class SourceReplicas {
     this.sources = sources;
     this.reader = reader;
     this.name = name;
-    this.background =
-        store.threads().newTask(stop -> inTurn(stop, own -> load(Set.of(), false, own)));
-    this.link =
-        SourceLink.of(store, reader, sources.find(name).orElse(null), position, background::soon);
+    this.background = store.threads().newTask(this::repair);
+    this.link = new SourceLink(store, sources, reader, name, position, background::soon);
   }
 
   void reopen(Epoch epoch, long id, ReplicaDefinition stored) {
@@ -87,30 +80,9 @@ final class SourceReplicas {
     background.soon();
   }
 
-  /**
-   * Goes over to another configuration of the source, or to none. Nothing reads the old one, and no
-   * replica has rows that the new one might lack, by the time that is adopted.
-   */
+  /** Goes over to other sources, which the given step adopts. */
   void relink(Sources next, Runnable adopt) {
-    SourceLink old = link;
-    old.ended().cancel();
-    lock.takeUninterruptibly(
-        () -> {
-          StoreMetadata.LogPosition position = old.stop();
-          try {
-            if (!sources.reachSameData(name, next)) {
-              disownAll();
-              position = position == null || tryToClean(old) ? null : position;
-            }
-            adopt.run();
-          } finally {
-            link =
-                SourceLink.of(
-                    store, reader, sources.find(name).orElse(null), position, background::soon);
-            background.soon();
-            store.threads().signal();
-          }
-        });
+    link.replace(next, this::disownAll, adopt);
   }
 
   Collection<Replica> all() {
@@ -156,11 +128,11 @@ final class SourceReplicas {
   /** Reads some rows of a replica anew, and tells whether that was called for. */
   boolean reload(Replica replica, Statement.Clause where, Settings settings, Cancellation stop) {
     AtomicBoolean done = new AtomicBoolean();
-    inTurn(
+    link.inTurn(
         stop,
         own ->
             done.set(
-                new PartialRefresh(store, reader, source(), replica)
+                new PartialRefresh(store, reader, link.requireSource(), replica)
                     .run(where, settings, sources, own)));
     return done.get();
   }
@@ -183,11 +155,11 @@ final class SourceReplicas {
    * @param tentative whether a failure of theirs is to leave no trace, as no view reads them yet
    */
   void refresh(Set<Replica> asked, boolean tentative, Cancellation stop) {
-    overOneLink(
+    link.use(
         stop,
         own -> {
           if (!asked.stream().allMatch(this::isKept)) {
-            lock.take(own, () -> load(asked, tentative, own));
+            link.inTurn(own, inTurn -> load(asked, tentative, inTurn));
           }
           LogFollower follower = link.follower();
           if (follower != null && asked.stream().anyMatch(Replica::isFollowed)) {
@@ -211,7 +183,7 @@ final class SourceReplicas {
   /** Drops what is no longer wanted: now if the source allows it, and otherwise later. */
   void tidy(Cancellation stop) {
     try {
-      inTurn(
+      link.inTurn(
           stop,
           own -> {
             dropUnwanted(own);
@@ -228,11 +200,10 @@ final class SourceReplicas {
 
   Health health(Replica replica) {
     AccioException problem = replica.problem();
-    SourceLink now = link;
-    LogFollower follower = now.follower();
-    if (now.hasEnded()) {
+    LogFollower follower = link.follower();
+    if (link.isBeingReplaced()) {
       return Health.CATCHING_UP;
-    } else if (now.source() == null) {
+    } else if (link.source() == null) {
       return Health.failed(TableInspector.notConfigured(name));
     } else if (problem != null) {
       return Health.failed(problem, background.isImminent());
@@ -258,56 +229,13 @@ final class SourceReplicas {
     }
   }
 
-  private Source source() {
-    return Optional.ofNullable(link.source()).orElseThrow(() -> TableInspector.notConfigured(name));
-  }
-
-  private void inTurn(Cancellation stop, Consumer<Cancellation> work) {
-    overOneLink(stop, own -> lock.take(own, () -> work.accept(own)));
-  }
-
-  /** Does work from start to end under one configuration: a reload stops it, and it starts over. */
-  private void overOneLink(Cancellation stop, Consumer<Cancellation> work) {
-    while (true) {
-      SourceLink used = link;
-      try {
-        store
-            .threads()
-            .run(
-                stop,
-                own -> {
-                  try (Cancellation.Registration unused = used.ended().onCancel(own::cancel)) {
-                    work.accept(own);
-                  }
-                });
-      } catch (AccioException e) {
-        if (!used.hasEnded()) {
-          throw e;
-        }
-      }
-      if (!used.hasEnded()) {
-        return;
-      }
-      store.threads().await(stop, () -> !link.hasEnded());
-    }
+  private void repair(Cancellation stop) {
+    link.inTurn(stop, own -> load(Set.of(), false, own));
   }
 
   private void disownAll() {
     if (!replicas.isEmpty()) {
       store.write(new Cancellation(), epoch -> all().forEach(each -> each.disown(epoch)));
-    }
-  }
-
-  private boolean tryToClean(SourceLink old) {
-    if (old.source() == null) {
-      return false;
-    }
-    try {
-      old.removeFromSource(store, new Cancellation());
-      return true;
-    } catch (AccioException e) {
-      EventLog.warn("A replication slot or publication may have been left in source " + name, e);
-      return false;
     }
   }
 
@@ -319,7 +247,7 @@ final class SourceReplicas {
       if (link.source() == null && asked.isEmpty()) {
         return;
       }
-      Source source = source();
+      Source source = link.requireSource();
       LogFollower follower = link.follower();
       if (!new UpgradeCheck(store, source, follower).confirm(all(), stop)) {
         background.after(ComparisonSchedule.SHORTEST_REST);
@@ -417,8 +345,8 @@ final class SourceReplicas {
     LogFollower follower = link.follower();
     if (follower != null && all().stream().noneMatch(Replica::isFollowed)) {
       follower.releaseIfUnused(stop);
-    } else if (link.leftovers().get() != null && link.source() != null) {
-      link.removeFromSource(store, stop);
+    } else {
+      link.removeLeftovers(stop);
     }
   }
 }

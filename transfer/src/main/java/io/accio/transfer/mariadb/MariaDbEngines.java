@@ -9,12 +9,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Tells which tables a snapshot covers: those of an engine that has transactions. */
+/** Tells which tables a snapshot covers: InnoDB's, and those that never change. */
 final class MariaDbEngines {
-  private static final String WITHOUT_TRANSACTIONS =
-      """
-      SELECT table_name FROM information_schema.tables
-      WHERE engine IN (SELECT engine FROM information_schema.engines WHERE transactions <> 'YES')""";
+  /** Some engines have transactions and still no snapshot, as their rows are on another server. */
+  private static final String WITHOUT_SNAPSHOTS =
+      "SELECT table_name FROM information_schema.tables WHERE engine NOT IN ('InnoDB', 'SEQUENCE')";
 
   private static final String OF_USERS =
       "table_schema NOT IN ('information_schema', 'mysql', 'performance_schema', 'sys')";
@@ -32,13 +31,13 @@ final class MariaDbEngines {
     if (table.form() == Table.Form.TABLE) {
       return !ResultSets.strings(
               connection,
-              WITHOUT_TRANSACTIONS + " AND table_schema = ? AND table_name = ?",
+              WITHOUT_SNAPSHOTS + " AND table_schema = ? AND table_name = ?",
               table.schema(),
               table.name())
           .isEmpty();
     }
     Set<String> suspects =
-        new HashSet<>(ResultSets.strings(connection, WITHOUT_TRANSACTIONS + " AND " + OF_USERS));
+        new HashSet<>(ResultSets.strings(connection, WITHOUT_SNAPSHOTS + " AND " + OF_USERS));
     if (suspects.isEmpty()) {
       return false;
     }
