@@ -112,6 +112,11 @@ public final class Cursor {
     return characters;
   }
 
+  /** Whether it is a portal whose own statement is a FETCH. */
+  boolean readsAnother() {
+    return prepared != null && prepared.statement() instanceof CursorStatement.Fetch;
+  }
+
   boolean isHeld() {
     return declaration != null && declaration.hold();
   }

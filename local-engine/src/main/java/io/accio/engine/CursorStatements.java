@@ -28,7 +28,7 @@ final class CursorStatements {
   }
 
   static Outcome fetch(CursorStatement.Fetch fetch, StatementContext context) {
-    Cursor cursor = context.session().cursors().get(fetch.name().text());
+    Cursor cursor = readable(context.session().cursors().get(fetch.name().text()));
     long count = position(cursor, fetch, context.cancellation());
     if (fetch.count() == 0 && cursor.isOnRow()) {
       throw backward(fetch);
@@ -45,13 +45,13 @@ final class CursorStatements {
             .session()
             .cursors()
             .find(fetch.name().text())
-            .map(Cursor::columns)
+            .map(cursor -> readable(cursor).columns())
             .orElse(List.of()));
   }
 
   static Outcome move(CursorStatement.Move move, StatementContext context) {
     CursorStatement.Fetch fetch = move.fetch();
-    Cursor cursor = context.session().cursors().get(fetch.name().text());
+    Cursor cursor = readable(context.session().cursors().get(fetch.name().text()));
     long moved =
         cursor.skip(position(cursor, fetch, context.cancellation()), context.cancellation());
     return new Outcome.Done(
@@ -86,6 +86,17 @@ final class CursorStatements {
     }
     cursor.skip(Math.max(0, ahead - 1), cancellation);
     return Math.min(ahead, 1);
+  }
+
+  /** Portals could otherwise read one another in a circle. */
+  private static Cursor readable(Cursor cursor) {
+    if (cursor.readsAnother()) {
+      throw new AccioException(
+              ErrorCode.UNSUPPORTED,
+              "Fetching from a portal that is itself a FETCH is not supported.")
+          .withHint("Fetch from the cursor that it names.");
+    }
+    return cursor;
   }
 
   private static AccioException backward(CursorStatement.Fetch fetch) {

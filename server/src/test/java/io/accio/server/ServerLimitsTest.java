@@ -137,6 +137,14 @@ class ServerLimitsTest {
   }
 
   @Test
+  void aPortalCannotReadItself() throws IOException {
+    try (WireClient client = WireClient.of(TestServer.shared())) {
+      assertThat(client.ask(parse("", "FETCH 1 p"), bind("p", ""), bind("", ""), SYNC))
+          .containsExactly("Parsed", "Bound", "ERROR 0A000", "Ready I");
+    }
+  }
+
+  @Test
   void aPortThatIsTaken() {
     Server running = TestServer.shared().server();
     assertThatThrownBy(
