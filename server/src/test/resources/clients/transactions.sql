@@ -49,6 +49,10 @@ SELECT set_config('statement_timeout', '120000', false), set_config('search_path
 SELECT set_config('statement_timeout', NULL, false);
 SELECT set_config('no_such_setting', 'x', false);
 SELECT pg_advisory_unlock_all() \; CLOSE ALL \; UNLISTEN * \; RESET ALL;
+CREATE TEMPORARY TABLE mine (n integer);
+BEGIN \; DISCARD TEMP \; ROLLBACK \; TABLE mine;
+SET SESSION AUTHORIZATION DEFAULT \; RESET ROLE \; DISCARD SEQUENCES \; DISCARD TEMP \; TABLE mine;
+DISCARD TEMP;
 SELECT current_catalog = current_database(), version() LIKE 'PostgreSQL 15.%';
 
 -- One message is one transaction.

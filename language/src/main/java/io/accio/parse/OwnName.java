@@ -3,11 +3,18 @@ package io.accio.parse;
 import io.accio.config.ErrorCode;
 import java.util.List;
 
-/** The name of something that Accio holds, perhaps after {@code public} or {@code pg_temp}. */
+/**
+ * The name of something that Accio holds, perhaps after {@code [accio.]public} or {@code pg_temp}.
+ */
 public record OwnName(List<Name> parts) {
+  private static final String DATABASE = "accio";
   private static final String TEMPORARY = "pg_temp";
 
   static OwnName parse(Tokens tokens) {
+    if (tokens.peek().text().equals(DATABASE) && tokens.peek(1).is(".") && tokens.peek(3).is(".")) {
+      tokens.label();
+      tokens.take();
+    }
     if (!tokens.peek(1).is(".")) {
       return new OwnName(List.of(tokens.name()));
     } else if (!List.of("public", TEMPORARY).contains(tokens.peek().text())

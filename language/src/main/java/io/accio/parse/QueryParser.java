@@ -77,6 +77,10 @@ final class QueryParser {
           "security",
           "unlisten");
 
+  /** The words of a statement's name that another follows. */
+  private static final Set<String> LEADING_WORDS =
+      Set.of("create", "alter", "drop", "or", "replace", "unique", "foreign");
+
   private final Tokens tokens;
   private @Nullable ExpressionParser expressions;
   private List<TypeName> parameterTypes = List.of();
@@ -249,15 +253,25 @@ final class QueryParser {
           ErrorCode.UNSUPPORTED,
           statement + " is not supported in this form or place. " + HOW_TO_LIST);
     } else if (OTHER_STATEMENTS.stream().anyMatch(tokens::sees)) {
-      String statement = tokens.peek().text().toUpperCase(Locale.ROOT);
       throw tokens.error(
           ErrorCode.UNSUPPORTED,
-          statement
+          statementName()
               + " is not supported in this form or place. Accio runs queries, and changes only its"
               + " own views, replicas and local tables.");
     }
     tokens.expect("select");
     return Query.of(select(at));
+  }
+
+  /** Such as VACUUM or CREATE UNIQUE INDEX. */
+  private String statementName() {
+    List<String> words = new ArrayList<>(List.of(tokens.peek().text()));
+    while (LEADING_WORDS.contains(words.get(words.size() - 1))
+        && tokens.peek(words.size()).type() == Token.Type.WORD
+        && words.size() < 5) {
+      words.add(tokens.peek(words.size()).text());
+    }
+    return String.join(" ", words).toUpperCase(Locale.ROOT);
   }
 
   private Query.Select select(int at) {

@@ -12,6 +12,10 @@ record SettingParser(Tokens tokens) {
   private static final List<String> REFUSED =
       List.of("constraints", "role", "catalog", "xml option", "session authorization");
 
+  /** With these, pools take a session back to its own user, which it has never left. */
+  private static final List<String> OWN_ROLE =
+      List.of("set role none", "set session authorization default", "reset session authorization");
+
   /** The settings that SQL names with keywords of its own. */
   private static final Map<String, String> PHRASES =
       Map.of(
@@ -24,7 +28,13 @@ record SettingParser(Tokens tokens) {
 
   /** Null if no such statement starts here. */
   @Nullable Statement statement() {
-    if (tokens.accept("set")) {
+    Token first = tokens.peek();
+    if (OWN_ROLE.stream().anyMatch(form -> tokens.accept(form.split(" ")))) {
+      Name role = new Name("role", false, first.start());
+      return first.is("reset")
+          ? new Statement.Reset(role)
+          : new Statement.Set(role, List.of(), false);
+    } else if (tokens.accept("set")) {
       return set();
     } else if (tokens.accept("reset")) {
       return new Statement.Reset(tokens.accept("all") ? null : setting());

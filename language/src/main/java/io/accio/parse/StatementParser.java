@@ -62,7 +62,7 @@ final class StatementParser {
     } else if (tokens.accept("refresh", "materialized", "view")) {
       tokens.accept("concurrently");
       OwnName view = OwnName.parse(tokens);
-      tokens.accept("with", "data");
+      withData();
       return new Statement.RefreshView(view);
     } else if (tokens.accept("explain", "materialized", "view")) {
       return new Statement.ExplainView(OwnName.parse(tokens));
@@ -208,11 +208,15 @@ final class StatementParser {
     int start = tokens.at();
     Statement.Select query = select();
     String querySql = writtenSince(start);
+    withData();
+    return new Statement.CreateView(name, ifNotExists, columns, interval, query, querySql);
+  }
+
+  private void withData() {
     if (tokens.sees("with", "no", "data")) {
       throw tokens.unsupported("WITH NO DATA");
     }
     tokens.accept("with", "data");
-    return new Statement.CreateView(name, ifNotExists, columns, interval, query, querySql);
   }
 
   private boolean seesCreateView() {

@@ -155,6 +155,10 @@ final class TableParser {
     OwnName table = OwnName.parse(tokens);
     Name alias = tokens.accept("as") ? tokens.name() : table.name();
     List<Name> columns = tokens.seesQuery() ? List.of() : queries.columnNames();
+    if (tokens.sees("default", "values")) {
+      throw tokens.unsupported("DEFAULT VALUES");
+    }
+    refuse("overriding");
     Query rows = queries.query();
     Statement.OnConflict onConflict = tokens.sees("on", "conflict") ? onConflict(alias) : null;
     refuse("returning");
@@ -220,6 +224,9 @@ final class TableParser {
   }
 
   private @Nullable Expression where() {
+    if (tokens.sees("where", "current", "of")) {
+      throw tokens.unsupported("WHERE CURRENT OF");
+    }
     Expression where = tokens.accept("where") ? queries.expressions().expression() : null;
     refuse("returning");
     return where;

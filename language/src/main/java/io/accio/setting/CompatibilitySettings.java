@@ -34,6 +34,10 @@ final class CompatibilitySettings {
         Setting.fixed("lc_ctype", "The locale that classifies letters.", "C.UTF-8"),
         Setting.fixed("max_identifier_length", "The longest name that clients expect.", "63"),
         Setting.fixed("max_index_keys", "The most columns of a key that clients expect.", "32"),
+        Setting.fixed("role", "A role that the user has changed to.", "none"),
+        Setting.fixed("password_encryption", "How passwords are kept.", "scram-sha-256"),
+        Setting.fixed(
+            "idle_session_timeout", "How long a session may be idle; 0 for any time.", "0"),
         Setting.fixed("max_prepared_transactions", "The most two-phase transactions.", "0"));
   }
 

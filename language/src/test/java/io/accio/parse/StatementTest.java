@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,6 +40,7 @@ class StatementTest {
           DROP TABLE t, u CASCADE                           | Drop           | 0 | changes
           INSERT INTO t (a) VALUES (?)                      | Insert         | 1 | changes
           UPDATE t SET a = ? WHERE b = ?                    | Update         | 2 | changes
+          TRUNCATE "accio"."public"."t"                     | Truncate       | 0 | changes
           DELETE FROM t                                     | Delete         | 0 | changes
           """)
   void knowsEachKind(String sql, String kind, int parameters, String effect) {
@@ -71,6 +73,10 @@ class StatementTest {
           DECLARE c CURSOR FOR ^DELETE FROM t               | SYNTAX
           FETCH ^BACKWARD 2 FROM c                          | UNSUPPORTED
           MOVE ^-1 IN c                                     | UNSUPPORTED
+          DELETE FROM t ^WHERE CURRENT OF c                 | UNSUPPORTED
+          INSERT INTO t ^DEFAULT VALUES                     | UNSUPPORTED
+          REFRESH MATERIALIZED VIEW v ^WITH NO DATA         | UNSUPPORTED
+          DROP TABLE accio.^shop.orders                     | NOT_ALLOWED
           ^LISTEN news                                      | UNSUPPORTED
           SET SESSION ^ROLE ana                             | UNSUPPORTED
           SET strategy ^FROM CURRENT                        | UNSUPPORTED
@@ -92,6 +98,16 @@ class StatementTest {
 
     assertThat(failure.code()).isEqualTo(code);
     assertThat(failure.position().orElseThrow().offset()).isEqualTo(marked.indexOf('^'));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SELECT ?", "SELECT {fn now()}", "\\dt"})
+  void takesNothingOfJdbcOrTheShellInPostgresFlavor(String sql) {
+    AccioException failure =
+        catchThrowableOfType(
+            AccioException.class, () -> Statement.parse(sql, SqlFlavor.POSTGRES, List.of()));
+
+    assertThat(failure.code()).isEqualTo(ErrorCode.SYNTAX);
   }
 
   @Test

@@ -114,7 +114,7 @@ final class OpenTransaction implements AutoCloseable {
     return tables;
   }
 
-  /** Likewise, but waits for its turn to write if it has not had it. */
+  /** Likewise, but starts them if it has none. */
   TableTransaction tables(Supplier<TableTransaction> start) {
     if (tables == null) {
       tables = start.get();

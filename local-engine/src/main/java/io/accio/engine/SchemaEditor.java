@@ -15,7 +15,6 @@ import io.accio.store.table.UserTable;
 import io.accio.store.view.PlainView;
 import io.accio.store.view.SchemaChanges;
 import io.accio.transfer.Cancellation;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +25,14 @@ import org.jspecify.annotations.Nullable;
 /** Creates, renames and drops views and local tables, so that the open transaction can undo it. */
 record SchemaEditor(
     OwnTables own, Transactions transactions, Settings settings, Cancellation cancellation) {
+  static SchemaEditor of(StatementContext context) {
+    return new SchemaEditor(
+        context.executor().own(),
+        context.transactions(),
+        context.settings(),
+        context.cancellation());
+  }
+
   /**
    * Whether something may be created under a name. If it is taken, that is an error or means no.
    */
@@ -122,7 +129,11 @@ record SchemaEditor(
               catalog,
               transactions.schema().dropping(stored, drop.cascade(), catalog.namespace(), user()));
     }
-    for (SchemaObject table : temporary) {
+    dropTemporary(temporary);
+  }
+
+  void dropTemporary(List<? extends SchemaObject> tables) {
+    for (SchemaObject table : tables) {
       own.temporary().namespace().remove(table);
       transaction().onRollback(() -> own.temporary().namespace().add(table));
       transaction().onCommit(() -> own.dropTemporary(List.of(table)));
@@ -154,16 +165,19 @@ record SchemaEditor(
 
   /** Rows that others wrote to a table between its DROP and the commit would be lost. */
   private void lockTables(Statement.Kind kind, List<OwnName> names) {
-    if (kind == Statement.Kind.TABLE && names.stream().anyMatch(this::isOwnedInStore)) {
-      Duration wait = settings.get(Settings.LOCK_TIMEOUT);
-      transaction().tables(() -> own.store().open().transaction(wait, cancellation));
+    for (OwnName name : names) {
+      if (kind == Statement.Kind.TABLE && !name.isTemporary() && own.exists(name.parts())) {
+        StoreCatalog catalog = own.store().open();
+        own.visible(catalog)
+            .find(name.name())
+            .filter(table -> user().owns(table.id()))
+            .ifPresent(
+                table ->
+                    transaction()
+                        .tables(catalog::transaction)
+                        .lock(table, settings.get(Settings.LOCK_TIMEOUT), cancellation));
+      }
     }
-  }
-
-  private boolean isOwnedInStore(OwnName name) {
-    return !name.isTemporary()
-        && own.exists(name.parts())
-        && user().owns(own.visible(own.store().open()).get(name.name()).id());
   }
 
   private Rights user() {

@@ -43,11 +43,12 @@ final class SessionStatements {
   }
 
   static Outcome discard(Statement.Discard what, StatementContext context) {
-    if (what == Statement.Discard.ALL || what == Statement.Discard.TEMP) {
-      context.transactions().requireNoBlock("DISCARD " + what);
+    if (what == Statement.Discard.TEMP) {
+      SchemaEditor.of(context)
+          .dropTemporary(context.executor().own().temporary().namespace().relations());
+    } else if (what == Statement.Discard.ALL) {
+      context.transactions().requireNoBlock("DISCARD ALL");
       context.executor().own().dropAllTemporary();
-    }
-    if (what == Statement.Discard.ALL) {
       context.session().cursors().closeAll();
       context.session().statements().clear();
       context.executor().settings().resetAll();

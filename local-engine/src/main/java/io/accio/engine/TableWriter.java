@@ -114,11 +114,11 @@ final class TableWriter {
       Cancellation cancellation) {
     OwnName name = own.resolve(write.table(), cancellation);
     // Only those who may write get to wait for their turn, during which the table may change.
-    target(name, needed);
+    UserTable named = target(name, needed);
     StoreCatalog catalog = own.store().holding(name.name());
     Duration wait = executor.current().settings().get(Settings.LOCK_TIMEOUT);
-    TableTransaction transaction =
-        executor.transactions().current().tables(() -> catalog.transaction(wait, cancellation));
+    TableTransaction transaction = executor.transactions().current().tables(catalog::transaction);
+    transaction.lock(named, wait, cancellation);
     UserTable table = target(name, needed);
     QueryRunner queries = extension.apply(executor.queries(table, cancellation));
     try (StreamedResult answer = queries.query(queryOf(write, table, queries), parameters)) {

@@ -82,6 +82,27 @@ class TransactionsTest {
   }
 
   @Test
+  void writingToItsOwnTablesHoldsUpNoOtherSession() {
+    try (Client client = Client.open()) {
+      Client other = client.other();
+      client.run(
+          "CREATE TABLE shared (n int)",
+          "BEGIN",
+          "CREATE TABLE new (n int)",
+          "CREATE TEMP TABLE mine (n int)");
+      client.run(
+          "INSERT INTO new VALUES (1)",
+          "INSERT INTO mine VALUES (2)",
+          "ALTER TABLE new RENAME TO done");
+      other.run("SET lock_timeout = 20", "BEGIN", "INSERT INTO shared VALUES (3)");
+      client.run("COMMIT");
+      other.run("COMMIT");
+
+      assertThat(client.value("SELECT * FROM done, mine, shared")).isEqualTo("1|2|3");
+    }
+  }
+
+  @Test
   void whatAnUnfinishedTransactionCreatedIsRemovedAfterARestart(@TempDir Path folder) {
     Client first = Client.open(folder);
     first.run(
@@ -114,6 +135,19 @@ class TransactionsTest {
               client.value(
                   "SELECT current_setting('application_name'), current_setting('TimeZone')"))
           .isEqualTo("kept|UTC");
+    }
+  }
+
+  @Test
+  void nothingIsComputedWithASettingThatSetConfigHasJustChanged() {
+    try (Client client = Client.open()) {
+      client.fails(
+          "SELECT set_config('TimeZone', 'Asia/Tokyo', false), now()::text", ErrorCode.UNSUPPORTED);
+
+      assertThat(
+              client.value(
+                  "SELECT current_setting('TimeZone'), set_config('TimeZone', 'asia/tokyo', false)"))
+          .isEqualTo("UTC|Asia/Tokyo");
     }
   }
 

@@ -104,8 +104,8 @@ public final class StoreCatalog implements AutoCloseable {
     return namespace.all().stream().filter(View.class::isInstance).map(View.class::cast).toList();
   }
 
-  public TableTransaction transaction(Duration wait, Cancellation cancellation) {
-    return new TableTransaction(store, writingTables, wait, cancellation);
+  public TableTransaction transaction() {
+    return new TableTransaction(store, writingTables);
   }
 
   /** Gives what the user should know of the view. */

@@ -9,6 +9,7 @@ import io.accio.core.PlanColumn;
 import io.accio.executor.ResultStream;
 import io.accio.parse.Statement;
 import io.accio.store.Epoch;
+import io.accio.store.Namespace;
 import io.accio.store.SchemaObject;
 import io.accio.store.StagedRows;
 import io.accio.store.Store;
@@ -33,8 +34,9 @@ import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
- * A transaction that changes local tables. Only one is open at a time, so each sees the tables as
- * the last has left them, and none can conflict with another.
+ * A transaction that changes local tables. Only one at a time holds the {@linkplain #lock lock} on
+ * those that others can see, so each finds them as the last has left them, and none can conflict
+ * with another.
  */
 public final class TableTransaction implements AutoCloseable {
   private static final Duration USUAL_WAIT = Duration.ofSeconds(30);
@@ -42,16 +44,28 @@ public final class TableTransaction implements AutoCloseable {
   private final Store store;
   private final Semaphore permit;
   private final Map<UserTable, PendingChanges> pending = new LinkedHashMap<>();
+  private volatile boolean locked;
 
-  /** Waits until it has the one permit: for so long, or with zero for the usual time. */
-  public TableTransaction(Store store, Semaphore permit, Duration wait, Cancellation cancellation) {
+  /** Whoever has the one permit holds the lock. */
+  public TableTransaction(Store store, Semaphore permit) {
     this.store = store;
     this.permit = permit;
-    store.threads().run(cancellation, stop -> stop.interruptibly(() -> acquire(wait)));
+  }
+
+  /**
+   * Waits until it may change the table: for so long, or with zero for the usual time. A temporary
+   * table or a draft is its own, and needs no wait.
+   */
+  public void lock(SchemaObject table, Duration wait, Cancellation cancellation) {
+    boolean own =
+        Namespace.isDraft(table.name()) || (table instanceof UserTable user && user.isTemporary());
+    if (!own && !locked) {
+      store.threads().run(cancellation, stop -> stop.interruptibly(() -> acquire(wait)));
+    }
   }
 
   public boolean keepsOthersWaiting() {
-    return permit.hasQueuedThreads();
+    return locked && permit.hasQueuedThreads();
   }
 
   /** How a query of this transaction reads a table. */
@@ -147,7 +161,10 @@ public final class TableTransaction implements AutoCloseable {
   /** Undoes whatever has not been committed. */
   @Override
   public void close() {
-    permit.release();
+    if (locked) {
+      locked = false;
+      permit.release();
+    }
     if (!pending.isEmpty()) {
       store
           .threads()
@@ -214,6 +231,7 @@ public final class TableTransaction implements AutoCloseable {
                             .toPlainString()))
             .withHint("Commit it or roll it back.");
       }
+      locked = true;
       return permit;
     } catch (InterruptedException e) {
       throw Cancellation.interrupted();
