@@ -57,6 +57,11 @@ public interface LocalTables {
     return this;
   }
 
+  /** Whether these are a view's, and its query has found any that the user may not read. */
+  default boolean readsHidden() {
+    return false;
+  }
+
   /** What the user is told when a view's query cannot be bound. */
   default AccioException failureIn(LocalView view, AccioException failure) {
     return failure;

@@ -45,6 +45,14 @@ record SettingParser(Tokens tokens) {
   }
 
   private Statement set() {
+    if (tokens.accept("role", "none")) {
+      return new Statement.Set(new Name("role", false, tokens.at()), List.of(), false);
+    } else if (tokens.sees("session", "authorization")) {
+      Name setting = setting();
+      return new Statement.Set(
+          setting, tokens.accept("default") ? List.of() : List.of(value()), false);
+    }
+
     refuseOtherForms();
     boolean scoped = !tokens.peek(1).is(".");
     boolean local = scoped && tokens.accept("local");

@@ -145,7 +145,17 @@ public final class Settings {
           "read-only mode",
           (name, description) -> Setting.flag(name + "read_only", description, false));
 
+  private static final Setting<String> SESSION_AUTHORIZATION =
+      register(Setting.text("session_authorization", "The session's user.", "accio").unlisted());
+
+  private static final Setting<Boolean> IS_SUPERUSER =
+      register(
+          Setting.flag("is_superuser", "Whether that was a superuser when the session began.", true)
+              .unlisted());
+
   static {
+    register(Setting.fixed("role", "The role that SET ROLE has chosen.", "none"));
+    register(Setting.fixed("password_encryption", "How passwords are kept.", "scram-sha-256"));
     registerMode(
         "deferrable mode, which has no effect,",
         (name, description) -> Setting.flag(name + "deferrable", description, false).unlisted());
@@ -162,8 +172,10 @@ public final class Settings {
           "in_hot_standby",
           "integer_datetimes",
           "IntervalStyle",
+          "is_superuser",
           "server_encoding",
           "server_version",
+          "session_authorization",
           "standard_conforming_strings",
           "TimeZone");
 
@@ -289,7 +301,18 @@ public final class Settings {
           ErrorCode.TOO_LARGE,
           "A setting's value may have at most " + MAX_VALUE_LENGTH + " characters.");
     }
-    return put(setting, setting.reader().apply(text));
+    Object value = setting.reader().apply(text);
+    if ((setting.equals(SESSION_AUTHORIZATION) || setting.equals(IS_SUPERUSER))
+        && !value.equals(get(setting))) {
+      throw new AccioException(ErrorCode.UNSUPPORTED, "Changing " + name + " is not supported.")
+          .withHint("Connect as the other user.");
+    }
+    return put(setting, value);
+  }
+
+  /** For a session of this user. They only show who that is, and decide nothing. */
+  public Settings withUser(String name, boolean superuser) {
+    return put(SESSION_AUTHORIZATION, name).put(IS_SUPERUSER, superuser);
   }
 
   /** As {@code SET name = a, b} would leave them. Only a path and a date style take a list. */

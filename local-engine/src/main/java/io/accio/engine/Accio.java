@@ -122,9 +122,10 @@ public final class Accio implements AutoCloseable {
    * as they are at each moment. All other sessions may do everything.
    */
   public Session session(String user, Settings settings) {
-    return new Session(
-        this,
-        QueryOptions.DEFAULT.with(settings.over(rewriter.defaults())).with(users().logIn(user)));
+    SessionUser who = users().logIn(user);
+    Settings initial =
+        settings.over(rewriter.defaults()).withUser(user, who.rights().isSuperuser());
+    return new Session(this, QueryOptions.DEFAULT.with(initial).with(who));
   }
 
   public Users users() {

@@ -64,6 +64,7 @@ final class LocalRelations implements LocalTables {
   private final Optional<CopySelector> standIns;
   private final SystemTables system;
   private boolean readsTarget;
+  private boolean readsHidden;
   private @Nullable Instant transactionStart;
 
   /**
@@ -181,8 +182,14 @@ final class LocalRelations implements LocalTables {
     PlainView view = inside;
     authorization.require(view == null ? test : user -> test.test(user.ofOwner(view.id())));
     if (view != null && !test.test(authorization.rights())) {
+      readsHidden = true;
       authorization.noteHidden();
     }
+  }
+
+  @Override
+  public boolean readsHidden() {
+    return readsHidden;
   }
 
   @Override

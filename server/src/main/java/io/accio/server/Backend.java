@@ -63,8 +63,6 @@ final class Backend {
   void run(BackendMessage keyData) {
     session.usePostgresRules();
     reportSettings();
-    report("is_superuser", session.rights().isSuperuser() ? "on" : "off");
-    report("session_authorization", session.user());
     stream.send(keyData);
     readyForQuery();
     for (FrontendMessage next = stream.read(); next.type() != 'X'; next = stream.read()) {

@@ -47,6 +47,7 @@ public final class Binder {
 
   private @Nullable RexNode now;
   private boolean marksCasts;
+  private boolean hasBarriers;
 
   private Binder(
       Select select,
@@ -180,7 +181,8 @@ public final class Binder {
             parameters.types(),
             now != null);
     StoredInstants.check(query, settings.get(Settings.TIME_ZONE), timeless);
-    return LenientCasts.apply(query);
+    BoundQuery lenient = LenientCasts.apply(query);
+    return hasBarriers ? SecurityBarriers.relax(lenient) : lenient;
   }
 
   /** A view's query, as a part of this statement. Its errors point at the view's name. */
@@ -200,7 +202,11 @@ public final class Binder {
         throw new AccioException(
             ErrorCode.UNKNOWN_COLUMN, "A table has lost one of the view's columns.");
       }
-      return new BoundRelation(rows.rel(), view.columns(), rows.order(), Map.of());
+      return new BoundRelation(
+          inner.tables.readsHidden() ? withBarrier(rows.rel()) : rows.rel(),
+          view.columns(),
+          rows.order(),
+          Map.of());
     } catch (AccioException e) {
       AccioException told = tables.failureIn(view, e);
       throw e.position().isEmpty() && e.code() != ErrorCode.UNKNOWN_COLUMN
@@ -208,6 +214,14 @@ public final class Binder {
           : told.restated(told.code(), "In the view " + view.name() + ": " + told.problem())
               .withPosition(TextPosition.of(text.sql(), at));
     }
+  }
+
+  private RelNode withBarrier(RelNode view) {
+    if (outer != null) {
+      return outer.withBarrier(view);
+    }
+    hasBarriers = true;
+    return SecurityBarriers.around(view);
   }
 
   /** Whether this is a view's query, whose time zone is not that of the statement. */

@@ -203,6 +203,10 @@ final class TableResolver {
     return catalog.rights();
   }
 
+  boolean readsHidden() {
+    return local.readsHidden();
+  }
+
   AccioException failureIn(LocalView view, AccioException failure) {
     return local.failureIn(view, failure);
   }
