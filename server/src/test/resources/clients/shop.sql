@@ -47,4 +47,36 @@ INSERT INTO kinds VALUES
    '{"b":  2}', '{1,NULL,3}', '10.0.0.1/8');
 INSERT INTO kinds (id) VALUES (2);
 
+CREATE SCHEMA sales;
+
+CREATE TABLE sales.region (
+  country char(2),
+  code smallint,
+  title text NOT NULL DEFAULT 'unnamed',
+  PRIMARY KEY (country, code)
+);
+
+CREATE TABLE "Order Items" (
+  id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  order_id bigint NOT NULL REFERENCES orders ON DELETE CASCADE,
+  code smallint,
+  country char(2),
+  "Unit Price" numeric(8, 3) DEFAULT 0 CONSTRAINT positive CHECK ("Unit Price" >= 0),
+  doubled numeric GENERATED ALWAYS AS ("Unit Price" * 2) STORED,
+  seen timestamp(3),
+  place point,
+  moods mood[],
+  UNIQUE (order_id, code),
+  CONSTRAINT in_region FOREIGN KEY (code, country) REFERENCES sales.region (code, country) ON UPDATE SET NULL DEFERRABLE
+);
+
+CREATE INDEX latest_items ON "Order Items" (seen DESC, id) INCLUDE (code) WHERE seen IS NOT NULL;
+CREATE INDEX by_country ON "Order Items" (lower(country));
+CREATE INDEX by_tags ON customer USING gin (tags);
+COMMENT ON TABLE "Order Items" IS 'One row for each product of an order';
+COMMENT ON COLUMN "Order Items".seen IS 'When it was last ''seen'' in stock';
+
+CREATE VIEW big_orders AS SELECT id, total FROM orders WHERE total > 600;
+CREATE MATERIALIZED VIEW days AS SELECT DISTINCT day FROM orders;
+
 ANALYZE;

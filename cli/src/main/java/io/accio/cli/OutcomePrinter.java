@@ -2,6 +2,7 @@ package io.accio.cli;
 
 import io.accio.cli.CsvPrinter.Escaping;
 import io.accio.core.PlanColumn;
+import io.accio.engine.Notice;
 import io.accio.engine.Outcome;
 import io.accio.engine.QueryResult;
 import io.accio.engine.Rows;
@@ -24,6 +25,10 @@ record OutcomePrinter(Invocation invocation, Format format, Escaping escaping) {
       done.notices().forEach(notice -> invocation.tell("Notice: " + notice));
       remark(done.tag());
     }
+  }
+
+  void warn(List<Notice> warnings) {
+    warnings.forEach(warning -> invocation.tell("Warning: " + warning.message()));
   }
 
   void print(List<PlanColumn> columns, Rows rows, boolean endless) throws IOException {

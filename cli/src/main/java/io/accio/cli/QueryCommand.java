@@ -170,7 +170,9 @@ final class QueryCommand extends SqlCommand {
           return;
         }
       }
-      new OutcomePrinter(redirected, format, escaping()).print(outcome);
+      OutcomePrinter printer = new OutcomePrinter(redirected, format, escaping());
+      printer.print(outcome);
+      printer.warn(session.takeWarnings());
     }
   }
 }

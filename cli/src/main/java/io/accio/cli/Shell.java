@@ -164,6 +164,7 @@ final class Shell {
       invocation.tell("Rows are shown as they come. Ctrl-C stops.");
     }
     printer().print(outcome);
+    printer().warn(session.takeWarnings());
     if (timing) {
       printer().remark("Time: " + Amounts.time(Duration.ofNanos(System.nanoTime() - start)));
     }

@@ -13,6 +13,8 @@ public enum ErrorCode {
   UNKNOWN_PARAMETER("42P02"),
   UNKNOWN_OBJECT("42704"),
   AMBIGUOUS_NAME("42702"),
+  AMBIGUOUS_FUNCTION("42725"),
+  INVALID_NAME("42602"),
   DUPLICATE_ALIAS("42712"),
   DUPLICATE_COLUMN("42701"),
   INVALID_COLUMN_REFERENCE("42P10"),
@@ -50,6 +52,7 @@ public enum ErrorCode {
   INVALID_GRANT("0LP01"),
   /** A warning that a role still has what was revoked. */
   NOT_REVOKED("01006"),
+  INCOMPLETE("01000"),
   RESERVED_NAME("42939"),
   /** Not 0A000, on which connection pools throw the connection away. */
   UNSUPPORTED("42000"),

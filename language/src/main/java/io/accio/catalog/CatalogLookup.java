@@ -70,6 +70,9 @@ public interface CatalogLookup {
   /** The bytes that a table or an index takes in its source, if that says. */
   @Nullable Long size(long relation);
 
+  /** Likewise for all of a table's indexes. */
+  @Nullable Long indexesSize(long relation);
+
   /**
    * Whether a role has a privilege on an object that exists, or is a member of another.
    *

@@ -177,7 +177,11 @@ public interface Statement {
 
   /** A column in CREATE TABLE. */
   record ColumnDefinition(
-      Name name, TypeName type, boolean notNull, @Nullable Expression defaultValue) {}
+      Name name,
+      TypeName type,
+      boolean notNull,
+      @Nullable Expression defaultValue,
+      @Nullable String defaultSql) {}
 
   /** ALTER … RENAME TO. */
   record Rename(Kind kind, OwnName name, boolean ifExists, Name to) implements Definition {}

@@ -121,6 +121,7 @@ final class TableParser {
     TypeName type = new TypeParser(tokens).knownType();
     boolean notNull = false;
     Expression defaultValue = null;
+    String defaultSql = null;
     while (true) {
       refuse("constraint", "unique", "check", "references", "generated", "collate");
       if (tokens.accept("not", "null")) {
@@ -128,10 +129,12 @@ final class TableParser {
       } else if (acceptPrimaryKey()) {
         primaryKey.add(name);
       } else if (tokens.accept("default")) {
+        int start = tokens.at();
         defaultValue = queries.expressions().expression(ExpressionParser.Level.OTHER);
         requireSelfContained(defaultValue);
+        defaultSql = tokens.textFrom(start);
       } else if (!tokens.accept("null")) {
-        return new ColumnDefinition(name, type, notNull, defaultValue);
+        return new ColumnDefinition(name, type, notNull, defaultValue, defaultSql);
       }
     }
   }

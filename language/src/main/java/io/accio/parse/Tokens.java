@@ -59,6 +59,11 @@ final class Tokens {
     return peek().start();
   }
 
+  /** The SQL from an offset up to the next token. */
+  String textFrom(int start) {
+    return text.sql().substring(start, at()).strip();
+  }
+
   int mark() {
     return next;
   }

@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import com.google.common.base.Suppliers;
 import io.accio.config.AccioException;
 import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
@@ -8,6 +9,7 @@ import io.accio.core.LocalQuery;
 import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
+import io.accio.core.system.objects.CatalogCache;
 import io.accio.engine.activity.Activity;
 import io.accio.executor.PlanRunner;
 import io.accio.executor.ResultStream;
@@ -24,6 +26,7 @@ import io.accio.types.Zone;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,7 @@ public final class Accio implements AutoCloseable {
   private final LazyStore storage;
   private final LocalConfig openedWith;
   private final Administration administration;
+  private final Supplier<CatalogCache> catalogCache = Suppliers.memoize(this::newCatalogCache);
   private final Activity activity = new Activity();
 
   private Accio(Rewriter rewriter, LocalConfig config) {
@@ -201,6 +205,17 @@ public final class Accio implements AutoCloseable {
 
   PlanRunner runner() {
     return runner;
+  }
+
+  CatalogCache catalogCache() {
+    return catalogCache.get();
+  }
+
+  private CatalogCache newCatalogCache() {
+    Path folder = openedWith.storage();
+    return new CatalogCache(
+        folder == null ? null : LocalConfig.storeFolder(folder).resolve("oids"),
+        runner::startThread);
   }
 
   LazyStore storage() {

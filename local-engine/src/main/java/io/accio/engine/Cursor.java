@@ -29,6 +29,7 @@ public final class Cursor {
   private final @Nullable Prepared prepared;
   private final CursorStatement.@Nullable Declare declaration;
   private final long serial;
+  private final String sql;
   private final long characters;
   private final Cancellation lifetime = new Cancellation();
   private boolean started;
@@ -49,7 +50,8 @@ public final class Cursor {
       List<@Nullable Object> parameters) {
     this.executor = executor;
     this.serial = serial;
-    this.characters = characters(prepared.sql(), parameters);
+    this.sql = prepared.sql();
+    this.characters = characters(sql, parameters);
     this.prepared = prepared;
     this.declaration = null;
     this.statement = stop -> prepared.execute(parameters, stop);
@@ -59,10 +61,8 @@ public final class Cursor {
   Cursor(long serial, CursorStatement.Declare declaration, StatementContext context) {
     this.executor = context.executor();
     this.serial = serial;
-    this.characters =
-        characters(
-            declaration.query() instanceof Statement.Select select ? select.text().sql() : "",
-            context.parameters());
+    this.sql = declaration.query() instanceof Statement.Select select ? select.text().sql() : "";
+    this.characters = characters(sql, context.parameters());
     this.prepared = null;
     this.declaration = declaration;
     this.statement = stop -> executor.run(declaration.query(), context.parameters(), stop);
@@ -101,6 +101,10 @@ public final class Cursor {
             Duration.ZERO, session.settings().get(Settings.STATEMENT_TIMEOUT), cancellation);
     return session.failOnError(
         () -> limit.await(() -> session.locked(cancellation, () -> nextPart(rows, limit))));
+  }
+
+  String sql() {
+    return sql;
   }
 
   long serial() {

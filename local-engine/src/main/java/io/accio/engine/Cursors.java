@@ -7,6 +7,7 @@ import io.accio.parse.CursorStatement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -55,6 +56,10 @@ public final class Cursors {
 
   void declare(CursorStatement.Declare declare, StatementContext context) {
     add(declare.name().text(), () -> new Cursor(opened++, declare, context));
+  }
+
+  Map<String, Cursor> all() {
+    return new TreeMap<>(byName);
   }
 
   Optional<Cursor> find(String name) {

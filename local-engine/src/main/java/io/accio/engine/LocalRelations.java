@@ -2,6 +2,7 @@ package io.accio.engine;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.MoreCollectors;
+import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
 import io.accio.config.AccioException;
@@ -30,6 +31,7 @@ import io.accio.target.LocalView;
 import io.accio.transfer.Cancellation;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -94,7 +96,7 @@ final class LocalRelations implements LocalTables {
     this.expanded = new HashMap<>();
     this.listed = new ArrayList<>();
     this.listedCopies = new ArrayList<>();
-    this.system = new SystemTables(accio, settings);
+    this.system = new SystemTables(accio, this, settings, cancellation);
     this.session = settings.user().session();
     // A store that has only just been opened has caught up with no log.
     Optional<StoreCatalog> holdings =
@@ -144,6 +146,11 @@ final class LocalRelations implements LocalTables {
     return this;
   }
 
+  LocalRelations in(StatementExecutor executor) {
+    system.in(executor);
+    return this;
+  }
+
   LocalRelations startedAt(Instant start) {
     transactionStart = start;
     return this;
@@ -156,6 +163,26 @@ final class LocalRelations implements LocalTables {
 
   ReadAuthorization authorization() {
     return authorization;
+  }
+
+  SystemTables system() {
+    return system;
+  }
+
+  SchemaChanges schema() {
+    return schema;
+  }
+
+  /** What the user sees in {@code public} or {@code pg_temp}. */
+  Collection<SchemaObject> objects(String schemaName) {
+    return schemaName.equals(SearchPath.TEMPORARY)
+        ? temporary.all()
+        : storage.ifAvailable().map(open -> visible(open).all()).orElse(List.of());
+  }
+
+  @Override
+  public Optional<CatalogLookup> lookup() {
+    return Optional.of(system.catalog());
   }
 
   LocalCopies copies() {
@@ -237,9 +264,8 @@ final class LocalRelations implements LocalTables {
    */
   @Override
   public List<Table> listing() {
-    return Stream.concat(
-            storage.ifAvailable().stream().flatMap(open -> visible(open).all().stream()),
-            temporary.all().stream())
+    return Stream.of(SearchPath.PUBLIC, SearchPath.TEMPORARY)
+        .flatMap(name -> objects(name).stream())
         .map(schema::describe)
         .toList();
   }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,10 @@ public final class PreparedStatements {
     Prepared statement = byName.remove(name);
     characters -= statement == null ? 0 : size(name, statement);
     return statement != null;
+  }
+
+  synchronized Map<String, Prepared> all() {
+    return new TreeMap<>(byName);
   }
 
   synchronized void clear() {

@@ -215,6 +215,7 @@ final class QueryAttempts {
                         ticket(),
                         planningTime,
                         cancellation));
+    lookup.system().keepFor(result);
     boolean usable = false;
     try {
       usable = isUsable(result);

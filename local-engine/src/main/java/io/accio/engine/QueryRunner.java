@@ -56,6 +56,17 @@ record QueryRunner(
         cancellation);
   }
 
+  /** Its queries see this session in the system tables. */
+  QueryRunner of(StatementExecutor session) {
+    return new QueryRunner(
+        rewriter,
+        runner,
+        scope,
+        lookups.andThen(lookup -> lookup.in(session)),
+        settings,
+        cancellation);
+  }
+
   /** Its queries can also read this table. */
   QueryRunner with(LocalTable table) {
     return new QueryRunner(

@@ -160,6 +160,16 @@ public final class Session implements AutoCloseable {
     return executor.current().options();
   }
 
+  /**
+   * The warnings that its latest statement has given since the last call, such as of a source that
+   * a query of the catalog had to leave out. More may come until the statement's last row.
+   */
+  public List<Notice> takeWarnings() {
+    return executor.warnings().take().stream()
+        .filter(each -> each.isShownUnder(settings()))
+        .toList();
+  }
+
   /** The settings, as SET has left them. */
   public Settings settings() {
     return executor.current().settings();

@@ -24,6 +24,7 @@ final class StatementExecutor {
   private final TemporaryTables temporary = new TemporaryTables();
   private final PreparedStatements prepared = new PreparedStatements();
   private final Cursors cursors = new Cursors(this);
+  private final QueryWarnings warnings = new QueryWarnings();
   private final Transactions transactions;
   private final OwnTables own;
   private final TableWriter writer;
@@ -65,6 +66,10 @@ final class StatementExecutor {
     return cursors;
   }
 
+  QueryWarnings warnings() {
+    return warnings;
+  }
+
   Transactions transactions() {
     return transactions;
   }
@@ -97,8 +102,15 @@ final class StatementExecutor {
   QueryRunner queries(@Nullable UserTable target, Cancellation cancellation) {
     TableTransaction changes = transactions.ifOpen().map(OpenTransaction::tables).orElse(null);
     QueryRunner queries =
-        accio.queries(
-            temporary.namespace(), transactions.schema(), changes, target, current(), cancellation);
+        accio
+            .queries(
+                temporary.namespace(),
+                transactions.schema(),
+                changes,
+                target,
+                current(),
+                cancellation)
+            .of(this);
     Optional<TransactionSnapshot> snapshot = snapshot();
     // An embedded program that only reads need never commit, so its clock must go on.
     return transactions
@@ -114,6 +126,7 @@ final class StatementExecutor {
   }
 
   Outcome run(Statement written, List<@Nullable Object> given, Cancellation cancellation) {
+    warnings.clear();
     Statement statement = meaning(written);
     List<@Nullable Object> parameters = arguments(written, given, cancellation);
     // A program that only queries never has to load the other handlers.

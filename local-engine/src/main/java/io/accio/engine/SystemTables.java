@@ -1,15 +1,21 @@
 package io.accio.engine;
 
+import io.accio.config.ErrorCode;
 import io.accio.core.LocalCopies;
 import io.accio.core.bind.BoundQuery;
+import io.accio.core.catalog.FederatedCatalog;
 import io.accio.core.catalog.SystemRelation;
 import io.accio.core.match.IndexLookups;
+import io.accio.core.system.SystemCatalog;
 import io.accio.core.system.scan.SystemScans;
 import io.accio.core.system.scan.TableRows;
-import io.accio.setting.Setting;
+import io.accio.executor.ResultStream;
 import io.accio.setting.Settings;
+import io.accio.transfer.Cancellation;
+import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The system tables, as one planning of a statement sees them. To add one, declare its columns
@@ -17,11 +23,45 @@ import java.util.Optional;
  */
 final class SystemTables {
   private final Accio accio;
+  private final LocalRelations relations;
   private final QueryOptions options;
+  private final Cancellation cancellation;
+  private @Nullable StatementExecutor session;
+  private @Nullable SystemCatalog catalog;
 
-  SystemTables(Accio accio, QueryOptions options) {
+  SystemTables(
+      Accio accio, LocalRelations relations, QueryOptions options, Cancellation cancellation) {
+    this.relations = relations;
+    this.cancellation = cancellation;
     this.accio = accio;
     this.options = options;
+  }
+
+  /** Has it show this session's statements and cursors, and warn that session. */
+  void in(StatementExecutor executor) {
+    session = executor;
+  }
+
+  SystemCatalog catalog() {
+    if (catalog == null) {
+      FederatedCatalog names =
+          new FederatedCatalog(accio.rewriter().sources(), relations).under(options.settings());
+      catalog =
+          new SystemCatalog(
+              accio.catalogCache(), new SessionCatalog(names, relations, this::warn, cancellation));
+    }
+    return catalog;
+  }
+
+  /**
+   * The result's SQL has only the catalog's handle, which does not keep that from being collected.
+   */
+  @SuppressWarnings("ReachabilityFenceUsage") // It runs on closing, whichever way that comes.
+  void keepFor(ResultStream result) {
+    SystemCatalog used = catalog;
+    if (used != null) {
+      result.whenClosed(() -> Reference.reachabilityFence(used));
+    }
   }
 
   /**
@@ -50,6 +90,12 @@ final class SystemTables {
     };
   }
 
+  private void warn(String message) {
+    if (session != null) {
+      session.warnings().add(Notice.warning(ErrorCode.INCOMPLETE, message));
+    }
+  }
+
   private static boolean readsAny(BoundQuery query) {
     return query.localTables().stream()
         .anyMatch(table -> SystemRelation.named(table.name()).isPresent());
@@ -61,29 +107,17 @@ final class SystemTables {
 
   private TableRows<?> rows(String table) {
     return switch (table) {
-      case "pg_catalog.pg_settings" -> settings();
+      case "pg_catalog.pg_settings" ->
+          SessionTables.settings(
+              options.settings(), Settings.DEFAULT.over(accio.rewriter().defaults()));
+      case "pg_catalog.pg_prepared_statements" ->
+          session == null ? TableRows.empty() : SessionTables.statements(session.prepared());
+      case "pg_catalog.pg_cursors" ->
+          session == null ? TableRows.empty() : SessionTables.cursors(session.cursors());
       case "pg_catalog.pg_stat_activity" ->
           ActivityTables.sessions(accio.activity(), options.user());
       case "accio.queries" -> ActivityTables.queries(accio.activity(), options.user());
-      default -> TableRows.empty();
+      default -> catalog().rows(table);
     };
-  }
-
-  private TableRows<?> settings() {
-    Settings settings = options.settings();
-    Settings initial = Settings.DEFAULT.over(accio.rewriter().defaults());
-    return TableRows.<Setting<?>>of(wanted -> Settings.all())
-        .column("name", Setting::name)
-        .column("setting", settings::show)
-        .column("short_desc", Setting::description)
-        .column("context", setting -> setting.changeable() ? "user" : "internal")
-        .column("vartype", setting -> setting.defaultValue() instanceof Boolean ? "bool" : "string")
-        .column(
-            "source",
-            setting -> settings.show(setting).equals(initial.show(setting)) ? "default" : "session")
-        .column("boot_val", Settings.DEFAULT::show)
-        .column("reset_val", initial::show)
-        .fixed("category", "Accio")
-        .fixed("pending_restart", false);
   }
 }

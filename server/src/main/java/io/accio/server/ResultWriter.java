@@ -47,10 +47,8 @@ final class ResultWriter {
   }
 
   BackendMessage sendNotices(Outcome.Done done) {
-    for (Notice notice : done.messages()) {
-      stream.send(
-          BackendMessages.notice(notice.severity().name(), notice.sqlState(), notice.message()));
-    }
+    send(session.takeWarnings());
+    send(done.messages());
     return BackendMessages.commandComplete(done.tag());
   }
 
@@ -71,10 +69,18 @@ final class ResultWriter {
       }
       int more = encoder.encode(result, stream.output(), Long.MAX_VALUE);
       if (more == 0) {
+        send(session.takeWarnings());
         return BackendMessages.commandComplete(rows.tag(count));
       }
       count += more;
       stream.flushIfFull();
+    }
+  }
+
+  private void send(List<Notice> notices) {
+    for (Notice notice : notices) {
+      stream.send(
+          BackendMessages.notice(notice.severity().name(), notice.sqlState(), notice.message()));
     }
   }
 

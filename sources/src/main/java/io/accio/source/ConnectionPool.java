@@ -76,7 +76,11 @@ final class ConnectionPool {
     return lendWithin(config.timeout(), () -> {});
   }
 
-  /** Likewise, for a transaction that keeps it between statements. */
+  boolean isAllInUse() {
+    return inUse.size() >= size;
+  }
+
+  /** Like {@link #take}, for a transaction that keeps it between statements. */
   Optional<BorrowedConnection> takeToHold() throws SQLException, InterruptedException {
     if (!acquire(holders, config.timeout())) {
       return Optional.empty();

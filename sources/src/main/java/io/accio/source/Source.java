@@ -135,6 +135,11 @@ public final class Source {
     }
   }
 
+  /** Whether its connections are all open and in use, so that a borrower would wait its turn. */
+  public boolean isBusy() {
+    return pool.isAllInUse();
+  }
+
   /** Whether a borrower has waited so long for a connection. Each such wait is told of once. */
   public boolean claimWaiter(Duration longest) {
     return pool.claimWaiter(longest);

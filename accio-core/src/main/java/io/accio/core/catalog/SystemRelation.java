@@ -98,10 +98,13 @@ public final class SystemRelation {
     return Optional.ofNullable(oid);
   }
 
+  public Table.Form form() {
+    return oid == null ? Table.Form.VIEW : Table.Form.TABLE;
+  }
+
   /** As listings show it. */
   public Table describe() {
-    Table.Form form = oid == null ? Table.Form.VIEW : Table.Form.TABLE;
-    return new Table("", name.get(0), name.get(1), toString(), form, columns(), List.of());
+    return new Table("", name.get(0), name.get(1), toString(), form(), columns(), List.of());
   }
 
   /** What a query is bound to, before its rows have been computed. */

@@ -71,6 +71,7 @@ abstract class AccioStatement extends JdbcObject implements Statement {
     expected.check(statement);
     Outcome outcome =
         statement.withMaxRows(maxRows).withTimeout(timeout).execute(parameters, start());
+    connection.session().takeWarnings().forEach(warning -> warn(warning.message()));
     if (outcome instanceof Outcome.Result rows) {
       return open(rows.result());
     }

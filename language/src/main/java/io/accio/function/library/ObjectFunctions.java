@@ -132,9 +132,9 @@ final class ObjectFunctions {
             .gives(TEXT, in -> in.catalog().viewDefinition(relation(in))),
         function("pg_relation_size", relation).optional(TEXT).gives(BIGINT, ObjectFunctions::fork),
         function("pg_table_size", relation).gives(BIGINT, in -> in.catalog().size(relation(in))),
-        function("pg_total_relation_size", relation)
-            .gives(BIGINT, in -> in.catalog().size(relation(in))),
-        function("pg_indexes_size", relation).gives(BIGINT, in -> ifExists(in, 0)),
+        function("pg_total_relation_size", relation).gives(BIGINT, ObjectFunctions::totalSize),
+        function("pg_indexes_size", relation)
+            .gives(BIGINT, in -> in.catalog().indexesSize(relation(in))),
         function("pg_relation_is_publishable", relation).gives(BOOLEAN, in -> ifExists(in, false)),
         // No relation is shown as partitioned.
         table("pg_partition_ancestors", relation)
@@ -164,6 +164,12 @@ final class ObjectFunctions {
 
   private static @Nullable Object ifExists(CallArguments in, Object value) {
     return in.objects().exists(ObjectKind.RELATION, relation(in)) ? value : null;
+  }
+
+  private static @Nullable Long totalSize(CallArguments in) {
+    Long table = in.catalog().size(relation(in));
+    Long indexes = in.catalog().indexesSize(relation(in));
+    return table == null || indexes == null ? null : table + indexes;
   }
 
   private static @Nullable Object fork(CallArguments in) {

@@ -26,7 +26,10 @@ import java.util.function.Supplier;
 public final class Clients {
   private static final Supplier<Database> SOURCE = Suppliers.memoize(() -> shop("SELECT"));
   private static final Supplier<Database> REFERENCE =
-      Suppliers.memoize(() -> shop("ALTER SCHEMA public RENAME TO shop; CREATE SCHEMA public"));
+      Suppliers.memoize(
+          () ->
+              shop(
+                  "ALTER SCHEMA public RENAME TO shop; CREATE SCHEMA public; ALTER SCHEMA sales RENAME TO \"shop.sales\""));
   private static final Supplier<TestServer> SERVER = Suppliers.memoize(Clients::start);
 
   private Clients() {}

@@ -1,10 +1,11 @@
 package io.accio.source.duckdb;
 
-import io.accio.catalog.Catalog;
 import io.accio.catalog.Declarations;
 import io.accio.catalog.Table;
 import io.accio.catalog.TableEntry;
 import io.accio.dialect.Syntax;
+import io.accio.source.detail.DetailReader;
+import io.accio.source.detail.DetailedCatalog;
 import io.accio.source.jdbc.ResultSets;
 import io.accio.source.jdbc.TableColumn;
 import io.accio.source.jdbc.ZoneUses;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the catalog of the one database file that a connection has open. */
-record DuckDbCatalog(String source, Syntax syntax) implements Catalog {
+record DuckDbCatalog(String source, Syntax syntax) implements DetailedCatalog {
   private static final String DATABASE =
       "SELECT database_name FROM duckdb_databases() WHERE NOT internal";
 
@@ -61,6 +62,11 @@ record DuckDbCatalog(String source, Syntax syntax) implements Catalog {
         ResultSets.strings(connection, "SELECT path FROM duckdb_databases() WHERE NOT internal")
             .get(0);
     return List.of(Path.of(file), Path.of(file + ".wal"));
+  }
+
+  @Override
+  public DetailReader detailReader() {
+    return new DuckDbDetails(this);
   }
 
   @Override

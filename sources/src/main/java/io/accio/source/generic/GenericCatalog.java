@@ -1,6 +1,5 @@
 package io.accio.source.generic;
 
-import io.accio.catalog.Catalog;
 import io.accio.catalog.Column;
 import io.accio.catalog.Declarations;
 import io.accio.catalog.JdbcTypes;
@@ -8,6 +7,8 @@ import io.accio.catalog.Table;
 import io.accio.catalog.Table.Form;
 import io.accio.catalog.TableEntry;
 import io.accio.dialect.Syntax;
+import io.accio.source.detail.DetailReader;
+import io.accio.source.detail.DetailedCatalog;
 import io.accio.source.jdbc.ResultSets;
 import io.accio.types.SqlType;
 import java.sql.Connection;
@@ -26,7 +27,7 @@ import java.util.Optional;
  * Reads JDBC's metadata. A database without schemas has one whose name is empty. Keys and NOT NULL
  * are ignored, as many databases declare them and do not enforce them.
  */
-record GenericCatalog(String source, Syntax syntax) implements Catalog {
+record GenericCatalog(String source, Syntax syntax) implements DetailedCatalog {
   private record Relation(String schema, String name, String kind) {
     Form form() {
       return kind.endsWith("TABLE") ? Form.TABLE : Form.VIEW;
@@ -51,6 +52,11 @@ record GenericCatalog(String source, Syntax syntax) implements Catalog {
         .map(relation -> new TableEntry(relation.name(), relation.form()))
         .sorted(Comparator.comparing(TableEntry::name))
         .toList();
+  }
+
+  @Override
+  public DetailReader detailReader() {
+    return new GenericDetails(this);
   }
 
   @Override

@@ -78,6 +78,17 @@ public class JdbcDeclarations implements Declarations {
     return rows(connection, table, DatabaseMetaData::getExportedKeys, this::reference);
   }
 
+  /** The number that JDBC has for a foreign key's action. */
+  public static int rule(String words) {
+    return switch (words) {
+      case "CASCADE" -> DatabaseMetaData.importedKeyCascade;
+      case "RESTRICT" -> DatabaseMetaData.importedKeyRestrict;
+      case "SET NULL" -> DatabaseMetaData.importedKeySetNull;
+      case "SET DEFAULT" -> DatabaseMetaData.importedKeySetDefault;
+      default -> DatabaseMetaData.importedKeyNoAction;
+    };
+  }
+
   /** A driver that lacks the method has nothing to declare. */
   protected final <T> List<T> rows(
       Connection connection, Table table, Question question, SqlFunction<ResultSet, T> reader)

@@ -2,7 +2,6 @@ package io.accio.source.mariadb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.accio.catalog.Catalog;
 import io.accio.catalog.Column;
 import io.accio.catalog.Declarations;
 import io.accio.catalog.Table;
@@ -11,6 +10,8 @@ import io.accio.catalog.TableEntry;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.dialect.Syntax;
+import io.accio.source.detail.DetailReader;
+import io.accio.source.detail.DetailedCatalog;
 import io.accio.source.jdbc.JdbcDeclarations;
 import io.accio.source.jdbc.ResultSets;
 import io.accio.source.jdbc.TableColumn;
@@ -28,7 +29,7 @@ import java.util.Set;
 
 /** Reads {@code information_schema}. A schema is what MariaDB calls a database. */
 record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitions)
-    implements Catalog {
+    implements DetailedCatalog {
   /** The only collations that compare by code point and count trailing spaces. */
   static final String MARIADB_COLLATION = "utf8mb4_nopad_bin";
 
@@ -46,6 +47,16 @@ record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitio
       SELECT table_name, table_type FROM information_schema.tables
       WHERE table_schema = ? ORDER BY 1""";
 
+  /** What a column's description takes from the server. */
+  static final String SERVER =
+      """
+      @@collation_connection AS exact_collation,
+      UNIX_TIMESTAMP('1970-01-01 00:00:00.5') > 0 AS has_first_second,
+      CASE WHEN UNIX_TIMESTAMP('3000-01-01') > 0 THEN '9999-12-31 23:59:59.999999'
+        WHEN UNIX_TIMESTAMP('2106-01-01') > 0 THEN '2106-02-07 06:28:15.999999'
+        ELSE '2038-01-19 03:14:07.999999' END AS last_timestamp,
+      @@div_precision_increment AS quotient_scale""";
+
   /**
    * Each part names the table by constants, or the server would open every table that it has. The
    * catalog compares names without regard to case.
@@ -54,13 +65,8 @@ record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitio
       """
       SELECT c.column_name, c.data_type, c.column_type, c.is_nullable, c.character_set_name,
         c.collation_name, c.character_maximum_length, c.numeric_precision, c.numeric_scale,
-        @@collation_connection AS exact_collation, c.extra LIKE '%INVISIBLE%' AS invisible,
+        %s, c.extra LIKE '%%INVISIBLE%%' AS invisible,
         FIND_IN_SET('select', c.privileges) > 0 AS readable,
-        UNIX_TIMESTAMP('1970-01-01 00:00:00.5') > 0 AS has_first_second,
-        CASE WHEN UNIX_TIMESTAMP('3000-01-01') > 0 THEN '9999-12-31 23:59:59.999999'
-          WHEN UNIX_TIMESTAMP('2106-01-01') > 0 THEN '2106-02-07 06:28:15.999999'
-          ELSE '2038-01-19 03:14:07.999999' END AS last_timestamp,
-        @@div_precision_increment AS quotient_scale,
         (SELECT max(table_type) FROM information_schema.tables
          WHERE table_schema = ? AND table_name = ?) AS table_type,
         (SELECT max(s.seq_in_index) FROM information_schema.statistics s
@@ -73,7 +79,8 @@ record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitio
            AND CAST(table_name AS CHAR) = ?) AS key_size
       FROM information_schema.columns c
       WHERE c.table_schema = ? AND c.table_name = ? AND CAST(c.table_name AS CHAR) = ?
-      ORDER BY c.ordinal_position""";
+      ORDER BY c.ordinal_position"""
+          .formatted(SERVER);
 
   /** A row of {@link #COLUMNS}, which has none for a column on which the account has no right. */
   private record Listed(
@@ -146,6 +153,11 @@ record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitio
   }
 
   @Override
+  public DetailReader detailReader() {
+    return new MariaDbDetails(this);
+  }
+
+  @Override
   public Declarations declarations() {
     return new JdbcDeclarations(JdbcDeclarations.Schemas.CATALOGS);
   }
@@ -168,7 +180,7 @@ record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitio
   @Override
   public boolean isUnchanged(Connection connection, Table table) throws SQLException {
     return definitions.isUnchanged(
-        connection, table, each -> Catalog.super.isUnchanged(connection, each));
+        connection, table, each -> DetailedCatalog.super.isUnchanged(connection, each));
   }
 
   private Optional<Table> assemble(String schema, String name, List<Listed> columns) {
@@ -194,25 +206,25 @@ record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitio
       return List.of();
     }
     List<Listed> listed = ResultSets.query(connection, COLUMNS, Listed::read, names);
-    Set<String> json = json(connection, from(schema, name), listed);
+    List<String> longTexts =
+        listed.stream()
+            .filter(each -> each.longText() && each.readable())
+            .map(Listed::name)
+            .toList();
+    Set<String> json = json(connection, schema, name, longTexts);
     return listed.stream().map(each -> json.contains(each.name()) ? each.asJson() : each).toList();
   }
 
   /** MariaDB's JSON is a longtext with a check, which only a result's description shows to all. */
-  private Set<String> json(Connection connection, String table, List<Listed> columns)
+  Set<String> json(Connection connection, String schema, String table, List<String> names)
       throws SQLException {
-    List<String> names =
-        columns.stream()
-            .filter(each -> each.longText() && each.readable())
-            .map(Listed::name)
-            .toList();
     Set<String> json = new HashSet<>();
     if (names.isEmpty()) {
       return json;
     }
     String list = names.stream().map(syntax::identifier).collect(joining(", "));
     try (PreparedStatement query =
-        connection.prepareStatement("SELECT " + list + " FROM " + table)) {
+        connection.prepareStatement("SELECT " + list + " FROM " + from(schema, table))) {
       ResultSetMetaData result = query.getMetaData();
       for (int i = 0; i < names.size(); i++) {
         if (result.getColumnTypeName(i + 1).equals("JSON")) {
@@ -228,34 +240,37 @@ record MariaDbCatalog(String source, Syntax syntax, MariaDbDefinitions definitio
   }
 
   /** Names are kept in three-byte UTF-8, and comparing one with a longer character is an error. */
-  private static boolean canBeName(String text) {
+  static boolean canBeName(String text) {
     return text.codePoints().allMatch(Character::isBmpCodePoint);
   }
 
-  private static Form form(ResultSet row) throws SQLException {
+  static Form form(ResultSet row) throws SQLException {
     return String.valueOf(row.getString("table_type")).endsWith("VIEW") ? Form.VIEW : Form.TABLE;
   }
 
   private static TableColumn column(ResultSet row) throws SQLException {
     Form form = form(row);
-    Column column =
-        new MariaDbColumn(
-                row.getString("column_name"),
-                form == Form.VIEW,
-                form == Form.VIEW || row.getString("is_nullable").equals("YES"),
-                row.getBoolean("indexed"),
-                row.getString("column_type"),
-                row.getString("character_set_name"),
-                row.getString("collation_name"),
-                new MariaDbColumn.Server(
-                    row.getString("exact_collation"),
-                    row.getBoolean("has_first_second"),
-                    row.getString("last_timestamp"),
-                    row.getInt("quotient_scale")))
-            .describe(
-                row.getString("data_type"),
-                row.getLong("character_maximum_length") + row.getLong("numeric_precision"),
-                row.getInt("numeric_scale"));
-    return new TableColumn(form, column, row.getInt("key_position"));
+    return new TableColumn(
+        form, column(row, form, row.getBoolean("indexed")), row.getInt("key_position"));
+  }
+
+  static Column column(ResultSet row, Form form, boolean indexed) throws SQLException {
+    return new MariaDbColumn(
+            row.getString("column_name"),
+            form == Form.VIEW,
+            form == Form.VIEW || row.getString("is_nullable").equals("YES"),
+            indexed,
+            row.getString("column_type"),
+            row.getString("character_set_name"),
+            row.getString("collation_name"),
+            new MariaDbColumn.Server(
+                row.getString("exact_collation"),
+                row.getBoolean("has_first_second"),
+                row.getString("last_timestamp"),
+                row.getInt("quotient_scale")))
+        .describe(
+            row.getString("data_type"),
+            row.getLong("character_maximum_length") + row.getLong("numeric_precision"),
+            row.getInt("numeric_scale"));
   }
 }

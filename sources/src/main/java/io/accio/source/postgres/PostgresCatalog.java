@@ -1,6 +1,5 @@
 package io.accio.source.postgres;
 
-import io.accio.catalog.Catalog;
 import io.accio.catalog.Column;
 import io.accio.catalog.Declarations;
 import io.accio.catalog.JdbcTypes;
@@ -12,6 +11,8 @@ import io.accio.dialect.Syntax;
 import io.accio.dialect.postgres.PostgresCollations;
 import io.accio.dialect.postgres.PostgresEncoding;
 import io.accio.dialect.postgres.PostgresSettings;
+import io.accio.source.detail.DetailReader;
+import io.accio.source.detail.DetailedCatalog;
 import io.accio.source.jdbc.JdbcDeclarations;
 import io.accio.source.jdbc.ResultSets;
 import io.accio.source.jdbc.TableColumn;
@@ -31,7 +32,7 @@ import org.postgresql.core.QueryExecutor;
 
 /** Reads {@code pg_catalog}, by index look-ups only. */
 record PostgresCatalog(String source, Syntax syntax, PostgresCollations collations)
-    implements Catalog {
+    implements DetailedCatalog {
   /** Puts the account's own search path back for the length of one statement. */
   private static final String DEFAULT_SCHEMA =
       "SELECT set_config('search_path', NULL, true), coalesce(current_schema(), 'public')";
@@ -181,6 +182,11 @@ record PostgresCatalog(String source, Syntax syntax, PostgresCollations collatio
   }
 
   @Override
+  public DetailReader detailReader() {
+    return new PostgresDetails(this);
+  }
+
+  @Override
   public Declarations declarations() {
     return new JdbcDeclarations(JdbcDeclarations.Schemas.SCHEMAS);
   }
@@ -262,7 +268,7 @@ record PostgresCatalog(String source, Syntax syntax, PostgresCollations collatio
     }
   }
 
-  private static Form form(ResultSet row) throws SQLException {
+  static Form form(ResultSet row) throws SQLException {
     return switch (row.getString("relkind")) {
       case "v" -> Form.VIEW;
       case "m" -> Form.MATERIALIZED_VIEW;

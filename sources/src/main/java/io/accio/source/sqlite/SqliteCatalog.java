@@ -1,12 +1,13 @@
 package io.accio.source.sqlite;
 
-import io.accio.catalog.Catalog;
 import io.accio.catalog.Column;
 import io.accio.catalog.Column.BareEquality;
 import io.accio.catalog.Declarations;
 import io.accio.catalog.Table;
 import io.accio.catalog.TableEntry;
 import io.accio.dialect.Syntax;
+import io.accio.source.detail.DetailReader;
+import io.accio.source.detail.DetailedCatalog;
 import io.accio.source.jdbc.ResultSets;
 import io.accio.source.jdbc.TableColumn;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ import java.util.Set;
 
 /** Reads the catalog of a SQLite file, whose one schema is {@code main}. */
 record SqliteCatalog(String source, Syntax syntax, StorageClasses storageClasses)
-    implements Catalog {
+    implements DetailedCatalog {
   private static final String MAIN = "main";
 
   private static final String TABLES =
@@ -80,6 +81,11 @@ record SqliteCatalog(String source, Syntax syntax, StorageClasses storageClasses
         ResultSets.strings(connection, "SELECT file FROM pragma_database_list WHERE name = 'main'")
             .get(0);
     return List.of(Path.of(file), Path.of(file + "-wal"));
+  }
+
+  @Override
+  public DetailReader detailReader() {
+    return new SqliteDetails(this);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.accio.source.sqlite;
 
 import io.accio.catalog.Declarations;
 import io.accio.catalog.Table;
+import io.accio.source.jdbc.JdbcDeclarations;
 import io.accio.source.jdbc.ResultSets;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -80,18 +81,8 @@ final class SqliteDeclarations implements Declarations {
         row.getInt(2),
         new Place(schema, row.getString(3), row.getString(4)),
         new Place(schema, row.getString(5), row.getString(6)),
-        rule(row.getString(7)),
-        rule(row.getString(8)),
+        JdbcDeclarations.rule(row.getString(7)),
+        JdbcDeclarations.rule(row.getString(8)),
         DatabaseMetaData.importedKeyNotDeferrable);
-  }
-
-  private static int rule(String words) {
-    return switch (words) {
-      case "CASCADE" -> DatabaseMetaData.importedKeyCascade;
-      case "RESTRICT" -> DatabaseMetaData.importedKeyRestrict;
-      case "SET NULL" -> DatabaseMetaData.importedKeySetNull;
-      case "SET DEFAULT" -> DatabaseMetaData.importedKeySetDefault;
-      default -> DatabaseMetaData.importedKeyNoAction;
-    };
   }
 }

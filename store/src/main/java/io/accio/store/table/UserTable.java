@@ -140,6 +140,7 @@ public final class UserTable extends StoredTable implements NamedRelation {
               new Name(each.name(), true, 0),
               new TypeName(each.type(), each.name(), digits),
               false,
+              null,
               null));
     }
     return new UserTable(
@@ -244,6 +245,11 @@ public final class UserTable extends StoredTable implements NamedRelation {
         Table.Form.TABLE,
         described,
         primaryKey);
+  }
+
+  /** A column's default as it was written, if it has one. */
+  public @Nullable String defaultSql(int position) {
+    return column(position).defaultSql();
   }
 
   private Column describe(int position) {

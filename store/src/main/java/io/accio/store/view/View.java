@@ -218,6 +218,10 @@ public final class View implements NamedRelation {
     epoch.afterCommit(repair::end);
   }
 
+  public String sql() {
+    return definition().sql();
+  }
+
   ViewDefinition definition() {
     return definition;
   }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,14 @@ record Lineage(@Nullable List<Origin> origins, Set<String> constants, List<Origi
   /** Above an operator whose rows depend on each other, such as a limit. */
   Lineage irreducible() {
     return new Lineage(origins, constants, List.of());
+  }
+
+  /** That of a function of this column, which is known only if this has nothing but constants. */
+  Lineage ofConstants(Function<String, Optional<String>> function) {
+    List<Optional<String>> results = constants.stream().map(function).toList();
+    return List.of().equals(origins) && results.stream().allMatch(Optional::isPresent)
+        ? union(results.stream().map(each -> constant(each.orElseThrow())).toList())
+        : UNKNOWN;
   }
 
   static Lineage union(List<Lineage> branches) {

@@ -31,9 +31,6 @@ final class SystemScan<T> {
   /** DuckDB parses so many values sooner than it loads a table of them. */
   private static final int MOST_INLINE_VALUES = 60;
 
-  /** A pattern is taken to name this many objects. */
-  private static final int PATTERN_MATCHES = 2;
-
   /** A column whose value must be among those of another part of the query. */
   private record Link(int column, Lineage values) {}
 
@@ -74,35 +71,19 @@ final class SystemScan<T> {
         .filter(Objects::nonNull);
   }
 
-  /** Only its order among the costs of other scans has a meaning. */
   long cost() {
-    if (table.cost() == TableRows.Cost.NO_SOURCE) {
-      return 0;
-    }
     Map<Integer, Restriction> known = known();
-    long cost = (long) Integer.MAX_VALUE * table.cost().rank;
-    for (String key : table.keys()) {
-      Restriction restriction = known.getOrDefault(position(key), Restriction.NONE);
-      Set<String> values = restriction.values();
-      if (restriction.namesSome()) {
-        cost = Math.min(cost, values == null ? PATTERN_MATCHES : values.size());
-      }
-    }
-    return isRuledOut(known) ? 0 : cost;
+    return isRuledOut(known) ? 0 : table.cost(byName(known));
   }
 
   /** Computes its rows, or narrows them by what has been learned since. */
   void compute() {
     Map<Integer, Restriction> known = known();
     Collection<T> candidates =
-        rows != null
-            ? rows
-            : isRuledOut(known)
-                ? List.of()
-                : table.objects(name -> known.getOrDefault(position(name), Restriction.NONE));
+        rows != null ? rows : isRuledOut(known) ? List.of() : table.objects(byName(known));
     // Keys are at hand, where another column may take a request to the source for each row.
     List<Integer> tested = new ArrayList<>(known.keySet());
-    tested.sort(Comparator.comparing(column -> !table.keys().contains(columns.get(column).name())));
+    tested.sort(Comparator.comparing(column -> !table.isKey(columns.get(column))));
     Stream<T> left = candidates.stream();
     for (int column : tested) {
       Restriction restriction = requireNonNull(known.get(column));
@@ -201,6 +182,10 @@ final class SystemScan<T> {
               return Set.of().equals(each.getValue().values())
                   || (!table.varies(column) && !each.getValue().accepts(table.constant(column)));
             });
+  }
+
+  private Restrictions byName(Map<Integer, Restriction> known) {
+    return name -> known.getOrDefault(position(name), Restriction.NONE);
   }
 
   private int position(String name) {

@@ -8,7 +8,10 @@ import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
 import io.accio.algebra.Window;
 import io.accio.core.bind.BoundQuery;
+import io.accio.function.Argument;
 import io.accio.function.Call;
+import io.accio.function.library.CatalogFunctions;
+import io.accio.function.resolve.Folding;
 import io.accio.types.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -156,6 +159,12 @@ public final class SystemScans {
                           .toList()))
           .toList();
     }
+    if (leaf instanceof Leaf.Series series
+        && !series.numbered()
+        && Rex.isCall(series.call(), "pg_partition_ancestors")) {
+      // The catalog shows no partitions.
+      return List.of(Lineage.constant(null));
+    }
     List<Lineage> unknown = Collections.nCopies(Rel.width(leaf), Lineage.UNKNOWN);
     return leaf instanceof Leaf.Named named ? shared.getOrDefault(named.name(), unknown) : unknown;
   }
@@ -205,6 +214,8 @@ public final class SystemScans {
       return Lineage.constant(Rex.text(value));
     } else if (Rex.isCall(value, "single_value")) {
       return lineage(operands.get(1), input).irreducible();
+    } else if (Rex.isCall(value, CatalogFunctions.CAST)) {
+      return lineage(operands.get(0), input).ofConstants(text -> converted(value, text));
     } else if (Rex.isCall(value, Call.CAST)
         && CalciteTypes.of(value).kind() == Kind.OID
         && CalciteTypes.of(operands.get(0)).kind().isInteger()) {
@@ -238,6 +249,14 @@ public final class SystemScans {
         link(sides.get(1), sides.get(0), input, discards);
       }
     }
+  }
+
+  /** The result of a cast between a name and an oid, for one value. Empty if it fails. */
+  private static Optional<String> converted(RexNode cast, String text) {
+    List<Argument> arguments =
+        new ArrayList<>(Rex.operands(cast).stream().map(Rex::argument).toList());
+    arguments.set(0, new Argument(arguments.get(0).type(), text));
+    return Folding.fold(new Call(CatalogFunctions.CAST, arguments, CalciteTypes.of(cast)));
   }
 
   private void link(RexNode target, RexNode other, List<Lineage> input, IntPredicate discards) {

@@ -28,10 +28,17 @@ import org.jspecify.annotations.Nullable;
  * has no getter is NULL, or zero if it is never NULL.
  */
 public final class TableRows<T> {
+  // Guesses, which need only put the scans of a query in a good order.
+  private static final long PATTERN_MATCHES = 2;
+  private static final long TABLES_IN_SCHEMA = 100_000;
+  private static final long SCHEMAS_IN_ALL = 100_000;
+
   private final Function<Restrictions, ? extends Collection<T>> objects;
   private final Map<String, Function<T, @Nullable Object>> getters = new HashMap<>();
   private final Map<String, Object> constants = new HashMap<>();
   private List<String> keys = List.of();
+  private @Nullable String schemaColumn;
+  private @Nullable String nameColumn;
   private Cost cost = Cost.NO_SOURCE;
 
   /** What it takes to list all of a table's objects. */
@@ -79,6 +86,13 @@ public final class TableRows<T> {
     return this;
   }
 
+  /** Says that those of a schema are found by one column, and of these a few perhaps by another. */
+  public TableRows<T> inSchemas(String schema, @Nullable String name) {
+    schemaColumn = schema;
+    nameColumn = name;
+    return this;
+  }
+
   /** The columns that it has values for. */
   public Set<String> columns() {
     return Sets.union(getters.keySet(), constants.keySet());
@@ -88,12 +102,34 @@ public final class TableRows<T> {
     return objects.apply(wanted);
   }
 
-  Cost cost() {
-    return cost;
+  /** Only its order among the costs of other tables has a meaning. */
+  long cost(Restrictions wanted) {
+    long least = cost.rank * SCHEMAS_IN_ALL * TABLES_IN_SCHEMA;
+    long inSchema =
+        nameColumn != null && wanted.on(nameColumn).namesSome()
+            ? PATTERN_MATCHES
+            : cost.rank * TABLES_IN_SCHEMA;
+    for (String key : keys) {
+      Restriction restriction = wanted.on(key);
+      if (restriction.namesSome()) {
+        least =
+            Math.min(
+                least,
+                restriction.visible() && restriction.values() == null
+                    ? inSchema
+                    : count(restriction));
+      }
+    }
+    return schemaColumn != null && wanted.on(schemaColumn).namesSome()
+        ? Math.min(least, count(wanted.on(schemaColumn)) * inSchema)
+        : least;
   }
 
-  List<String> keys() {
-    return keys;
+  /** Whether the objects are found by it, so that its value is at hand. */
+  boolean isKey(Column column) {
+    return keys.contains(column.name())
+        || column.name().equals(schemaColumn)
+        || column.name().equals(nameColumn);
   }
 
   boolean varies(Column column) {
@@ -109,6 +145,10 @@ public final class TableRows<T> {
   @Nullable String value(T object, Column column) {
     Function<T, @Nullable Object> getter = getters.get(column.name());
     return getter == null ? constant(column) : text(column.type(), getter.apply(object));
+  }
+
+  private static long count(Restriction restriction) {
+    return restriction.values() == null ? PATTERN_MATCHES : restriction.values().size();
   }
 
   private static @Nullable String text(SqlType type, @Nullable Object value) {
