@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       FaultsCommand.class,
       StreamCommand.class,
       DriverCommand.class,
+      ServerCommand.class,
       ViewsCommand.class
     })
 public final class BenchMain {

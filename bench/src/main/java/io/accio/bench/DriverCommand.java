@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
           + " source with few tables beside one with many."
     })
 final class DriverCommand implements Callable<Integer> {
-  private static final String CUSTOMER = "SELECT name, balance FROM %scustomer WHERE id = ?";
+  static final String CUSTOMER = "SELECT name, balance FROM %scustomer WHERE id = ?";
   private static final String ORDER = "SELECT total, customer_id FROM orders WHERE id = ?";
   private static final String JOIN =
       "SELECT c.name, c.balance, o.total FROM shop.orders o"
@@ -61,7 +61,7 @@ final class DriverCommand implements Callable<Integer> {
 
   @Mixin private final CommonOptions common = new CommonOptions();
 
-  private interface Lookup {
+  interface Lookup {
     List<@Nullable String> row(int key) throws SQLException;
   }
 
@@ -102,12 +102,17 @@ final class DriverCommand implements Callable<Integer> {
     }
   }
 
-  /** The two take turns, and turns at going first, which spares the second a page's reading. */
   private DriverReport.Pair compare(int timed, Lookup base, Lookup other) throws SQLException {
+    return compare(timed, rows, base, other);
+  }
+
+  /** The two take turns, and turns at going first, which spares the second a page's reading. */
+  static DriverReport.Pair compare(int timed, int keys, Lookup base, Lookup other)
+      throws SQLException {
     List<Lookup> lookups = List.of(base, other);
     double[][] seconds = new double[2][timed];
     for (int run = 0; run < 2 * timed; run++) {
-      int key = (int) ((long) run * STRIDE % rows) + 1;
+      int key = (int) ((long) run * STRIDE % keys) + 1;
       List<List<@Nullable String>> answers = new ArrayList<>();
       for (int side : List.of(run % 2, 1 - run % 2)) {
         long start = System.nanoTime();
@@ -137,8 +142,7 @@ final class DriverCommand implements Callable<Integer> {
     }
   }
 
-  private static List<@Nullable String> row(PreparedStatement statement, int key)
-      throws SQLException {
+  static List<@Nullable String> row(PreparedStatement statement, int key) throws SQLException {
     statement.setInt(1, key);
     try (ResultSet results = statement.executeQuery()) {
       List<List<@Nullable String>> found = Database.rowsOf(results);
@@ -147,7 +151,7 @@ final class DriverCommand implements Callable<Integer> {
     }
   }
 
-  private static Connection accio(Map<String, Database> sources) throws SQLException {
+  static Connection accio(Map<String, Database> sources) throws SQLException {
     Properties properties = new Properties();
     sources.forEach((name, source) -> properties.setProperty("source." + name, source.url()));
     return DriverManager.getConnection("jdbc:accio:", properties);
