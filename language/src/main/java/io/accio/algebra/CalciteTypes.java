@@ -70,6 +70,9 @@ public final class CalciteTypes {
       scalar
           .labels()
           .forEach(label -> text.append(' ').append(label.length()).append(':').append(label));
+      if (scalar.kind() == Kind.COLLATED && scalar.elementType().isVarchar()) {
+        text.append(" varchar");
+      }
       if (scalar.kind().hasCodec() || !scalar.name().isEmpty()) {
         text.append(' ').append(TypeCode.of(type)).append(' ').append(scalar.name());
       }

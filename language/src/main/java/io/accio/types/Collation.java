@@ -130,6 +130,14 @@ public record Collation(String name, @Nullable String locale, boolean determinis
         List.of());
   }
 
+  /** A {@linkplain #compared compared} type that clients still see as the varchar that it was. */
+  public static SqlType keepingVarchar(SqlType plain, SqlType compared) {
+    return plain.isVarchar() && compared.kind() == Kind.COLLATED
+        ? new SqlType(
+            Kind.COLLATED, 0, 0, SqlType.VARCHAR, compared.labels(), compared.name(), List.of())
+        : compared;
+  }
+
   /** The deterministic one that changes case as this one does. */
   public Collation forLetters() {
     return deterministic ? this : parse(locale + ICU_SUFFIX);

@@ -137,7 +137,9 @@ final class Collations {
     } else if (BY_ORDER.contains(name) || BY_EQUALITY.contains(name)) {
       UnaryOperator<SqlType> compared = comparing(found, BY_ORDER.contains(name));
       parameters.replaceAll(compared);
-      result = parameters.equals(plain.parameters()) ? result : compared.apply(result);
+      if (!parameters.equals(plain.parameters())) {
+        result = Collation.keepingVarchar(plain.result(), compared.apply(result));
+      }
     }
     return new Signature(
         plain.name(), parameters, result, plain.role(), plain.strict(), plain.deterministic());
