@@ -24,6 +24,7 @@ import java.util.List;
 public final class RowLoader {
   private final String table;
   private final List<Column> columns;
+  private final SqlType[] declared;
   private final BatchWriter batch;
   private final Zone zone;
   private final PlainText plain;
@@ -32,6 +33,8 @@ public final class RowLoader {
   RowLoader(String table, List<Column> columns, BatchWriter batch, Zone zone) {
     this.table = table;
     this.columns = columns;
+    this.declared =
+        columns.stream().map(each -> Collation.without(each.type())).toArray(SqlType[]::new);
     this.batch = batch;
     this.zone = zone;
     this.plain = new PlainText(zone);
@@ -76,7 +79,7 @@ public final class RowLoader {
 
   /** As in PostgreSQL, only spaces may be cut off. */
   private void checkLength(int column, byte[] text, int from, int length) {
-    SqlType type = Collation.without(columns.get(column).type());
+    SqlType type = declared[column];
     if (type.precision() == 0 || length <= type.precision()) {
       return;
     }

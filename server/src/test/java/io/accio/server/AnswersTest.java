@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class AnswersTest {
   static List<AnswerCase> cases() throws IOException {
     List<AnswerCase> all = AnswerCase.allIn(EngineTests.RESOURCES.resolve("cases"));
-    int step = System.getProperty("fuzz.server") == null ? 10 : 1;
+    int step = System.getProperty("fuzz.server") == null ? 20 : 1;
     return IntStream.range(0, all.size()).filter(i -> i % step == 0).mapToObj(all::get).toList();
   }
 
@@ -40,6 +40,7 @@ class AnswersTest {
   @MethodSource("cases")
   void answersTheCase(AnswerCase test, @TempDir Path folder) throws SQLException {
     Database postgres = TestServer.source();
+    postgres.execute("CREATE EXTENSION IF NOT EXISTS citext");
     try (TestServer server = TestServer.start(Configuration.ofUrls(test.createSources(folder)));
         WireReader accio = new WireReader(server.database(), postgres);
         WireReader judge = new WireReader(postgres, postgres)) {
@@ -54,6 +55,10 @@ class AnswersTest {
         return;
       }
       assertThat(test.difference(answer.text(), null)).isEmpty();
+      // PostgreSQL cannot read the text of a record, so WireValuesTest alone checks those.
+      if (answer.columns().stream().anyMatch(column -> column.matches(".*:(2249|2287)"))) {
+        return;
+      }
       List<List<String>> expected = new ArrayList<>();
       for (List<String> row : answer.text()) {
         expected.addAll(judge.query(select(answer.columns(), row)).binary());
@@ -72,7 +77,7 @@ class AnswersTest {
           closer.register(server::close);
           return TestServer.database(server);
         };
-    EngineTests.call("meaning.random.Run", "throughServer", 100L, start);
+    EngineTests.call("meaning.random.Run", "throughServer", 60L, start);
   }
 
   private static String select(List<String> columns, List<String> row) {

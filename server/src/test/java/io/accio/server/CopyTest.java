@@ -320,6 +320,27 @@ class CopyTest {
   }
 
   @Test
+  void needsTheRightsOfItsQueryOrInsert() throws SQLException {
+    execute(accio, "CREATE TABLE guarded (a int)");
+    execute(accio, "CREATE USER copier PASSWORD 'secret'");
+    try (Connection user = TestServer.shared().database().as("copier", "secret").connect()) {
+      assertThat(load(user, "COPY guarded FROM STDIN", "1\n", 9)).isEqualTo("42P01");
+      execute(accio, "GRANT INSERT ON guarded TO copier");
+      assertThat(load(user, "COPY guarded FROM STDIN", "1\n", 9)).isEqualTo("1");
+      assertThat(messages(user, "COPY guarded TO STDOUT")).containsExactly("42501");
+      CopyIn begun = copies(user).copyIn("COPY guarded FROM STDIN");
+      begun.writeToCopy(new byte[] {'2', '\n'}, 0, 2);
+      execute(accio, "REVOKE INSERT ON guarded FROM copier; GRANT SELECT ON guarded TO copier");
+      assertThatThrownBy(begun::endCopy).isInstanceOf(SQLException.class);
+      assertThatThrownBy(() -> copies(user).copyIn("COPY guarded FROM STDIN"))
+          .hasMessageContaining("INSERT");
+      assertThat(messages(user, "COPY guarded TO STDOUT")).containsExactly("1\n", "1");
+    } finally {
+      TestServer.shared().database().execute("DROP TABLE guarded", "DROP USER copier");
+    }
+  }
+
+  @Test
   void aRowLongerThanAMessageMayBeIsRefused() throws SQLException {
     execute(accio, "CREATE TEMP TABLE t (a text)");
     int limit = ServerConfig.DEFAULT.limits().messageBytes();

@@ -2,9 +2,13 @@ package io.accio.server;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.accio.config.Configuration;
 import io.accio.types.SqlType;
+import io.accio.workload.server.Database;
 import io.accio.workload.server.WireReader;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -17,6 +21,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every type's edge values leave the server with PostgreSQL's bytes, in text and in binary. */
 class WireValuesTest {
@@ -45,7 +52,6 @@ class WireValuesTest {
     byType.forEach((type, values) -> edges.put(type.toString(), values));
     // Only a source can define an enum.
     edges.remove("enum");
-    edges.remove("oid");
     edges.put("jsonpath", Arrays.asList(null, "$.\"a\"[*]?(@ > 1)"));
     return edges;
   }
@@ -120,6 +126,32 @@ class WireValuesTest {
       accio.execute("SET TIME ZONE 'Asia/Tokyo'");
       assertThat(accio.query("TABLE pg.own_types"))
           .isEqualTo(judge.query("SELECT mood, moods, pair, place::text FROM own_types"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "least(v COLLATE \"de-x-icu\", 'B'::text), greatest(v COLLATE \"de-x-icu\", 'B') < 'c'",
+        "coalesce(v, 'b'), nullif(v, 'b'), v || v, ARRAY[v], v::varchar, ROW(v, 1.5), v::name",
+        "NULL, 'a', ARRAY[]::int[], '1 2'::int2vector, ''::oidvector, '7'::xid"
+      })
+  void expressionsHavePostgresTypes(String list) throws SQLException {
+    compare("UTC", "SELECT " + list + " FROM " + table("varchar(3)", List.of("a", "b", "C")));
+  }
+
+  @Test
+  void textWithAZeroByteIsRefusedRatherThanCutShort(@TempDir Path folder) {
+    Database file = Database.sqlite(folder.resolve("notes.db"));
+    file.execute(
+        "CREATE TABLE notes (n int, note text)",
+        "INSERT INTO notes VALUES (1, 'a first note'), (2, NULL), (3, 'ab' || char(0) || 'cdefghijk')");
+    try (TestServer server = TestServer.start(Configuration.ofUrls(Map.of("lite", file.url())))) {
+      assertThat(server.database().query("SELECT note FROM lite.notes WHERE n < 3")).hasSize(2);
+      assertThatThrownBy(() -> server.database().query("TABLE lite.notes"))
+          .hasMessageContaining("The column note holds a zero byte");
+      assertThat(server.psql("SELECT to_json(note) FROM lite.notes WHERE n = 3").text())
+          .isEqualTo("\"ab\\u0000cdefghijk\"\n");
     }
   }
 

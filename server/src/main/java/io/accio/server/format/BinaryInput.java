@@ -49,7 +49,6 @@ public final class BinaryInput {
    * @param place ends the error for bytes that are left over, such as " in bind parameter 1"
    */
   public static String read(SqlType type, byte[] bytes, int from, int length, String place) {
-    BinaryOutput.requireSupported(type);
     try {
       ByteBuffer in = ByteBuffer.wrap(bytes, from, length);
       String value = new BinaryInput().value(type, in);

@@ -1,14 +1,19 @@
 package io.accio.server.format;
 
+import io.accio.config.AccioException;
+import io.accio.config.ErrorCode;
 import io.accio.core.PlanColumn;
 import io.accio.engine.QueryResult;
 import io.accio.engine.StoredRowReader;
 import io.accio.setting.Settings;
+import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import io.accio.types.Zone;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.FieldVector;
 
 /** Turns the rows of a result into messages, a few at a time. */
@@ -16,6 +21,10 @@ public final class RowEncoder {
   private static final int BYTES_AT_ONCE = 64 << 10;
 
   private final ValueEncoder[] encoders;
+
+  /** By their positions, the names of the columns whose stored text is sent as text. */
+  private final Map<Integer, String> texts = new HashMap<>();
+
   private final RowLayout layout;
   private final OutputBuffer buffer = new OutputBuffer();
 
@@ -33,6 +42,9 @@ public final class RowEncoder {
           formats.get(i) == ValueFormat.TEXT
               ? TextEncoders.of(type, zone)
               : BinaryEncoders.of(type);
+      if (formats.get(i) == ValueFormat.TEXT && type.stored().kind() == Kind.TEXT) {
+        texts.put(i, columns.get(i).name());
+      }
     }
   }
 
@@ -81,7 +93,18 @@ public final class RowEncoder {
         layout.write(this, buffer);
       }
       count = row - from;
+      texts.forEach((column, name) -> requireNoZeroByte(columns[column], name, from));
       return row;
+    }
+
+    /** Other databases' text can hold one, and clients would take it for the value's end. */
+    private void requireNoZeroByte(StoredColumn column, String name, int from) {
+      if (column.hasZeroByte(from, row)) {
+        throw new AccioException(
+                ErrorCode.INVALID_ENCODING,
+                "The column " + name + " holds a zero byte, which the text format cannot carry.")
+            .withHint("Select to_json of it, or read it in the binary format.");
+      }
     }
 
     @Override

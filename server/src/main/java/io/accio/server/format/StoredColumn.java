@@ -68,6 +68,27 @@ final class StoredColumn {
     return offsets.getInt(row * Integer.BYTES);
   }
 
+  /** Whether any string in a range of rows has one. */
+  boolean hasZeroByte(int from, int to) {
+    int end = start(to);
+    int at = start(from);
+    // Nearly all text has none, so eight bytes are ruled out at a time.
+    while (at + Long.BYTES <= end && !hasZeroByte(data.getLong(at))) {
+      at += Long.BYTES;
+    }
+    for (int row = from; at < end; at++) {
+      if (data.get(at) == 0) {
+        while (start(row + 1) <= at) {
+          row++;
+        }
+        if (!isNull(row)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   byte byteAt(int index) {
     return data.get(index);
   }
@@ -81,6 +102,11 @@ final class StoredColumn {
     byte[] bytes = new byte[start(row + 1) - start(row)];
     data.get(start(row), bytes);
     return new String(bytes, UTF_8);
+  }
+
+  /** Only a zero byte gains its top bit by the subtraction. */
+  private static boolean hasZeroByte(long bytes) {
+    return ((bytes - 0x0101010101010101L) & ~bytes & 0x8080808080808080L) != 0;
   }
 
   private static boolean bit(ByteBuffer bits, int index) {

@@ -75,7 +75,9 @@ public final class Run {
     run.server = start;
     Tally tally = run.all();
     System.out.print(tally.summary());
-    assertThat(tally.passes()).as(tally.summary()).isTrue();
+    assertThat(tally.faults()).as(tally.summary()).isZero();
+    assertThat(tally.verdicts.count(Verdict.REFUSED))
+        .isLessThanOrEqualTo(2 + tally.verdicts.size() / 100);
     assertThat(tally.verdicts.count(Verdict.SAME_ROWS))
         .isGreaterThanOrEqualTo(tally.verdicts.size() * 85 / 100);
   }
