@@ -67,13 +67,14 @@ public record Table(
     return columns.stream().filter(column -> column.computation() != null).toList();
   }
 
-  /** With these after its own columns. */
-  public Table plus(List<Column> more) {
-    return withColumns(Stream.concat(columns.stream(), more.stream()).toList());
+  /** With these as its {@link #computed} columns, after all others. */
+  public Table withComputed(List<Column> computed) {
+    Stream<Column> others = columns.stream().filter(column -> column.computation() == null);
+    return withColumns(Stream.concat(others, computed.stream()).toList());
   }
 
   private Table withColumns(List<Column> others) {
-    return others.size() == columns.size()
+    return others.equals(columns)
         ? this
         : new Table(source, schema, name, from, form, others, primaryKey);
   }

@@ -76,4 +76,18 @@ public record Fetch(
       Destination destination) {
     this(name, source, tables, columns, split, dependsOn, statements, destination, null, List.of());
   }
+
+  public Fetch named(String other) {
+    return new Fetch(
+        other,
+        source,
+        tables,
+        columns,
+        split,
+        dependsOn,
+        statements,
+        destination,
+        timeZone,
+        routines);
+  }
 }

@@ -16,6 +16,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.bind.BoundQuery;
 import io.accio.core.place.site.Site;
+import io.accio.core.simplify.ColumnPruner;
 import io.accio.dialect.Templates;
 import io.accio.source.Sources;
 import io.accio.sql.SqlWriter;
@@ -43,9 +44,33 @@ public final class ComputedColumns implements SourceCallPusher.Destination {
 
   /** A call that needs more than one row of one table stays where it is. */
   public static BoundQuery extract(BoundQuery query, Sources sources, Zone zone) {
-    return Rel.sourceRoutines(query.operators()).isEmpty()
-        ? query
-        : SourceCallPusher.push(query, new ComputedColumns(sources, zone));
+    if (Rel.sourceRoutines(query.operators()).isEmpty()) {
+      return query;
+    }
+    BoundQuery pushed = SourceCallPusher.push(query, new ComputedColumns(sources, zone));
+    List<Table> tables = pushed.tables();
+    return pushed.map(relation -> overOneCopy(relation, tables)).map(ColumnPruner::prune);
+  }
+
+  /**
+   * Gives every scan of a table all the columns that are computed from it. Otherwise each would
+   * read a copy of its own, and the view could see one table in two states.
+   */
+  private static RelNode overOneCopy(RelNode relation, List<Table> tables) {
+    if (!(relation instanceof Leaf.Scan scan)) {
+      return Rel.mapInputs(relation, input -> overOneCopy(input, tables));
+    }
+    Table own = scan.table();
+    Table shared =
+        own.withComputed(
+            tables.stream()
+                .filter(table -> table.declared().equals(own.declared()))
+                .flatMap(table -> table.computed().stream())
+                .distinct()
+                .toList());
+    return Rel.pick(
+        new Leaf.Scan(scan.getCluster(), shared),
+        own.columns().stream().map(shared.columns()::indexOf).toList());
   }
 
   @Override
@@ -71,10 +96,12 @@ public final class ComputedColumns implements SourceCallPusher.Destination {
     }
     Column column = column(scan, value);
     int known = table.columns().indexOf(column);
-    return Optional.of(
-        known < 0
-            ? new Leaf.Scan(scan.getCluster(), table.plus(List.of(column)))
-            : Rel.append(scan, List.of(Rex.column(scan, known))));
+    if (known >= 0) {
+      return Optional.of(Rel.append(scan, List.of(Rex.column(scan, known))));
+    }
+    List<Column> computed = new ArrayList<>(table.computed());
+    computed.add(column);
+    return Optional.of(new Leaf.Scan(scan.getCluster(), table.withComputed(computed)));
   }
 
   private Column column(Leaf.Scan scan, RexNode value) {

@@ -301,6 +301,51 @@ class SourceRoutinesTest {
   }
 
   @Test
+  void viewsOfOneTableOutliveAChangeToTheirFunction() {
+    Database shop = PostgresServer.shared().createDatabase();
+    shop.execute(
+        "CREATE TABLE item AS SELECT 1 AS id, 10 AS price",
+        "CREATE FUNCTION taxed(int) RETURNS int IMMUTABLE RETURN $1 * 2");
+    try (Client client = Client.open(SourceConfig.of("a", shop.url()))) {
+      client.run(
+          "CREATE MATERIALIZED VIEW plain AS SELECT price FROM a.item",
+          "CREATE MATERIALIZED VIEW one AS SELECT taxed(price) FROM a.item",
+          "CREATE MATERIALIZED VIEW two AS SELECT taxed(id) FROM a.item");
+
+      shop.execute(
+          "ALTER TABLE item ALTER id TYPE smallint",
+          "CREATE OR REPLACE FUNCTION taxed(int) RETURNS int STABLE RETURN $1 * 3");
+      client.run("REFRESH MATERIALIZED VIEW one", "REFRESH MATERIALIZED VIEW two");
+
+      assertThat(client.rows("SELECT * FROM plain, one, two")).containsExactly("10|30|3");
+    }
+  }
+
+  @Test
+  void aViewSeesATableInOneStateHoweverOftenItReadsIt() {
+    Database shop = PostgresServer.logging().createDatabase();
+    shop.execute(
+        "CREATE TABLE item (id int PRIMARY KEY, price int)",
+        "INSERT INTO item VALUES (1, 10)",
+        "CREATE FUNCTION taxed(int) RETURNS int IMMUTABLE RETURN $1 * 2");
+    try (Client client =
+        Client.open(SourceConfig.of("a", shop.url()).withChanges(ChangesConfig.LOG))) {
+      client.run(
+          "CREATE MATERIALIZED VIEW followed AS SELECT price FROM a.item",
+          """
+          CREATE MATERIALIZED VIEW v WITH (refresh_interval = '1 hour') AS
+          SELECT taxed(x.price) AS x, y.price AS y, taxed(z.id) + z.price AS z FROM a.item x, a.item y, a.item z""");
+
+      shop.execute("UPDATE item SET price = 20");
+      client.run("REFRESH MATERIALIZED VIEW followed");
+      assertThat(client.rows("TABLE v")).containsExactly("20|10|12");
+
+      client.run("REFRESH MATERIALIZED VIEW v");
+      assertThat(client.rows("TABLE v")).containsExactly("40|20|22");
+    }
+  }
+
+  @Test
   void aViewOrPolicyThatNeedsALeftOutSchemaIsRefused() {
     Database shop = PostgresServer.shared().createDatabase();
     shop.execute(

@@ -61,7 +61,7 @@ public final class Replicas implements AutoCloseable {
                 () ->
                     new AccioException(
                         ErrorCode.UNKNOWN_TABLE, "The table " + name + " no longer exists."));
-    return table.plus(
+    return table.withComputed(
         name.computed().stream()
             .filter(column -> source.stillComputes(table, requireNonNull(column.computation())))
             .toList());

@@ -1,7 +1,6 @@
 package io.accio.transfer.feed;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rel;
@@ -24,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -87,10 +86,7 @@ public record TableReader(
             .map(part -> select(source, Rel.filter(scan.restrictedTo(part), conditions), positions))
             .toList();
     return new Fetch(
-        Stream.concat(
-                Stream.of(table.source() + "." + table.from()),
-                table.computed().stream().map(Column::name))
-            .collect(joining(", ")),
+        table.toString(),
         source.name(),
         List.of(visible),
         readColumns(wide, positions),
@@ -110,7 +106,12 @@ public record TableReader(
    * @param stop a cancellation that serves this read alone
    */
   public void read(List<Fetch> fetches, Cancellation stop) {
-    try (Transfer transfer = new Transfer(fetches, readers, allocator, stop, threads)) {
+    // A transfer tells its fetches apart by name, and a table may have several copies.
+    List<Fetch> numbered =
+        IntStream.range(0, fetches.size())
+            .mapToObj(i -> fetches.get(i).named(fetches.get(i).name() + " #" + i))
+            .toList();
+    try (Transfer transfer = new Transfer(numbered, readers, allocator, stop, threads)) {
       transfer.await();
     }
   }
