@@ -1,6 +1,5 @@
 package io.accio.store.view;
 
-import static java.util.Objects.requireNonNull;
 
 import io.accio.algebra.Leaf;
 import io.accio.config.AccioException;
@@ -9,40 +8,30 @@ import io.accio.parse.Statement;
 import io.accio.store.BackgroundTask;
 import io.accio.store.Epoch;
 import io.accio.store.Health;
-import io.accio.store.InvalidationCounter;
 import io.accio.store.NamedColumn;
 import io.accio.store.NamedRelation;
 import io.accio.store.SchemaObject;
 import io.accio.store.Store;
-import io.accio.store.StoreThreads;
 import io.accio.store.StoredRelation;
 import io.accio.store.delta.DeltaTables;
 import io.accio.store.replica.Replica;
-import io.accio.store.view.ViewCompiler.Compiled;
 import io.accio.target.LocalTable;
 import io.accio.target.TableReference;
 import io.accio.transfer.Cancellation;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A materialized view. In every epoch it either follows its inputs or falls behind. One that is
- * behind keeps its rows but may not be read, until it has been computed again: which logs only the
- * differences.
+ * A materialized view, as queries and subscribers see it. Its {@link ViewUpdater} writes its rows.
  */
 public final class View implements NamedRelation {
-  /** Its size only guides plans, so it is not counted again for so few changes. */
-  private static final int UNCOUNTED = 100;
-
   /**
    * The view as it stood at one moment, for a query to read in the place of its tables.
    *
@@ -54,27 +43,17 @@ public final class View implements NamedRelation {
     }
   }
 
-  private final Store store;
-  private final InvalidationCounter invalidations = new InvalidationCounter();
   private final long id;
   private final ViewLog log;
   private final ViewClock clock;
   private final ViewTime time;
-  private final BackgroundTask repair;
+  private final ViewUpdater updater;
   private final ViewHealth health;
 
-  /** As the writer sees it. Readers go by {@link #stale}, which is cleared only after a commit. */
+  /** As the writer sees it, and so before the epoch has committed. */
   private volatile ViewDefinition definition;
 
-  private volatile List<StoredRelation> inputs;
-  private volatile @Nullable ViewMaintenance maintenance;
-  private final AtomicLong compilationRequests = new AtomicLong();
-  private volatile long requestsMet;
-  private volatile boolean stale;
-  private volatile boolean mayRetry;
   private volatile boolean dropped;
-  private volatile long rows;
-  private long changesSinceCount;
 
   View(
       Store store,
@@ -85,13 +64,11 @@ public final class View implements NamedRelation {
       BiConsumer<View, Cancellation> rebuild) {
     this.time = time;
     this.clock = new ViewClock(id);
-    this.store = store;
     this.id = id;
     this.definition = definition;
-    this.inputs = inputs;
-    this.stale = definition.behind();
     this.log = new ViewLog(id, definition.logStart(), store.epoch());
-    this.repair = store.threads().newTask(stop -> rebuild.accept(this, stop));
+    BackgroundTask repair = store.threads().newTask(stop -> rebuild.accept(this, stop));
+    this.updater = new ViewUpdater(store, this, inputs, clock, time, repair);
     this.health = new ViewHealth(store, this, clock);
   }
 
@@ -136,7 +113,7 @@ public final class View implements NamedRelation {
 
   @Override
   public long rows() {
-    return rows;
+    return updater.rows();
   }
 
   @Override
@@ -146,7 +123,7 @@ public final class View implements NamedRelation {
 
   @Override
   public DeltaTables tables(List<String> names) {
-    DeltaTables own = requireNonNull(maintenance).tables();
+    DeltaTables own = updater.maintenance().orElseThrow().tables();
     List<String> all = NamedColumn.names(columns());
     List<String> stored = names.stream().map(name -> own.columns().get(all.indexOf(name))).toList();
     return new DeltaTables(own.rows(), own.changes(), stored);
@@ -154,7 +131,8 @@ public final class View implements NamedRelation {
 
   @Override
   public LocalTable asTable() {
-    return NamedRelation.table(List.of(name()), columns(), qualifiedTable(), storedColumns(), rows);
+    return NamedRelation.table(
+        List.of(name()), columns(), qualifiedTable(), storedColumns(), rows());
   }
 
   @Override
@@ -186,15 +164,7 @@ public final class View implements NamedRelation {
 
   /** Empty unless it agrees with its inputs, however old those are. */
   public Optional<Candidate> asCandidate() {
-    return invalidations
-        .watch()
-        .flatMap(
-            unchanged ->
-                maintenance()
-                    .filter(compiled -> !stale && !dropped && !clock.isRead())
-                    .map(
-                        compiled ->
-                            new Candidate(new StoredView(compiled.query(), asTable()), unchanged)));
+    return updater.asCandidate();
   }
 
   /** An epoch since which its rows have not changed. */
@@ -208,14 +178,10 @@ public final class View implements NamedRelation {
 
   @Override
   public void drop(Epoch epoch) {
-    invalidations.note(epoch);
-    ViewMaintenance.drop(epoch, table());
-    log.drop(epoch);
-    clock.drop(epoch);
+    updater.drop(epoch);
     epoch.metadata().forget(id);
     dropped = true;
     epoch.onRollback(() -> dropped = false);
-    epoch.afterCommit(repair::end);
   }
 
   public String sql() {
@@ -230,48 +196,18 @@ public final class View implements NamedRelation {
     return log;
   }
 
-  BackgroundTask repair() {
-    return repair;
+  ViewUpdater updater() {
+    return updater;
   }
 
   List<StoredRelation> inputs() {
-    return inputs;
-  }
-
-  /** Empty until it has been compiled in this run. */
-  Optional<ViewMaintenance> maintenance() {
-    return Optional.ofNullable(maintenance);
-  }
-
-  boolean isCompiled() {
-    return maintenance != null && !definition.shape().isOutdated() && !awaitsCompilation();
-  }
-
-  /** Until it has been compiled again, it follows no change: its names may mean other tables. */
-  void requestCompilation() {
-    compilationRequests.incrementAndGet();
-  }
-
-  long compilationRequests() {
-    return compilationRequests.get();
-  }
-
-  private boolean awaitsCompilation() {
-    return requestsMet < compilationRequests.get();
-  }
-
-  boolean fits() {
-    return maintenance().filter(ViewMaintenance::fits).isPresent();
-  }
-
-  boolean isStale() {
-    return stale;
+    return updater.inputs();
   }
 
   /** The replicas under it, also by way of other views. */
   Set<Replica> replicas() {
     Set<Replica> replicas = new LinkedHashSet<>();
-    for (StoredRelation input : inputs) {
+    for (StoredRelation input : inputs()) {
       if (input instanceof Replica replica) {
         replicas.add(replica);
       } else if (input instanceof View view) {
@@ -284,22 +220,13 @@ public final class View implements NamedRelation {
   /** Whether it, or a view beneath it, may be right for no time in a range. */
   boolean isOutside(Instant earliest, Instant now) {
     return clock.isOutside(earliest, now)
-        || inputs.stream()
+        || inputs().stream()
             .anyMatch(input -> input instanceof View below && below.isOutside(earliest, now));
   }
 
   /** Whether its subscribers should have it brought to the present. */
   boolean isDue() {
     return time.isDue(this);
-  }
-
-  /** Takes it to the present in this epoch, if the time can change its rows. */
-  void moveClock(Epoch epoch, Instant now) {
-    ViewMaintenance current = maintenance;
-    if (!dropped && current != null && clock.isOutside(now, now) && clock.move(epoch, now)) {
-      epoch.onRollback(() -> maintenance = current);
-      maintenance = current.retimed(epoch, table());
-    }
   }
 
   String qualifiedTable() {
@@ -315,99 +242,13 @@ public final class View implements NamedRelation {
     health.setOverdue(overdue);
   }
 
+  /** Its own, not that of its inputs. */
+  @Nullable AccioException error() {
+    return health.error();
+  }
+
   void setError(@Nullable AccioException next) {
     health.setError(next);
-  }
-
-  void reopen(Epoch epoch) {
-    log.reopen(epoch);
-    clock.reopen(epoch);
-    rows = count(epoch);
-  }
-
-  void create(Epoch epoch, Compiled compiled, ViewCompiler compiler) {
-    ViewMaintenance first = attach(epoch, compiled, compiler);
-    rows = first.create(epoch);
-    log.create(epoch, first.tables());
-    define(epoch, definition);
-    epoch.touch(this, 0);
-  }
-
-  /** Takes up a new compilation of its query, which was begun after so many requests. */
-  void reattach(Epoch epoch, Compiled compiled, ViewCompiler compiler, long requests) {
-    if (dropped) {
-      return;
-    }
-    ViewMaintenance next = attach(epoch, compiled, compiler);
-    inputs = compiler.inputs(compiled.shape());
-    if (!definition.shape().isHeldLike(compiled.shape())) {
-      // Values of two types have no differences to log, so its subscribers must start again.
-      next.clear();
-      define(epoch, definition.withLogStart(log.restart(epoch, next.tables())));
-      epoch.touch(this, 0);
-      epoch.afterCommit(() -> rows = 0);
-    }
-    if (!compiled.shape().equals(definition.shape())) {
-      // Its state may be laid out differently, and the views over it may need compiling too.
-      ViewDefinition before = definition;
-      define(
-          epoch,
-          before.withShape(compiled.shape()).withQuery(compiled.sql(), compiled.textColumns()));
-      if (before.shape().isOfFirstRelease()) {
-        epoch.afterCommit(() -> ViewUpgrade.log(before, this));
-      }
-      fallBehind(epoch);
-    }
-    epoch.afterCommit(() -> requestsMet = requests);
-    epoch.afterCommit(() -> setError(stale ? health.error() : null));
-  }
-
-  /** Has the next epoch compute it again, and throws what keeps that from working. */
-  void retry(Cancellation stop) {
-    mayRetry = true;
-    store.write(stop, epoch -> {});
-    AccioException failure = health.error();
-    if (failure != null) {
-      throw failure;
-    }
-  }
-
-  /** Brings it up to date with its inputs, which have been. */
-  void follow(Epoch epoch) {
-    if (dropped
-        || (!mayRetry && !epoch.touches(clock) && inputs.stream().noneMatch(epoch::touches))) {
-      return;
-    }
-    ViewMaintenance current = maintenance;
-    // One that has failed is tried again at its own pace, or it would slow every epoch.
-    if (current == null
-        || awaitsCompilation()
-        || (health.error() != null && !mayRetry)
-        || !current.fits()
-        || !inputs.stream().allMatch(StoredRelation::isSound)) {
-      mayRetry = false;
-      fallBehind(epoch);
-      epoch.afterCommit(repair::soon);
-      return;
-    }
-    boolean whole = stale || epoch.unsettles(clock) || inputs.stream().anyMatch(epoch::unsettles);
-    try {
-      update(epoch, current, whole);
-    } catch (Epoch.Redo e) {
-      throw e;
-    } catch (RuntimeException | StackOverflowError e) {
-      epoch.checkCancelled();
-      // One that has failed for good must not keep asking to run alone.
-      if (health.error() == null && epoch.retries(e)) {
-        throw e;
-      }
-      // A delta can fail where the query does not, by pairing a new row with a deleted one.
-      setError(whole ? StoreThreads.explain(e) : null);
-      stale = true;
-      mayRetry = !whole;
-      epoch.onRollback(() -> repair.after(Duration.ofSeconds(1)));
-      throw new Epoch.Redo();
-    }
   }
 
   void trimLog(Epoch epoch) {
@@ -416,62 +257,14 @@ public final class View implements NamedRelation {
     }
   }
 
-  private void update(Epoch epoch, ViewMaintenance current, boolean whole) {
-    long changed = current.update(epoch, whole);
-    if (changed > 0) {
-      log.append(epoch, current.tables());
-      epoch.touch(this, changed);
-      changesSinceCount += changed;
-      if (changesSinceCount > rows / 8 + UNCOUNTED) {
-        changesSinceCount = 0;
-        rows = count(epoch);
-      }
-    }
-    if (definition.behind()) {
-      define(epoch, definition.withBehind(false));
-      epoch.touch(this, 0);
-    }
-    epoch.afterCommit(
-        () -> {
-          setError(null);
-          stale = false;
-          mayRetry = false;
-        });
-  }
-
-  private void fallBehind(Epoch epoch) {
-    invalidations.note(epoch);
-    stale = true;
-    epoch.onRollback(repair::soon);
-    if (!definition.behind()) {
-      define(epoch, definition.withBehind(true));
-      epoch.touch(this, 0);
-    }
-  }
-
-  private ViewMaintenance attach(Epoch epoch, Compiled compiled, ViewCompiler compiler) {
-    invalidations.note(epoch);
-    clock.attach(epoch, compiled.query().clock(), time.now());
-    ViewMaintenance previous = maintenance;
-    ViewMaintenance next =
-        new ViewMaintenance(epoch, table(), compiled.query(), clock, compiler::relation);
-    maintenance = next;
-    epoch.onRollback(() -> maintenance = previous);
-    return next;
-  }
-
-  private void define(Epoch epoch, ViewDefinition next) {
+  void define(Epoch epoch, ViewDefinition next) {
     ViewDefinition previous = definition;
     epoch.onRollback(() -> definition = previous);
     definition = next;
     epoch.metadata().define(id, next);
   }
 
-  private long count(Epoch epoch) {
-    return epoch.sql().number("SELECT count(*) FROM %s", table());
-  }
-
-  private String table() {
+  String table() {
     return "view_" + id;
   }
 }

@@ -47,12 +47,12 @@ final class ViewHealth {
     if (!below.isCurrent()) {
       return below;
     } else if (own != null
-        && (view.isStale()
+        && (view.updater().isStale()
             || !clock.health().isCurrent()
             || !FAULTS_OF_OTHERS.contains(own.code()))) {
-      return Health.failed(own, view.repair().isImminent());
+      return Health.failed(own, view.updater().repair().isImminent());
     }
-    return view.isStale() || overdue ? Health.CATCHING_UP : clock.health();
+    return view.updater().isStale() || overdue ? Health.CATCHING_UP : clock.health();
   }
 
   void awaitCurrent(Cancellation stop) {

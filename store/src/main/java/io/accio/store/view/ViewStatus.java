@@ -56,7 +56,7 @@ public final class ViewStatus {
   /** How a view is kept current, and why. */
   public static List<String> explain(View view) {
     List<String> lines = new ArrayList<>();
-    Optional<MaintenanceMethod> method = view.maintenance().map(ViewMaintenance::method);
+    Optional<MaintenanceMethod> method = view.updater().maintenance().map(ViewMaintenance::method);
     lines.add(
         "View "
             + view.name()
@@ -87,10 +87,12 @@ public final class ViewStatus {
     return Stream.of(
             text(view.name()),
             text(health.state()),
-            view.isStale() ? bigint(view.unchangedSince()) : "(" + StoreMetadata.EPOCH + ")",
+            view.updater().isStale()
+                ? bigint(view.unchangedSince())
+                : "(" + StoreMetadata.EPOCH + ")",
             interval(lag),
             "(SELECT count(*) FROM " + view.qualifiedTable() + ")",
-            text(view.maintenance().map(each -> each.method().name()).orElse(null)),
+            text(view.updater().maintenance().map(each -> each.method().name()).orElse(null)),
             text(reason == null || !open ? null : reason.getMessage()),
             bigint(view.log().start()),
             interval(refreshMillis == 0 ? null : Duration.ofMillis(refreshMillis)),

@@ -52,7 +52,7 @@ final class ViewTime {
           stop,
           epoch -> {
             Instant now = now();
-            views.forEach(each -> each.moveClock(epoch, now));
+            views.forEach(each -> each.updater().moveClock(epoch, now));
           });
     }
     return behind;

@@ -69,7 +69,7 @@ public final class Views {
     this.replicas = replicas;
     this.compiler = new ViewCompiler(sources, namespace, replicas);
     this.time = new ViewTime(store, views);
-    store.setDependents(epoch -> views.forEach(view -> view.follow(epoch)));
+    store.setDependents(epoch -> views.forEach(view -> view.updater().follow(epoch)));
   }
 
   /** Finds those that the store holds, after its replicas and local tables have been. */
@@ -90,7 +90,7 @@ public final class Views {
                   view(
                       id,
                       definition.shape().isOutdated() ? definition.withBehind(true) : definition);
-              view.reopen(epoch);
+              view.updater().reopen(epoch);
               view.setOverdue(definition.refreshMillis() > 0);
               views.add(view);
               namespace.add(view);
@@ -102,7 +102,7 @@ public final class Views {
   public void start() {
     long start = System.nanoTime();
     List<View> found = List.copyOf(views);
-    found.forEach(view -> view.repair().soon());
+    found.forEach(view -> view.updater().repair().soon());
     StoreThreads threads = store.threads();
     threads
         .newTask(
@@ -111,7 +111,8 @@ public final class Views {
                   stop,
                   () ->
                       System.nanoTime() - start > START_WAIT
-                          || found.stream().noneMatch(view -> view.repair().isImminent()));
+                          || found.stream()
+                              .noneMatch(view -> view.updater().repair().isImminent()));
               replicas.start();
               found.forEach(this::schedule);
             })
@@ -233,9 +234,9 @@ public final class Views {
         String source = replica.name().source();
         if (changed.contains(source)) {
           if (!before.reachSameData(source, compiler.sources())) {
-            view.requestCompilation();
+            view.updater().requestCompilation();
           }
-          view.repair().soon();
+          view.updater().repair().soon();
         }
       }
     }
@@ -281,7 +282,7 @@ public final class Views {
           if (compiled.query().inputs().stream()
               .allMatch(input -> ViewMaintenance.isReady(input, compiler.relation(input)))) {
             View view = view(id, definition.withLogStart(epoch.number()));
-            view.create(epoch, compiled, compiler);
+            view.updater().create(epoch, compiled, compiler);
             store.noteCreated(epoch, id, creator);
             epoch.afterCommit(() -> views.add(view));
             epoch.afterCommit(() -> namespace.add(view));
@@ -317,19 +318,19 @@ public final class Views {
   private void rebuild(View view, Cancellation stop) {
     try {
       compileIfNeeded(view, stop);
-      if (!view.isStale() || !view.inputs().stream().allMatch(StoredRelation::isSound)) {
+      if (!view.updater().isStale() || !view.inputs().stream().allMatch(StoredRelation::isSound)) {
         return;
       }
-      if (!view.fits()) {
+      if (!view.updater().fits()) {
         readmit(view, stop);
         replicas.refresh(ownReplicas(view), false, stop);
       }
-      if (!view.fits()) {
+      if (!view.updater().fits()) {
         // This throws the reason if the refresh has had to leave a column out.
         readmit(view, stop);
         throw changing();
       }
-      view.retry(stop);
+      view.updater().retry(stop);
     } catch (RuntimeException e) {
       stop.check();
       view.setError(StoreThreads.explain(e));
@@ -338,18 +339,18 @@ public final class Views {
   }
 
   private void compileIfNeeded(View view, Cancellation stop) {
-    if (view.fits() && view.isCompiled()) {
+    if (view.updater().fits() && view.updater().isCompiled()) {
       return;
     }
     for (StoredRelation input : view.inputs()) {
-      if (input instanceof View below && !below.isCompiled()) {
+      if (input instanceof View below && !below.updater().isCompiled()) {
         compileIfNeeded(below, stop);
       }
     }
-    long request = view.compilationRequests();
+    long request = view.updater().compilationRequests();
     Compiled compiled = stop.interruptibly(() -> compiler.recompile(view.definition()));
     List<Read> before = view.definition().shape().reads();
-    store.write(stop, epoch -> view.reattach(epoch, compiled, compiler, request));
+    store.write(stop, epoch -> view.updater().reattach(epoch, compiled, compiler, request));
     if (before.equals(compiled.shape().reads())) {
       updateWants();
     } else {
