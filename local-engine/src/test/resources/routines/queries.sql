@@ -105,7 +105,7 @@ SELECT dblink_exec(name) FROM a.part WHERE false /* refused: dblink_exec is vola
 SELECT schema_to_xml(name, true, true, '') FROM a.part WHERE false /* refused: schema_to_xml may reach into the server */;
 SELECT pg_get_functiondef(id) FROM a.part /* refused: pg_get_functiondef may reach into the server */;
 SELECT isn_weak(false) FROM a.part /* refused: isn_weak may reach into the server */;
-SELECT current_query() FROM a.part /* refused: current_query may reach into the server */;
+SELECT pg_conf_load_time() FROM a.part /* refused: pg_conf_load_time may reach into the server */;
 SELECT @@@@ name FROM a.part WHERE false /* refused: current_setting may reach into the server */;
 SELECT alias(name) FROM a.part WHERE false /* refused: alias is volatile */;
 SELECT path::date FROM a.part /* refused: rolled is volatile */;
