@@ -59,6 +59,10 @@ TRUNCATE pair, nothing;
 TRUNCATE TABLE c;
 SELECT *, (SELECT count(*) FROM c) FROM pair;
 
+CREATE TABLE visited AS SELECT *, coalesce(at, exact) AS mixed FROM visit;
+INSERT INTO visited SELECT at, at, at::time, at, at FROM (SELECT timestamp '2024-01-01 10:00:00.555' AS at) s;
+SELECT at, extract(second FROM zoned), t, exact, mixed FROM visited;
+
 CREATE TABLE stamped (at timestamp(0), t time(1), n numeric(4,1));
 CREATE VIEW cast_once AS SELECT 1::numeric(4,1) AS n;
 CREATE TABLE kept AS SELECT at, t, at::timestamp(2) AS recast, at + interval '1 day' AS moved, s.c, v.n, coalesce(total, total) AS same, coalesce(total, 0) AS mixed, coalesce(total, total::numeric(9,2)) AS wider, CASE WHEN id = 1 THEN total ELSE 0::numeric(8,2) END AS chosen, CASE WHEN id = 1 THEN total END AS open, nullif(total, 0), greatest(total, total) FROM stamped, orders, (SELECT 1::numeric(5,1) AS c) s, cast_once v;

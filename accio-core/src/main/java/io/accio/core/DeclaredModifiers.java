@@ -1,8 +1,8 @@
 package io.accio.core;
 
-import io.accio.algebra.CalciteTypes;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Rex;
+import io.accio.catalog.Column;
 import io.accio.catalog.Domain;
 import io.accio.catalog.Table;
 import io.accio.core.bind.BoundQuery;
@@ -10,8 +10,11 @@ import io.accio.core.bind.Modifiers;
 import io.accio.core.catalog.FederatedCatalog;
 import io.accio.core.place.site.ColumnLineage;
 import io.accio.parse.TypeName;
+import io.accio.source.Source;
+import io.accio.types.Kind;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -26,9 +29,11 @@ import org.apache.calcite.sql.SqlKind;
  * in PostgreSQL, it has their modifiers if they all have the same.
  */
 record DeclaredModifiers(BoundQuery query, FederatedCatalog catalog) {
+  private static final Set<Kind> TIMES = Set.of(Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ);
+
   Optional<Modifiers> of(RelNode rows, int column) {
-    if (rows instanceof Leaf.Scan) {
-      return Optional.of(new Modifiers(CalciteTypes.of(rows, column), TypeName.ALL_SECOND_DIGITS));
+    if (rows instanceof Leaf.Scan scan) {
+      return Optional.of(ofSource(scan.table(), scan.table().columns().get(column)));
     } else if (rows instanceof Leaf.Local local) {
       return ofTable(local, column);
     } else if (rows instanceof Leaf.Named named) {
@@ -58,6 +63,17 @@ record DeclaredModifiers(BoundQuery query, FederatedCatalog catalog) {
       return common(operands.stream().map(operand -> of(operand, input)));
     }
     return Rex.isCall(value, "nullif") ? of(operands.get(0), input) : Modifiers.ofCast(value);
+  }
+
+  /** A table's description leaves the precision of its times out, as no query depends on that. */
+  private Modifiers ofSource(Table table, Column column) {
+    Source source = catalog.sources().get(table.source());
+    Optional<Integer> digits =
+        TIMES.contains(column.type().kind())
+            ? source.query(
+                connection -> source.catalog().secondDigits(connection, table, column.name()))
+            : Optional.empty();
+    return new Modifiers(column.type(), digits.orElse(TypeName.ALL_SECOND_DIGITS));
   }
 
   private Optional<Modifiers> ofTable(Leaf.Local local, int column) {

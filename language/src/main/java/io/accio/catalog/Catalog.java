@@ -54,6 +54,12 @@ public interface Catalog {
     return false;
   }
 
+  /** The {@code p} of a column that is declared as {@code timestamp(p)} or {@code time(p)}. */
+  default Optional<Integer> secondDigits(Connection connection, Table table, String column)
+      throws SQLException {
+    return Optional.empty();
+  }
+
   /** The files on this machine that hold all of a table's rows, if any do. Some may not exist. */
   default List<Path> files(Connection connection, Table table) throws SQLException {
     return List.of();

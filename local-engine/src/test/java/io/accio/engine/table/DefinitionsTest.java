@@ -48,6 +48,7 @@ class DefinitionsTest {
         "CREATE TYPE sales.mood AS ENUM ('sad', 'ok')",
         "CREATE TABLE sales.orders (id int PRIMARY KEY, total numeric(8,2), code char(3), mood sales.mood)",
         "INSERT INTO sales.orders VALUES (1, 10.5, 'a', 'ok'), (2, 0.25, 'bb', 'sad'), (3, NULL, NULL, NULL)",
+        "CREATE TABLE sales.visit (at timestamp(0), zoned timestamptz(1), t time(2), exact timestamp)",
         "CREATE SCHEMA judged");
   }
 

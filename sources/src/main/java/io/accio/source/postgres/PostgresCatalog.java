@@ -153,6 +153,21 @@ record PostgresCatalog(String source, Syntax syntax, PostgresCollations collatio
           WHERE (provolatile <> 'i' OR prokind = 'a' AND proname ~ 'json') AND proname <> 'now'
             AND (instants OR f.oid >= 16384 OR proname = 'current_setting'))""";
 
+  private static final String SECOND_DIGITS =
+      """
+      SELECT modifier FROM (%s) c
+      WHERE attname = ? AND built_in IN ('time', 'timestamp', 'timestamptz') AND modifier >= 0"""
+          .formatted(COLUMNS);
+
+  @Override
+  public Optional<Integer> secondDigits(Connection connection, Table table, String column)
+      throws SQLException {
+    return ResultSets.query(
+            connection, SECOND_DIGITS, row -> row.getInt(1), table.name(), table.schema(), column)
+        .stream()
+        .findFirst();
+  }
+
   @Override
   public boolean dependsOnTimeZone(Connection connection, Table view) throws SQLException {
     return view.form() == Form.NATIVE_QUERY

@@ -1,6 +1,5 @@
 package io.accio.store.view;
 
-
 import io.accio.algebra.Leaf;
 import io.accio.config.AccioException;
 import io.accio.core.match.StoredView;

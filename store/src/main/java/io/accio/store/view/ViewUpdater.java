@@ -1,6 +1,5 @@
 package io.accio.store.view;
 
-
 import io.accio.config.AccioException;
 import io.accio.core.match.StoredView;
 import io.accio.store.BackgroundTask;
