@@ -8,7 +8,10 @@ import com.google.common.util.concurrent.AtomicLongMap;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,7 @@ import picocli.CommandLine.Spec;
     description = "Many clients use accio serve; nothing may be wrong, stick or grow.")
 public final class ServerSoakCommand implements Callable<Integer> {
   private static final Duration GLANCE = Duration.ofMillis(100);
+  private static final int FAULTS_SHOWN = 5;
 
   @SuppressWarnings("NullAway.Init") // Set by picocli.
   @Spec
@@ -55,6 +59,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
 
   private final AtomicLongMap<SoakAction> done = AtomicLongMap.create();
   private final AtomicLongMap<SoakAction> disturbed = AtomicLongMap.create();
+  private final AtomicLongMap<SoakAction> faults = AtomicLongMap.create();
   private final Map<String, Integer> mostSessions = new TreeMap<>();
 
   @Override
@@ -88,7 +93,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
       clients.add(new SoakClient(server, clients.size(), new Random(seeds.nextLong())));
     }
     for (SoakAction action : SoakAction.values()) {
-      count(action, clients.get(0).attempt(action));
+      attempt(action, clients.get(0));
     }
     List<ServerFootprint> footprints = new ArrayList<>();
     for (int round = 0; round < rounds; round++) {
@@ -108,9 +113,10 @@ public final class ServerSoakCommand implements Callable<Integer> {
     SoakedServer.await(
         "The server has left a session on a source.",
         () -> server.sites().stream().allMatch(site -> site.sessions().isEmpty()));
-    out.println("No wrong answer in " + new TreeMap<>(done.asMap()));
+    out.println("Right: " + new TreeMap<>(done.asMap()));
     out.println("Failed while a source was disturbed: " + new TreeMap<>(disturbed.asMap()));
     out.println("Most sessions at once: " + mostSessions);
+    checkState(faults.isEmpty(), "Wrong: %s", new TreeMap<>(faults.asMap()));
     for (SourceServer site : server.sites()) {
       checkState(
           mostSessions.getOrDefault(site.name(), 0) <= SoakedServer.cap(site),
@@ -121,6 +127,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
     ServerFootprint warm = footprints.get((rounds - 1) / 3);
     ServerFootprint last = footprints.get(rounds - 1);
     checkState(!last.hasGrownSince(warm), "Something leaks: from %s to %s.", warm, last);
+    out.println("No wrong answer, no growth, and no source over its cap.");
   }
 
   private void runRound(
@@ -158,7 +165,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
       }
       TimeUnit.NANOSECONDS.sleep(pause);
       SoakAction action = SoakAction.draw(random, client);
-      count(action, client.attempt(action));
+      attempt(action, client);
     }
   }
 
@@ -181,10 +188,21 @@ public final class ServerSoakCommand implements Callable<Integer> {
     SoakedServer.await("A query is still open.", () -> server.metric("accio_running_") == 0);
     SoakedServer.await(
         "A source still works for a client that has gone.",
-        () -> server.sites().stream().noneMatch(SourceServer::isNapping));
+        () -> server.mixSites().stream().noneMatch(SourceServer::isBusy));
   }
 
-  private void count(SoakAction action, boolean succeeded) {
-    (succeeded ? done : disturbed).incrementAndGet(action);
+  /** The run goes on after a fault, so that one long run shows them all. */
+  private void attempt(SoakAction action, SoakClient client) throws Exception {
+    try {
+      (client.attempt(action) ? done : disturbed).incrementAndGet(action);
+    } catch (SQLException | IllegalStateException e) {
+      if (faults.incrementAndGet(action) <= FAULTS_SHOWN) {
+        command
+            .commandLine()
+            .getOut()
+            .println(LocalTime.now(ZoneId.systemDefault()) + " " + action + ": " + e.getMessage());
+      }
+      client.startOver();
+    }
   }
 }

@@ -61,21 +61,26 @@ final class SoakClient implements AutoCloseable {
     reading = "";
     try {
       action.runOn(this);
+      connection.setAutoCommit(true);
       return true;
     } catch (SQLException e) {
       String state = String.valueOf(e.getSQLState());
       if (!(OUTAGES.contains(state) && server.wasDisturbed(reading, start))
           && !(action == SoakAction.SLOW_READ && state.equals(LEFT_UNREAD))) {
         throw new IllegalStateException(
-            "%s of %s failed with %s: %s".formatted(action, reading, state, e.getMessage()), e);
+            "%s failed with %s: %s".formatted(reading, state, e.getMessage()), e);
       }
-      return false;
-    } finally {
-      if (!connection.isClosed() && !connection.getAutoCommit()) {
+      if (!connection.getAutoCommit()) {
         connection.rollback();
         connection.setAutoCommit(true);
       }
+      return false;
     }
+  }
+
+  void startOver() throws SQLException {
+    reconnectAbruptly();
+    execute("UPDATE counters SET n = " + counter + " WHERE client = " + number);
   }
 
   /** Its later runs get binary results. */
@@ -341,8 +346,7 @@ final class SoakClient implements AutoCloseable {
   }
 
   private SourceServer anySite() {
-    List<SourceServer> sites =
-        server.sites().stream().filter(site -> !site.name().equals(Bank.NAME)).toList();
+    List<SourceServer> sites = server.mixSites();
     return sites.get(random.nextInt(sites.size()));
   }
 

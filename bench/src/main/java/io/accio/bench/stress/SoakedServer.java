@@ -45,7 +45,12 @@ final class SoakedServer implements AutoCloseable {
   SoakedServer(StressServers servers, int clients, String heap) throws IOException {
     this.servers = servers;
     this.mix = new Mix(servers);
-    this.bank = new Bank(servers.add(Bank.NAME, Product.POSTGRES, PostgresServer.LOGICAL));
+    this.bank =
+        new Bank(
+            servers.add(
+                Bank.NAME,
+                Product.POSTGRES,
+                PostgresServer.LOGICAL.with("max_slot_wal_keep_size", "1GB")));
     this.folder = servers.newFolder();
     for (SourceServer site : servers.sites()) {
       describe(site);
@@ -73,6 +78,7 @@ final class SoakedServer implements AutoCloseable {
         "CREATE TABLE counters (client int PRIMARY KEY, n int NOT NULL)",
         "INSERT INTO counters SELECT i, 0 FROM generate_series(0, " + clients + ") i",
         "CREATE USER analyst PASSWORD '" + password + "'",
+        "GRANT TEMPORARY ON DATABASE accio TO analyst",
         "GRANT SELECT ON totals TO analyst",
         "GRANT SELECT, UPDATE ON counters TO analyst");
     for (SourceServer site : servers.sites()) {
@@ -98,6 +104,11 @@ final class SoakedServer implements AutoCloseable {
 
   List<SourceServer> sites() {
     return servers.sites();
+  }
+
+  /** All but the bank. */
+  List<SourceServer> mixSites() {
+    return sites().stream().filter(site -> !site.name().equals(Bank.NAME)).toList();
   }
 
   Database account(boolean privileged) {
