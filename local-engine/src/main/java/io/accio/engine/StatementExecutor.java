@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.Description;
@@ -169,14 +170,19 @@ final class StatementExecutor {
     return transactions
         .ifOpen()
         .filter(open -> open.repeatsReads(current().settings(), transactions.hasPostgresRules()))
-        .map(
-            open ->
-                open.snapshot(
-                    () ->
-                        new TransactionSnapshot(
-                            accio.runner(),
-                            accio.storage(),
-                            why -> session.idle().noteRelease(open, why))));
+        .map(open -> open.snapshot(() -> newSnapshot(open)));
+  }
+
+  /** The transaction may read a source by way of a view, and its user must then not hear of it. */
+  private TransactionSnapshot newSnapshot(OpenTransaction open) {
+    Rights user = session.rights();
+    return new TransactionSnapshot(
+        accio.runner(),
+        accio.storage(),
+        (source, why) ->
+            session
+                .idle()
+                .noteRelease(open, user.sees(source.name()) ? why : "it held a source's snapshot"));
   }
 
   /** The values for the parameters of the statement that this one stands for. */

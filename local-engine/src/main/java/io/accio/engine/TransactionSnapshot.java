@@ -3,6 +3,7 @@ package io.accio.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.accio.executor.PlanRunner;
+import io.accio.source.Source;
 import io.accio.store.NamedRelation;
 import io.accio.store.Namespace;
 import io.accio.store.Store;
@@ -12,7 +13,7 @@ import io.accio.transfer.SourceSnapshots;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -37,7 +38,7 @@ final class TransactionSnapshot implements AutoCloseable {
   /**
    * @param onRelease is told why, when a source's snapshot has been given up for the sake of others
    */
-  TransactionSnapshot(PlanRunner runner, LazyStore storage, Consumer<String> onRelease) {
+  TransactionSnapshot(PlanRunner runner, LazyStore storage, BiConsumer<Source, String> onRelease) {
     this.runner = runner;
     this.storage = storage;
     this.sources = new SourceSnapshots(runner::startThread, onRelease);

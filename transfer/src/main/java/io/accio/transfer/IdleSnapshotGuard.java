@@ -6,7 +6,7 @@ import io.accio.source.Source;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /**
  * Ends a {@link HeldSnapshot} that no statement is using, once it keeps others waiting.
@@ -28,20 +28,21 @@ final class IdleSnapshotGuard {
   private static final long DOUBT_MILLIS = 5_000;
 
   private final HeldSnapshot snapshot;
-  private final Consumer<String> onRelease;
+  private final BiConsumer<Source, String> onRelease;
   private final Executor threads;
   private CompletableFuture<LockWaiters> answer = unknown();
   private long unused;
   private long inDoubt;
 
-  private IdleSnapshotGuard(HeldSnapshot snapshot, Consumer<String> onRelease, Executor threads) {
+  private IdleSnapshotGuard(
+      HeldSnapshot snapshot, BiConsumer<Source, String> onRelease, Executor threads) {
     this.snapshot = snapshot;
     this.onRelease = onRelease;
     this.threads = threads;
   }
 
   /** Guards a snapshot until it ends. */
-  static void start(HeldSnapshot snapshot, Consumer<String> onRelease, Executor threads) {
+  static void start(HeldSnapshot snapshot, BiConsumer<Source, String> onRelease, Executor threads) {
     new IdleSnapshotGuard(snapshot, onRelease, threads).schedule();
   }
 
@@ -90,7 +91,7 @@ final class IdleSnapshotGuard {
     String why = format.formatted(snapshot.source().name());
     // The transaction hears of it before anyone whom it kept waiting can go on.
     try {
-      onRelease.accept(why);
+      onRelease.accept(snapshot.source(), why);
     } finally {
       snapshot.end(why);
     }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SourceSnapshots implements AutoCloseable {
   private final Executor threads;
-  private final Consumer<String> onRelease;
+  private final BiConsumer<Source, String> onRelease;
   private final Map<String, TableVersions> versions = new ConcurrentHashMap<>();
   private final Map<String, HeldSnapshot> held = new ConcurrentHashMap<>();
 
@@ -32,9 +32,10 @@ public final class SourceSnapshots implements AutoCloseable {
 
   /**
    * @param threads must start every task without waiting for another to end
-   * @param onRelease is told why, when an unused snapshot has been given up for the sake of others
+   * @param onRelease is told the source and the reason, when an unused snapshot has been given up
+   *     for the sake of others
    */
-  public SourceSnapshots(Executor threads, Consumer<String> onRelease) {
+  public SourceSnapshots(Executor threads, BiConsumer<Source, String> onRelease) {
     this.threads = threads;
     this.onRelease = onRelease;
   }

@@ -155,6 +155,29 @@ class RightsTest {
   }
 
   @Test
+  void anErrorAmongTheRowsOfAViewQuotesNothingThatItHides() throws SQLException {
+    fixture
+        .source()
+        .execute(
+            "CREATE TABLE lima AS SELECT CASE n WHEN 100000 THEN 'kilo' ELSE '1' END AS digits"
+                + " FROM generate_series(1, 100000) n");
+    admin.run("CREATE VIEW numbers AS SELECT digits::int FROM pg.lima");
+    UserConnection user = fixture.newUser("streamer", "SELECT ON numbers");
+    String[] reads = {
+      "COPY numbers TO STDOUT",
+      "BEGIN",
+      "DECLARE c CURSOR FOR TABLE numbers",
+      "MOVE ALL c",
+      "ROLLBACK"
+    };
+
+    assertThat(admin.attempt(reads)).contains("kilo");
+    assertThat(user.attempt(reads))
+        .matches("(?s)FAILED 22P02.*FAILED 22P02.*")
+        .doesNotContain("kilo", "lima", "pg");
+  }
+
+  @Test
   void whatMayReadAnyTableTakesTheWholeSource() throws SQLException {
     UserConnection user = fixture.newUser("caller", "SELECT ON pg.alpha");
     String peek = "SELECT peek(id) FROM pg.alpha";
