@@ -19,10 +19,10 @@ public interface Catalog {
 
   /**
    * Whether a schema is the database's own, with such things as its accounts, sessions and
-   * statistics. A grant on the whole source leaves it out.
+   * statistics. Our own catalog and a grant on the whole source leave it out.
    */
   default boolean isSystemSchema(String schema) {
-    return schema.equalsIgnoreCase("information_schema");
+    return schema.equalsIgnoreCase("information_schema") || schema.equals("pg_catalog");
   }
 
   List<TableEntry> tables(Connection connection, String schema) throws SQLException;

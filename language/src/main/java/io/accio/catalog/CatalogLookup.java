@@ -1,7 +1,5 @@
 package io.accio.catalog;
 
-import io.accio.config.AccioException;
-import io.accio.config.ErrorCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +77,8 @@ public interface CatalogLookup {
    * @param role null for the statement's user, and 0 for PUBLIC
    * @param privilege in upper case, such as {@code SELECT} or {@code SELECT WITH GRANT OPTION}
    */
-  default boolean hasPrivilege(@Nullable Long role, ObjectKind kind, long oid, String privilege) {
-    throw new AccioException(ErrorCode.UNSUPPORTED, "Asking for privileges is not supported here.");
-  }
+  boolean hasPrivilege(@Nullable Long role, ObjectKind kind, long oid, String privilege);
+
+  /** Likewise for the one database. */
+  boolean hasDatabasePrivilege(@Nullable Long role, String privilege);
 }

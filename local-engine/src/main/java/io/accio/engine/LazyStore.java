@@ -21,13 +21,13 @@ import io.accio.store.access.UserRights;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.transfer.Cancellation;
 import io.accio.transfer.feed.TableReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,6 +117,21 @@ final class LazyStore implements AutoCloseable {
     return claim(requireNonNull(storage, "No storage is configured."));
   }
 
+  /** Likewise, but only the first user if there is no store, or another process holds it. */
+  AccessStore accessIfAvailable(Consumer<String> warnings) {
+    try {
+      if (access != null || (storage != null && StoreFolder.hasUsers(storage))) {
+        return access();
+      }
+    } catch (AccioException e) {
+      if (e.code() != ErrorCode.IN_USE) {
+        throw e;
+      }
+      warnings.accept("The listing leaves out the users and their grants. " + e.problem());
+    }
+    return new AccessStore(null, sources);
+  }
+
   /** Makes the store if there is none. */
   synchronized StoreCatalog open() {
     requireNotClosed();
@@ -156,7 +171,7 @@ final class LazyStore implements AutoCloseable {
         storage == null
             ? runner.database().temporaryFile("store.duckdb")
             : claim(storage).database();
-    boolean hasUsers = storage != null && Files.exists(claim(storage).users());
+    boolean hasUsers = storage != null && StoreFolder.hasUsers(storage);
     Set<Long> known = hasUsers ? access().control().objects() : Set.of();
     Store store = new Store(runner.database(), runner.memory(), file, storage != null);
     TableReader reader =

@@ -180,6 +180,10 @@ final class LocalRelations implements LocalTables {
         : storage.ifAvailable().map(open -> visible(open).all()).orElse(List.of());
   }
 
+  boolean mayRead(SchemaObject object) {
+    return rights.isSuperuser() || temporary.holds(object) || viewRights().mayRead(rights, object);
+  }
+
   @Override
   public Optional<CatalogLookup> lookup() {
     return Optional.of(system.catalog());

@@ -1,12 +1,8 @@
 package io.accio.engine;
 
-import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
-import io.accio.config.AccioException;
-import io.accio.config.ErrorCode;
 import io.accio.core.catalog.FederatedCatalog;
-import io.accio.core.system.objects.CatalogRelation;
-import io.accio.core.system.objects.CatalogSchema;
+import io.accio.core.system.objects.CatalogPrivileges;
 import io.accio.core.system.objects.CatalogViewer;
 import io.accio.source.detail.TableDetails;
 import io.accio.store.NamedRelation;
@@ -18,16 +14,15 @@ import io.accio.store.view.View;
 import io.accio.store.view.ViewStatus;
 import io.accio.transfer.Cancellation;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What one planning of a statement shows the catalog of its session: its tables and its rights. */
 record SessionCatalog(
     FederatedCatalog catalog,
     LocalRelations relations,
+    CatalogPrivileges privileges,
     Consumer<String> warnings,
     Cancellation cancellation)
     implements CatalogViewer {
@@ -56,44 +51,6 @@ record SessionCatalog(
   }
 
   @Override
-  public Map<Long, String> roles() {
-    return Map.of(FIRST_USER, Rights.FIRST_USER);
-  }
-
-  @Override
-  public long owner(CatalogRelation table) {
-    return FIRST_USER;
-  }
-
-  @Override
-  public @Nullable List<String> grants(CatalogRelation table) {
-    return null;
-  }
-
-  @Override
-  public @Nullable List<String> grants(CatalogSchema schema) {
-    return null;
-  }
-
-  @Override
-  public boolean may(@Nullable Long role, String privilege, CatalogRelation table) {
-    requireOwnPrivilege(role, privilege.equals("SELECT") && !table.schema().sourceName().isEmpty());
-    return true;
-  }
-
-  @Override
-  public boolean may(@Nullable Long role, String privilege, CatalogSchema schema) {
-    requireOwnPrivilege(role, privilege.equals("USAGE"));
-    return true;
-  }
-
-  @Override
-  public boolean isMember(@Nullable Long role, long group, String privilege) {
-    requireOwnPrivilege(role, false);
-    return true;
-  }
-
-  @Override
   public void warn(String message) {
     warnings.accept(message);
   }
@@ -101,13 +58,6 @@ record SessionCatalog(
   @Override
   public <T> T interruptibly(Supplier<T> work) {
     return cancellation.interruptibly(work);
-  }
-
-  private void requireOwnPrivilege(@Nullable Long role, boolean followsFromSeeing) {
-    if (role != null || !(followsFromSeeing || catalog.rights().isSuperuser())) {
-      throw new AccioException(
-          ErrorCode.UNSUPPORTED, "Asking for this privilege is not supported.");
-    }
   }
 
   /** A view's query may name tables that only its owner sees. */
@@ -121,7 +71,9 @@ record SessionCatalog(
         new TableDetails.Summary(
             null,
             catalog.rights().owns(object.id()) ? query : null,
-            object instanceof NamedRelation stored ? stored.rows() : null,
+            object instanceof NamedRelation stored && relations.mayRead(stored)
+                ? stored.rows()
+                : null,
             null),
         position -> object instanceof UserTable table ? table.defaultSql(position) : null);
   }

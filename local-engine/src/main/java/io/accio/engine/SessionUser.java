@@ -69,6 +69,11 @@ record SessionUser(
     return user == id || rights().isSuperuser();
   }
 
+  /** Likewise, for a listing. */
+  AccessVersion versionIfAvailable(LazyStore store, Consumer<String> warnings) {
+    return pending == null ? store.accessIfAvailable(warnings).version() : pending.version();
+  }
+
   String name() {
     return access == null
         ? loginName

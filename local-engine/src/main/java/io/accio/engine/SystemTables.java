@@ -11,6 +11,8 @@ import io.accio.core.system.scan.SystemScans;
 import io.accio.core.system.scan.TableRows;
 import io.accio.executor.ResultStream;
 import io.accio.setting.Settings;
+import io.accio.store.access.DatabaseRole;
+import io.accio.store.access.UserRights;
 import io.accio.transfer.Cancellation;
 import java.lang.ref.Reference;
 import java.util.List;
@@ -48,7 +50,13 @@ final class SystemTables {
           new FederatedCatalog(accio.rewriter().sources(), relations).under(options.settings());
       catalog =
           new SystemCatalog(
-              accio.catalogCache(), new SessionCatalog(names, relations, this::warn, cancellation));
+              accio.catalogCache(),
+              new SessionCatalog(
+                  names,
+                  relations,
+                  new SessionPrivileges(this::user, relations),
+                  this::warn,
+                  cancellation));
     }
     return catalog;
   }
@@ -90,6 +98,13 @@ final class SystemTables {
     };
   }
 
+  /** An embedded session makes no store for this, and does without one that is in use. */
+  private UserRights user() {
+    return relations.rights() instanceof UserRights rights
+        ? rights
+        : options.user().versionIfAvailable(accio.storage(), this::warn).rights(DatabaseRole.FIRST);
+  }
+
   private void warn(String message) {
     if (session != null) {
       session.warnings().add(Notice.warning(ErrorCode.INCOMPLETE, message));
@@ -117,6 +132,9 @@ final class SystemTables {
       case "pg_catalog.pg_stat_activity" ->
           ActivityTables.sessions(accio.activity(), options.user());
       case "accio.queries" -> ActivityTables.queries(accio.activity(), options.user());
+      case "pg_catalog.pg_roles" -> AccessTables.roles(user().control());
+      case "pg_catalog.pg_auth_members" -> AccessTables.members(user().control());
+      case "accio.grants" -> AccessTables.grants(user(), relations);
       default -> catalog().rows(table);
     };
   }

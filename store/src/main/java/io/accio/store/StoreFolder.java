@@ -34,6 +34,8 @@ public final class StoreFolder implements AutoCloseable {
   /** The file with the address of the server that holds the store. */
   private static final String SERVER_NOTE = "server";
 
+  private static final String USERS = "users.json";
+
   private final Path path;
   private final Closer locks = Closer.create();
 
@@ -43,6 +45,10 @@ public final class StoreFolder implements AutoCloseable {
 
   public static boolean exists(Path storage) {
     return Files.exists(LocalConfig.storeFolder(storage));
+  }
+
+  public static boolean hasUsers(Path storage) {
+    return Files.exists(LocalConfig.storeFolder(storage).resolve(USERS));
   }
 
   /** Makes the folder if it is missing, and keeps other processes out until this is closed. */
@@ -93,7 +99,7 @@ public final class StoreFolder implements AutoCloseable {
 
   /** The file of the users, their grants and what they own. */
   public Path users() {
-    return path.resolve("users.json");
+    return path.resolve(USERS);
   }
 
   /** Keeps the first release out. */

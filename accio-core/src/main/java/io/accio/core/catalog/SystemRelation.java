@@ -80,6 +80,7 @@ public final class SystemRelation {
       case BOOLEAN -> "f";
       case REG -> "-";
       case ARRAY -> "{}";
+      case BYTEA -> "\\x";
       case TEXT, BYTE_CHAR, VECTOR -> "";
       default -> "0";
     };

@@ -43,7 +43,7 @@ record RelationRows(CatalogObjects objects) {
         .column("oid", CatalogSchema::oid)
         .column("nspname", CatalogSchema::name)
         .fixed("nspowner", CatalogViewer.FIRST_USER)
-        .column("nspacl", objects.viewer()::grants);
+        .column("nspacl", objects.viewer().privileges()::grants);
   }
 
   TableRows<?> relations() {
@@ -62,10 +62,11 @@ record RelationRows(CatalogObjects objects) {
         .column("relname", CatalogRelation::name)
         .column("relnamespace", relation -> relation.schema().oid())
         .column("relkind", CatalogRelation::kind)
-        .column("relowner", relation -> objects.viewer().owner(relation.table()))
+        .column("relowner", relation -> objects.viewer().privileges().owner(relation.table()))
         .column(
             "relacl",
-            relation -> relation.index() == null ? objects.viewer().grants(relation) : null)
+            relation ->
+                relation.index() == null ? objects.viewer().privileges().grants(relation) : null)
         .column("relam", RelationRows::accessMethod)
         .column(
             "relpersistence",

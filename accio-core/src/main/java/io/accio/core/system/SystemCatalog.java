@@ -12,6 +12,7 @@ import io.accio.config.ErrorCode;
 import io.accio.core.system.objects.CatalogCache;
 import io.accio.core.system.objects.CatalogFunction;
 import io.accio.core.system.objects.CatalogObjects;
+import io.accio.core.system.objects.CatalogPrivileges;
 import io.accio.core.system.objects.CatalogRelation;
 import io.accio.core.system.objects.CatalogSchema;
 import io.accio.core.system.objects.CatalogType;
@@ -97,7 +98,8 @@ public final class SystemCatalog implements CatalogLookup {
           case SCHEMA -> objects.schemas().named(dotted(parts)).map(CatalogSchema::oid);
           case TYPE -> type(parts).map(type -> isArray ? type.array() : type.oid());
           case FUNCTION -> builtIn ? function(last) : Optional.empty();
-          case ROLE -> keyOf(objects.viewer().roles(), last).filter(role -> parts.size() == 1);
+          case ROLE ->
+              keyOf(objects.viewer().privileges().roles(), last).filter(role -> parts.size() == 1);
           case COLLATION -> keyOf(COLLATIONS, last).filter(collation -> builtIn);
         };
     return found.orElse(null);
@@ -112,7 +114,7 @@ public final class SystemCatalog implements CatalogLookup {
           case TYPE -> objects.types().withOid(oid).map(this::sqlName);
           case FUNCTION -> objects.functions().withOid(oid).map(CatalogFunction::name);
           case ROLE ->
-              Optional.ofNullable(objects.viewer().roles().get(oid))
+              Optional.ofNullable(objects.viewer().privileges().roles().get(oid))
                   .map(Identifiers::quoteIfNeeded);
           case COLLATION ->
               Optional.ofNullable(COLLATIONS.get(oid)).map(Identifiers::quoteIfNeeded);
@@ -201,14 +203,19 @@ public final class SystemCatalog implements CatalogLookup {
   @Override
   public synchronized boolean hasPrivilege(
       @Nullable Long role, ObjectKind kind, long oid, String privilege) {
-    CatalogViewer viewer = objects.viewer();
+    CatalogPrivileges privileges = objects.viewer().privileges();
     return switch (kind) {
       case RELATION ->
-          relation(oid).filter(each -> viewer.may(role, privilege, each.table())).isPresent();
-      case SCHEMA -> schema(oid).filter(each -> viewer.may(role, privilege, each)).isPresent();
-      case ROLE -> viewer.isMember(role, oid, privilege);
+          relation(oid).filter(each -> privileges.may(role, privilege, each.table())).isPresent();
+      case SCHEMA -> schema(oid).filter(each -> privileges.may(role, privilege, each)).isPresent();
+      case ROLE -> privileges.isMember(role, oid, privilege);
       default -> !privilege.endsWith(" OPTION");
     };
+  }
+
+  @Override
+  public boolean hasDatabasePrivilege(@Nullable Long role, String privilege) {
+    return objects.viewer().privileges().may(role, privilege);
   }
 
   private Optional<Long> function(String name) {

@@ -91,7 +91,7 @@ final class PrivilegeFunctions {
           forAnyRole(
               "has_database_privilege",
               List.of(object),
-              (role, in, first) -> onDatabase(in, first, object)));
+              (role, in, first) -> onDatabase(role, in, first, object)));
     }
     all.add(
         function("pg_get_userbyid", OID)
@@ -165,8 +165,8 @@ final class PrivilegeFunctions {
     return has(role, in, new Inquiry("", REGCLASS, ON_COLUMNS), table);
   }
 
-  /** Every user may connect and make temporary tables, and none may make schemas. */
-  private static @Nullable Boolean onDatabase(CallArguments in, int first, TypePattern given) {
+  private static @Nullable Boolean onDatabase(
+      @Nullable Long role, CallArguments in, int first, TypePattern given) {
     List<String> asked = asked(in, List.of("CONNECT", "TEMPORARY", "TEMP", "CREATE"));
     if (given == TEXT && !in.text(first).equals(CatalogLookup.DATABASE)) {
       throw new AccioException(
@@ -174,7 +174,7 @@ final class PrivilegeFunctions {
     }
     return (given == OID && in.oid(first) != CatalogLookup.DATABASE_OID)
         ? null
-        : asked.stream().anyMatch(List.of("CONNECT", "TEMPORARY", "TEMP")::contains);
+        : asked.stream().anyMatch(each -> in.catalog().hasDatabasePrivilege(role, each));
   }
 
   /** The privileges in the last argument, in upper case. */

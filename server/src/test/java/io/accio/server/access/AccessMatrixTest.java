@@ -1,13 +1,20 @@
 package io.accio.server.access;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import io.accio.core.catalog.SystemRelation;
 import io.accio.server.access.AccessFixture.Secret;
+import io.accio.setting.SearchPath;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +77,10 @@ class AccessMatrixTest {
           new Way(VALUE, "BEGIN", "CREATE TEMP TABLE t AS TABLE <t>", "TABLE t", "ROLLBACK"),
           new Way(COLUMN, "DESCRIBE <t>"),
           new Way(COLUMN, "SELECT <w>_colum FROM <t>"),
+          new Way(COLUMN, "SELECT attname FROM pg_attribute WHERE attrelid = '<t>'::regclass"),
+          new Way("[t]", "SELECT has_table_privilege('<t>', 'SELECT')"),
+          new Way(null, "SELECT has_column_privilege('accio', '<t>', 'id', 'SELECT')"),
+          new Way(null, "SELECT pg_get_viewdef('<t>'), pg_relation_size('<t>')"),
           new Way(null, "SET max_staleness = '1 h'", "EXPLAIN SELECT id FROM <t>", "RESET ALL"),
           new Way(null, "EXPLAIN ANALYZE TABLE <t>"),
           new Way(null, "SELECT <w>_column::int FROM <t>"),
@@ -119,9 +130,21 @@ class AccessMatrixTest {
           "TABLE pg.pg_catalog.pg_authid",
           "TABLE pg.information_schema.columns",
           "SELECT current_schemas(true)",
+          "SELECT DISTINCT usename, bytes_by_source FROM accio.queries WHERE usename <> current_user",
           "TABLE accio.views",
           "TABLE accio.replicas",
           "TABLE accio.segments");
+
+  /** What takes an oid, which a user can guess. */
+  private static final String BY_OID =
+      "SELECT o::regclass, pg_get_viewdef(o), obj_description(o), pg_get_indexdef(o),"
+          + " pg_get_constraintdef(o), o::regnamespace, format_type(o, -1),"
+          + " (SELECT max(relname) FROM pg_class WHERE oid = o) FROM unnest('%s'::oid[]) o";
+
+  private static String oids;
+
+  /** What a superuser finds in each system table that tells of any object. */
+  private static Map<String, String> revealing;
 
   private static AccessFixture fixture;
 
@@ -129,6 +152,39 @@ class AccessMatrixTest {
   static void start(@TempDir Path folder) throws IOException, SQLException {
     fixture = new AccessFixture(folder);
     fixture.admin().run("GRANT TEMPORARY ON DATABASE accio TO PUBLIC");
+    oids =
+        fixture
+            .server()
+            .database()
+            .query(
+                "SELECT array_agg(oid) FROM (SELECT oid FROM pg_class UNION SELECT oid FROM pg_type"
+                    + " UNION SELECT oid FROM pg_constraint UNION SELECT oid FROM pg_namespace) o"
+                    + " WHERE oid > 16385")
+            .get(0)
+            .get(0);
+
+    // The two that are left out give users their own statements back.
+    List<String> queries =
+        SearchPath.SYSTEM_SCHEMAS.stream()
+            .flatMap(schema -> SystemRelation.in(schema).stream())
+            .map(table -> "TABLE " + table)
+            .filter(sql -> !sql.matches(".*\\.(queries|pg_prepared_statements)"))
+            .toList();
+    revealing =
+        Maps.filterValues(
+            Maps.toMap(queries, fixture.admin()::run),
+            rows -> words(List.of(Secret.values())).anyMatch(rows::contains));
+  }
+
+  @Test
+  void aSuperuserFindsAllThatTheOthersMustNot() {
+    assertThat(fixture.admin().run(BY_OID.formatted(oids)))
+        .contains("golf", "india", "juliet", "alpha_comment", "alpha_mood", "charlie_schema");
+    assertThat(String.join("", revealing.values()))
+        .contains(
+            Stream.of(Secret.values()).map(each -> each.word() + "_column").toArray(String[]::new))
+        .contains("alpha_label")
+        .doesNotContain("SCRAM-");
   }
 
   @AfterAll
@@ -217,17 +273,22 @@ class AccessMatrixTest {
     }
 
     SURVEYS.forEach(sql -> told.put(sql, user.attempt(sql)));
+    Sets.union(revealing.keySet(), Set.of("TABLE accio.grants", "TABLE pg_stat_activity"))
+        .forEach(sql -> told.put(sql, user.run(sql)));
+    told.put("by oid", user.run(BY_OID.formatted(oids)));
     String tables =
         user.run("SHOW TABLES") + user.attempt("SHOW TABLES FROM \"pg.charlie_schema\"");
     Stream.of(granted)
         .forEach(object -> cells.assertThat(tables).contains(" " + object.word() + ","));
 
-    String[] secrets =
-        Stream.concat(hidden.stream().map(Secret::word), AccessFixture.NEVER_GRANTED.stream())
-            .toArray(String[]::new);
+    String[] secrets = words(hidden).toArray(String[]::new);
     told.forEach(
         (way, answer) ->
             cells.assertThat(answer).as(way).doesNotContain(secrets).doesNotContain("XX000"));
     cells.assertAll();
+  }
+
+  private static Stream<String> words(List<Secret> hidden) {
+    return Stream.concat(hidden.stream().map(Secret::word), AccessFixture.NEVER_GRANTED.stream());
   }
 }

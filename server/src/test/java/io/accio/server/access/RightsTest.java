@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.accio.server.TestServer;
 import io.accio.workload.server.FaultyProxy;
 import io.accio.workload.server.PostgresServer;
 import java.io.IOException;
@@ -343,6 +344,52 @@ class RightsTest {
                 "SHOW is_superuser"))
         .containsSubsequence("[curious]", "[curious]", "[off]");
     assertThat(admin.run("SELECT session_user")).contains("[accio]");
+  }
+
+  @Test
+  void theCatalogTellsOfRolesOwnersAndGrantsAsPostgresDoes() throws SQLException {
+    String script =
+        """
+        CREATE ROLE "acl boss"; CREATE ROLE acl_team; CREATE USER acl_ana IN ROLE acl_team;
+        CREATE TABLE acl_notes (a int);
+        ALTER TABLE acl_notes OWNER TO "acl boss";
+        GRANT SELECT, DELETE ON acl_notes TO acl_team;
+        GRANT INSERT ON acl_notes TO PUBLIC;
+        SELECT relowner::regrole, relacl FROM pg_class WHERE relname = 'acl_notes';
+        SELECT grantor, grantee, privilege_type FROM information_schema.table_privileges
+          WHERE table_name = 'acl_notes' ORDER BY 2, 3;
+        SELECT r, p, has_table_privilege(r, 'acl_notes', p)
+          FROM unnest(ARRAY['acl_ana', 'acl boss', 'public']) r,
+            unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'TRIGGER', 'DELETE WITH GRANT OPTION']) p
+          ORDER BY 1, 2;
+        SELECT pg_has_role('acl_ana', 'acl_team', 'MEMBER'), pg_has_role('acl_team', 'acl_ana', 'USAGE'),
+          has_schema_privilege('acl_ana', 'public', 'CREATE');
+        \\du acl*
+        \\dp acl_notes
+        DROP TABLE acl_notes; DROP ROLE "acl boss", acl_team, acl_ana;
+        """;
+    TestServer server = fixture.server();
+
+    TestServer.Output postgres = server.psql(script, fixture.source().url().replace("jdbc:", ""));
+
+    assertThat(postgres.text()).contains("acl_team=rd/").doesNotContain("ERROR");
+    assertThat(server.psql(script)).isEqualTo(postgres);
+  }
+
+  @Test
+  void aUserIsToldOfTheGrantsThatConcernThem() throws SQLException {
+    UserConnection user =
+        fixture.newUser(
+            "listed", "SELECT ON pg.alpha", "ALL ON SOURCE delta_source", "INSERT ON echo");
+
+    assertThat(user.run("SELECT * FROM accio.grants ORDER BY name, privilege"))
+        .endsWith(
+            "[listed, REPLICATE, SOURCE, delta_source][listed, SELECT, SOURCE, delta_source]"
+                + "[listed, INSERT, TABLE, echo][listed, SELECT, TABLE, pg.public.alpha]\n");
+    assertThat(
+            user.run(
+                "SELECT has_database_privilege('accio', 'TEMP'), has_table_privilege('pg.alpha', 'INSERT')"))
+        .endsWith("[f, f]\n");
   }
 
   @Test

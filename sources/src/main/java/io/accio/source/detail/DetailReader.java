@@ -40,11 +40,6 @@ public class DetailReader {
     return catalog instanceof DetailedCatalog own ? own.detailReader() : new DetailReader(catalog);
   }
 
-  /** Whether the schema holds only the database's description of itself. */
-  public boolean isSystemSchema(String schema) {
-    return schema.equalsIgnoreCase("information_schema") || schema.equals("pg_catalog");
-  }
-
   /**
    * The tables of a schema. When all are asked for, one that cannot be read is left out.
    *

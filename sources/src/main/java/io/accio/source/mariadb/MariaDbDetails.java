@@ -40,8 +40,6 @@ import org.jspecify.annotations.Nullable;
  * every table that it has.
  */
 final class MariaDbDetails extends DetailReader {
-  private static final Set<String> SYSTEM_SCHEMAS =
-      Set.of("information_schema", "mysql", "performance_schema", "sys");
 
   /** To find the keys that refer to a table, the server opens all its tables. */
   private static final int FEW_TABLES = 1_000;
@@ -92,11 +90,6 @@ final class MariaDbDetails extends DetailReader {
   MariaDbDetails(MariaDbCatalog catalog) {
     super(catalog);
     this.catalog = catalog;
-  }
-
-  @Override
-  public boolean isSystemSchema(String schema) {
-    return SYSTEM_SCHEMAS.contains(schema);
   }
 
   @Override

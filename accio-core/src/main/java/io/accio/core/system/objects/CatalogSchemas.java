@@ -169,7 +169,7 @@ public final class CatalogSchemas {
     }
     return requests
         .ask(source, () -> name.equals(SourceRequests.defaultSchema(source)))
-        .filter(isDefault -> isDefault || !cache.of(source).reader.isSystemSchema(name))
+        .filter(isDefault -> isDefault || !source.catalog().isSystemSchema(name))
         .map(
             isDefault -> {
               CatalogSchema schema =

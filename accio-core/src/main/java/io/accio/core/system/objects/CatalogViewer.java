@@ -1,13 +1,10 @@
 package io.accio.core.system.objects;
 
-import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.Table;
 import io.accio.core.catalog.FederatedCatalog;
 import io.accio.source.detail.TableDetails;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The session that a statement reads the catalog in. */
 public interface CatalogViewer {
@@ -23,25 +20,7 @@ public interface CatalogViewer {
   /** The system tables that the store gives, and that so have no {@link SystemRelation}. */
   List<Table> statusTables();
 
-  /** The names of the roles that the user sees, by their oids. */
-  Map<Long, String> roles();
-
-  long owner(CatalogRelation table);
-
-  /** Its grants, as values of {@code aclitem}; null if it has none. */
-  @Nullable List<String> grants(CatalogRelation table);
-
-  /** Likewise. */
-  @Nullable List<String> grants(CatalogSchema schema);
-
-  /** See {@link CatalogLookup#hasPrivilege}. */
-  boolean may(@Nullable Long role, String privilege, CatalogRelation table);
-
-  /** Likewise. */
-  boolean may(@Nullable Long role, String privilege, CatalogSchema schema);
-
-  /** Likewise. */
-  boolean isMember(@Nullable Long role, long group, String privilege);
+  CatalogPrivileges privileges();
 
   /** Tells the user what a listing has had to leave out. */
   void warn(String message);
