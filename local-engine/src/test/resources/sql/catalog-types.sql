@@ -1,5 +1,5 @@
 -- The types, the grammar and the functions that queries of the catalog use. Only built-in objects
--- have the same oids in two databases, so CatalogFunctionsTest has the rest.
+-- have the same oids in two databases, so no query here shows another's.
 
 -- oid
 SELECT '16384'::oid, ' 7 '::oid, '-1'::oid, (-2)::oid, 4294967295::oid, 4294967295::oid::int, 7::int2::oid, 7::oid::bigint, oid '5', NULL::oid;
@@ -53,3 +53,51 @@ SELECT * FROM information_schema._pg_expandarray('{{1,2},{3,4}}'::int[]);
 
 -- Sizes
 SELECT n, pg_size_pretty(n), pg_size_pretty(n + 0.5) FROM unnest('{0,10239,10240,-10752,10485247,10485248,10994579406848,9223372036854775807}'::bigint[]) n;
+
+-- regclass and its kin
+SELECT 'a.people'::regclass, ' A . "people" '::regclass, 'pg_catalog.pg_class'::regclass, 'pg_class'::regclass::oid, 1259::regclass, '1259'::regclass,
+  0::regclass, '-'::regclass::oid, 4000000000::regclass, NULL::regclass, 'pg_type'::regclass::int, 'a.teams'::regclass::name, regclass 'a.sales';
+SELECT 'int'::regtype, 'character varying(3)[]'::regtype, '_bpchar'::regtype, 'pg_catalog.timestamptz'::regtype, '"char"'::regtype, 'trigger'::regtype,
+  'xid[]'::regtype, 'a.mood'::regtype, 'a.mood[]'::regtype, 'double precision'::regtype::oid, 1700::regtype;
+SELECT 'a'::regnamespace, 'pg_catalog'::regnamespace::oid, '"C"'::regcollation, 'array_in'::regproc, 'strpos(text, text)'::regprocedure, 'abs(int)'::regprocedure::oid::regprocedure, 0::regoper;
+SELECT t, t::oid, t::text || '!', concat(t), to_json(t), ARRAY[t], ROW(t), t = 'text'::regtype, t < 24, t IN ('bool', 'int4') FROM (VALUES ('text'::regtype), ('int4'), ('bool'), (NULL)) v (t) ORDER BY 1;
+SELECT DISTINCT (id % 3 + 19)::regtype FROM a.people ORDER BY 1 DESC;
+SELECT min(id::regtype), max((id + 19)::regtype), array_agg((id % 2 + 20)::regtype ORDER BY (id % 2 + 20)::regtype), count(DISTINCT team::regtype) FROM a.people;
+SELECT id, rank() OVER (ORDER BY (id + 19)::regtype) FROM a.people;
+SELECT p.id, t.id FROM a.people p JOIN b.teams t ON p.team::regtype = t.id::oid;
+SELECT '23 25'::oidvector::regtype[], '{int4,NULL,text}'::regtype[]::oid[], ARRAY[16, 20]::regtype[]::text[], 23 = ANY ('{int4}'::regtype[]), oidvectortypes('23 1009');
+SELECT name::regclass, to_regclass(name || 'x'), name::regclass = 'a.people'::regclass FROM (VALUES ('a.people'), ('a.teams')) v (name);
+SELECT to_regclass('a.people'), to_regclass('a.nope'), to_regclass('nope.x'), to_regtype('hstore'), to_regtype('int8'), to_regnamespace('b'), to_regrole('nope'), to_regproc('abs');
+SELECT CASE WHEN id > 9 THEN 'a.nope'::text::regclass END FROM a.people;
+SELECT 'a.nope'::regclass /* fails with 42P01 */;
+SELECT key::regtype FROM a.words /* fails with 42704 */;
+SELECT 'nope'::regnamespace /* fails with 3F000 */;
+SELECT 'abs'::regproc /* fails with 42725 */;
+SELECT 'pg_class'::regclass = 'pg_class'::text /* fails with 42883 */;
+
+-- The catalog's functions
+SELECT pg_typeof(id), pg_typeof(pay), pg_typeof(tags), pg_typeof(code), pg_typeof(seen), pg_typeof(mood), pg_typeof(NULL), pg_typeof(id::oid), pg_typeof(name::name),
+  pg_typeof(ROW(1)), pg_typeof(pg_typeof(1)), pg_typeof(doc) = 'jsonb'::regtype FROM a.people WHERE id = 1;
+SELECT pg_typeof(price), pg_typeof(extras), pg_typeof((parcel).mood) = 'a.mood'::regtype FROM a.goods WHERE id = 1;
+SELECT t, m, format_type(t, m), information_schema._pg_char_max_length(t, m), information_schema._pg_char_octet_length(t, m),
+  information_schema._pg_numeric_precision(t, m), information_schema._pg_numeric_precision_radix(t, m), information_schema._pg_numeric_scale(t, m),
+  information_schema._pg_datetime_precision(t, m), information_schema._pg_interval_type(t, m)
+FROM (VALUES (0, NULL), (21, -1), (20, -1), (700, -1), (25, -1), (1042, NULL), (1042, -1), (1042, 7), (1043, 14), (1015, 14), (1560, 3), (1700, -1),
+  (1700, 655366), (1082, -1), (1184, 3), (1186, -1), (999999, -1), (NULL, 1)) v (t, m);
+SELECT attname, format_type(information_schema._pg_truetypid(a.*, t.*), information_schema._pg_truetypmod(a, t)), col_description(attrelid, attnum)
+FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid WHERE attrelid = 'a.people'::regclass AND attnum > 0;
+SELECT indexrelid::regclass, pg_get_indexdef(indexrelid), pg_get_indexdef(indexrelid, 1, true), pg_get_expr(indpred, indrelid), indkey[0] FROM pg_index WHERE indrelid = to_regclass('a.teams');
+SELECT pg_get_constraintdef(oid), pg_get_constraintdef(0), pg_get_triggerdef(oid), pg_get_viewdef(conrelid) FROM pg_constraint WHERE conrelid = 'a.teams'::regclass;
+SELECT pg_table_is_visible('pg_class'::regclass), pg_table_is_visible('a.people'::regclass), pg_table_is_visible(1), pg_type_is_visible(23), pg_collation_is_visible(950),
+  pg_get_userbyid(1), pg_get_serial_sequence('a.people', 'id'), obj_description('a.people'::regclass, 'pg_type'), current_schema, current_schemas(true);
+SELECT pg_get_serial_sequence('a.people', 'ID') /* fails with 42703 */;
+SELECT * FROM pg_partition_ancestors('a.people');
+SELECT has_table_privilege('a.people', 'select'), has_table_privilege(1, 'SELECT, UPDATE'), has_column_privilege('a.people', 'name', 'SELECT'),
+  has_column_privilege('a.people'::regclass, 99::int2, 'SELECT'), has_schema_privilege('a', 'USAGE'), has_database_privilege(current_database(), 'CONNECT');
+SELECT has_table_privilege('a.people', 'READ') /* fails with 22023 */;
+SELECT has_table_privilege('a.nope', 'SELECT') /* fails with 42P01 */;
+SELECT has_table_privilege('nobody', 'a.people', 'SELECT') /* fails with 42704 */;
+SELECT kind, e.* FROM unnest('{r,d,n}'::"char"[]) kind, aclexplode(acldefault(kind, 10)) e;
+SELECT n, pg_encoding_to_char(n), pg_char_to_encoding(lower(pg_encoding_to_char(n))), getdatabaseencoding() FROM generate_series(-1, 42) n;
+SELECT * FROM pg_options_to_table('{a=1=2,b}');
+SELECT * FROM pg_get_keywords() WHERE word IN ('between', 'from');

@@ -1,5 +1,6 @@
 package io.accio.function;
 
+import io.accio.types.CatalogTypes;
 import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.List;
@@ -37,6 +38,7 @@ public enum TypePattern {
   BIT(SqlType.of(Kind.BIT)),
   VARBIT(SqlType.of(Kind.VARBIT)),
   OID(SqlType.OID),
+  OIDVECTOR(CatalogTypes.OIDVECTOR),
   INTEGER_ARRAY(SqlType.arrayOf(SqlType.INTEGER)),
   TEXT_ARRAY(SqlType.arrayOf(SqlType.TEXT)),
 
@@ -100,7 +102,10 @@ public enum TypePattern {
   }
 
   private static boolean sameKind(SqlType left, SqlType right) {
+    // An xid is no oid, and an int2vector no oidvector.
+    boolean byName = left.kind() == Kind.OID || left.kind() == Kind.VECTOR;
     return left.kind() == right.kind()
+        && (!byName || left.equals(right))
         && (left.kind() != Kind.ARRAY || sameKind(left.elementType(), right.elementType()));
   }
 }

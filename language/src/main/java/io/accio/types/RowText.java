@@ -33,7 +33,7 @@ public final class RowText {
   }
 
   /** The row with each field but the NULLs replaced, given its position. */
-  static String map(
+  public static String map(
       SqlType type, String row, BiFunction<Integer, String, @Nullable String> change) {
     List<@Nullable String> changed = new ArrayList<>();
     for (String field : parse(type, row)) {

@@ -59,7 +59,7 @@ final class ResultWriter {
         RowEncoder.dataRows(
             result.columns(),
             IntStream.range(0, result.columns().size()).mapToObj(i -> format(formats, i)).toList(),
-            session.settings());
+            session);
     // A shutdown would wait in vain for a subscription to end.
     interrupts.setBusy(!rows.endless());
     long count = 0;

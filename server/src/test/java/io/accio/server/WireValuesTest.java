@@ -134,6 +134,7 @@ class WireValuesTest {
       strings = {
         "least(v COLLATE \"de-x-icu\", 'B'::text), greatest(v COLLATE \"de-x-icu\", 'B') < 'c'",
         "coalesce(v, 'b'), nullif(v, 'b'), v || v, ARRAY[v], v::varchar, ROW(v, 1.5), v::name",
+        "'pg_class'::regclass, '{int4,NULL}'::regtype[], ROW(n::regtype, 'pg_catalog'::regnamespace)",
         "NULL, 'a', ARRAY[]::int[], '1 2'::int2vector, ''::oidvector, '7'::xid"
       })
   void expressionsHavePostgresTypes(String list) throws SQLException {

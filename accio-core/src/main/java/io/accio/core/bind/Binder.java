@@ -75,13 +75,7 @@ public final class Binder {
     this.padded = outer == null ? new PaddedRows() : outer.padded;
     this.parameters = parameters;
     this.sourceCalls = new SourceCallBinder(tables, shared, isInAnotherZone());
-    this.typing =
-        new ExpressionTyping(
-            parameters,
-            sourceCalls,
-            tables::lookup,
-            settings.get(Settings.TIME_ZONE),
-            settings.get(Settings.DEFAULT_COLLATION));
+    this.typing = new ExpressionTyping(parameters, sourceCalls, tables::lookup, settings);
     this.rows = new RowValues(typing);
     this.comparisons = new Comparisons(typing, rows);
   }

@@ -3,6 +3,7 @@ package io.accio.core.bind;
 import io.accio.algebra.CalciteTypes;
 import io.accio.algebra.Rex;
 import io.accio.catalog.CatalogLookup;
+import io.accio.catalog.CatalogLookup.ObjectKind;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.function.Call;
@@ -11,6 +12,13 @@ import io.accio.function.Signature;
 import io.accio.function.library.CatalogFunctions;
 import io.accio.function.library.ObjectNames;
 import io.accio.function.resolve.Folding;
+import io.accio.parse.Expression.FunctionCall;
+import io.accio.parse.Identifiers;
+import io.accio.parse.Keywords;
+import io.accio.parse.Name;
+import io.accio.setting.SearchPath;
+import io.accio.setting.Settings;
+import io.accio.source.Source;
 import io.accio.types.CatalogTypes;
 import io.accio.types.Coercion;
 import io.accio.types.Collation;
@@ -20,8 +28,11 @@ import io.accio.types.SqlType;
 import io.accio.types.TypeCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -29,16 +40,39 @@ import org.apache.calcite.rex.RexNode;
  * a query about one object loads only that one. The rest are given their statement's lookup.
  */
 final class CatalogCalls {
+  /** These look through domains, and the catalog shows each column by its base type already. */
+  private static final Map<String, String> OF_ATTRIBUTE =
+      Map.of(
+          "information_schema._pg_truetypid", "atttypid",
+          "information_schema._pg_truetypmod", "atttypmod");
+
+  private static final Pattern UNQUALIFIED =
+      Pattern.compile("\\s*+(\"([^\"]++|\"\")++\"|(?!\\d++$|-$)[^.\"]++)\\s*+");
+
   private final ExpressionTyping typing;
   private final Supplier<Optional<CatalogLookup>> lookup;
+  private final Settings settings;
 
-  CatalogCalls(ExpressionTyping typing, Supplier<Optional<CatalogLookup>> lookup) {
+  CatalogCalls(
+      ExpressionTyping typing, Supplier<Optional<CatalogLookup>> lookup, Settings settings) {
+    this.settings = settings;
     this.typing = typing;
     this.lookup = lookup;
   }
 
-  /** {@code pg_typeof}, which knows a source's own types by the names that they have there. */
-  static RexNode typeOf(RexNode value) {
+  /** Whether the call needs only what the binder knows of its first argument. */
+  static boolean isInlined(String name, List<RexNode> arguments) {
+    return arguments.size() == 1
+        ? name.equals("pg_typeof")
+        : arguments.size() == 2 && OF_ATTRIBUTE.containsKey(name);
+  }
+
+  RexNode inlined(FunctionCall call, RexNode first, RowValues rows) {
+    String field = OF_ATTRIBUTE.get(call.name());
+    return field == null ? typeOf(first) : rows.field(first, new Name(field, true, call.at()));
+  }
+
+  private RexNode typeOf(RexNode value) {
     SqlType type = Collation.without(CalciteTypes.of(value));
     SqlType scalar = type.scalar();
     boolean ofSource =
@@ -47,9 +81,29 @@ final class CatalogCalls {
                 && (scalar.kind() == Kind.ENUM || scalar.kind() == Kind.OPAQUE));
     String name =
         ofSource
-            ? scalar.name().replaceFirst("^public\\.", "") + (type.equals(scalar) ? "" : "[]")
+            ? inCatalog(scalar.name(), value) + (type.equals(scalar) ? "" : "[]")
             : type.kind() == Kind.UNKNOWN ? type.toString() : PgType.of(type).sqlName();
     return Rex.constant(CatalogTypes.REGTYPE, name);
+  }
+
+  /** Our name for a type of the value's source, given that source's name for it. */
+  private String inCatalog(String type, RexNode value) {
+    List<Source> sources = typing.sourceCalls.candidates(List.of(value));
+    int dot = type.indexOf('.');
+    if (sources.size() != 1 || dot < 0 || type.startsWith("\"")) {
+      return type;
+    }
+    Source source = sources.get(0);
+    String schema = type.substring(0, dot);
+    String name =
+        Identifiers.quoteIfNeeded(
+                source.name() + (schema.equals(source.defaultSchema()) ? "" : "." + schema))
+            + type.substring(dot);
+    CatalogLookup catalog = catalog("pg_typeof of a source's own type");
+    Long oid = catalog.oid(ObjectKind.TYPE, name);
+    return oid == null
+        ? name
+        : Objects.requireNonNullElse(catalog.name(ObjectKind.TYPE, oid), name);
   }
 
   /** A call of one of the {@link CatalogFunctions}, whose arguments have its parameters' types. */
@@ -102,14 +156,39 @@ final class CatalogCalls {
     }
     String text = Rex.text(value);
     if (from.kind() == Kind.UNKNOWN && text != null) {
-      return Optional.of(
-          Rex.constant(to, new ObjectNames(catalog(to.toString())).cast(from, to, text)));
+      ObjectNames names = new ObjectNames(catalog(to.toString()));
+      String name =
+          to.equals(CatalogTypes.REGCLASS) && !settings.ofSession() ? ofView(names, text) : text;
+      return Optional.of(Rex.constant(to, names.cast(from, to, name)));
     }
     return Optional.of(
         call(
             new Signature(CatalogFunctions.CAST, List.of(), to, Role.SCALAR, true, true),
             List.of(value, text(TypeCode.of(from)), text(TypeCode.of(to))),
             catalog((fromName ? from : to).toString())));
+  }
+
+  /** A relation's name in a view is found on the view's search path, and not on its reader's. */
+  private String ofView(ObjectNames names, String name) {
+    if (!UNQUALIFIED.matcher(name).matches()) {
+      return name;
+    }
+    return settings.get(Settings.SEARCH_PATH).searched().stream()
+        .filter(schema -> !schema.equals(SearchPath.TEMPORARY))
+        .map(schema -> Keywords.quote(schema) + "." + name)
+        .filter(qualified -> names.catalog().oid(ObjectKind.RELATION, qualified) != null)
+        .findFirst()
+        .orElse(SearchPath.PUBLIC + "." + name);
+  }
+
+  /** A regproc shows a function by its name alone, so it cannot tell overloads apart. */
+  static void requireDistinguishable(RexNode value) {
+    if (CalciteTypes.of(value).equals(CatalogTypes.REGPROC)
+        && Rex.isCall(value, CatalogFunctions.CAST)) {
+      throw new AccioException(
+              ErrorCode.UNSUPPORTED, "Grouping or sorting by a cast to regproc is not supported.")
+          .withHint("Cast to regprocedure.");
+    }
   }
 
   private CatalogLookup catalog(String user) {

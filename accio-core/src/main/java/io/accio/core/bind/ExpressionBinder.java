@@ -254,8 +254,8 @@ final class ExpressionBinder {
       return binder.user();
     } else if (name.equals("current_setting")) {
       return binder.setting(arguments);
-    } else if (name.equals("pg_typeof") && arguments.size() == 1) {
-      return CatalogCalls.typeOf(arguments.get(0));
+    } else if (CatalogCalls.isInlined(name, arguments)) {
+      return typing.catalog.inlined(call, arguments.get(0), binder.rows);
     } else if (name.equals("coalesce") && !arguments.isEmpty()) {
       return Rex.coalesce(typing.unify(arguments, "COALESCE"));
     } else if (name.equals("nullif") && arguments.size() == 2) {

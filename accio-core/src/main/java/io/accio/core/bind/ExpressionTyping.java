@@ -13,6 +13,7 @@ import io.accio.function.Role;
 import io.accio.function.Signature;
 import io.accio.function.resolve.Folding;
 import io.accio.function.resolve.Functions;
+import io.accio.setting.Settings;
 import io.accio.types.Coercion;
 import io.accio.types.Collation;
 import io.accio.types.Kind;
@@ -38,17 +39,16 @@ final class ExpressionTyping {
   final SourceCallBinder sourceCalls;
   private final Zone zone;
   final ZonedCalls zoned;
-  private final CatalogCalls catalog;
+  final CatalogCalls catalog;
 
   ExpressionTyping(
       Parameters parameters,
       SourceCallBinder sourceCalls,
       Supplier<Optional<CatalogLookup>> lookup,
-      Zone zone,
-      Collation byDefault) {
-    this.catalog = new CatalogCalls(this, lookup);
-    this.collations = new Collations(this, byDefault);
-    this.zone = zone;
+      Settings settings) {
+    this.catalog = new CatalogCalls(this, lookup, settings);
+    this.collations = new Collations(this, settings.get(Settings.DEFAULT_COLLATION));
+    this.zone = settings.get(Settings.TIME_ZONE);
     this.zoned = new ZonedCalls(this, zone);
     this.sourceCalls = sourceCalls;
     this.parameters = parameters;
@@ -212,6 +212,7 @@ final class ExpressionTyping {
 
   /** A value that can be grouped or sorted. */
   RexNode comparable(RexNode value) {
+    CatalogCalls.requireDistinguishable(value);
     RexNode settled = settle(value);
     SqlType type = CalciteTypes.of(settled);
     if (type.equals(SqlType.FOREIGN)) {

@@ -15,6 +15,7 @@ import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -44,11 +45,14 @@ final class FunctionScanBinder {
     if (RowValues.isRow(value)) {
       return input(values, binder.rows.fields(value), CalciteTypes.of(value).labels(), false);
     }
-    String name =
-        call.name().contains("_array_elements")
-            ? "value"
-            : alias == null ? call.name() : alias.text();
+    String name = ownColumnName().orElse(alias == null ? call.name() : alias.text());
     return input(values, List.of(value), List.of(name), !ordinality);
+  }
+
+  private Optional<String> ownColumnName() {
+    return call.name().contains("_array_elements")
+        ? Optional.of("value")
+        : Optional.of("relid").filter(name -> call.name().equals("pg_partition_ancestors"));
   }
 
   /** A call with a column definition list. */

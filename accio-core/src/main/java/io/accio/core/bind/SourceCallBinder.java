@@ -123,7 +123,9 @@ final class SourceCallBinder {
             .filter(each -> each.kind() == Kind.OPAQUE)
             .findFirst()
             .orElseThrow();
-    if (type.equals(SqlType.FOREIGN) || candidates(arguments).isEmpty()) {
+    if (type.equals(SqlType.FOREIGN)
+        || candidates(arguments).isEmpty()
+        || call.arguments().stream().anyMatch(CatalogTypes::namesObjects)) {
       return OpaqueArguments.refusal(
           (form == Form.FUNCTION ? "function " : "operator ") + name, type);
     }
@@ -154,7 +156,7 @@ final class SourceCallBinder {
   }
 
   /** A call of constants alone can be computed in any source that the query reads. */
-  private List<Source> candidates(List<RexNode> arguments) {
+  List<Source> candidates(List<RexNode> arguments) {
     Set<String> names = Set.of();
     if (level != null) {
       names = ColumnSources.of(arguments, level, shared);

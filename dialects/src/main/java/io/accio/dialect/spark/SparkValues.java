@@ -37,7 +37,7 @@ final class SparkValues {
           case BYTEA -> "BINARY";
           case REAL -> "FLOAT";
           case TIMESTAMP -> "TIMESTAMP_NTZ";
-          default -> type.kind().name();
+          default -> type.stored().kind().name();
         };
   }
 

@@ -154,8 +154,15 @@ final class ObjectFunctions {
   }
 
   private static @Nullable String named(CallArguments in, SqlType type) {
-    Long oid = in.objects().find(type, in.text(0));
-    return oid == null ? null : in.objects().name(type, oid);
+    try {
+      Long oid = in.objects().find(type, in.text(0));
+      return oid == null ? null : in.objects().name(type, oid);
+    } catch (AccioException e) {
+      if (e.code() == ErrorCode.AMBIGUOUS_FUNCTION) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   private static long relation(CallArguments in) {

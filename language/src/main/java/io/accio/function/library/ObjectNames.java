@@ -18,6 +18,7 @@ import io.accio.types.Casts;
 import io.accio.types.CatalogTypes;
 import io.accio.types.Kind;
 import io.accio.types.PgType;
+import io.accio.types.RowText;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import java.util.Locale;
@@ -68,6 +69,17 @@ public record ObjectNames(CatalogLookup catalog) {
     return to.kind() == Kind.REG
         ? name(to, Long.parseLong(oid))
         : Casts.apply(SqlType.OID, to, oid);
+  }
+
+  /** The value with each name in it replaced by its oid, as the binary format has it. */
+  public String withOids(SqlType type, String value) {
+    return switch (type.kind()) {
+      case REG -> Long.toString(oid(type, value));
+      case ARRAY ->
+          ArrayText.parse(value).map(each -> withOids(type.elementType(), each)).toString();
+      case ROW -> RowText.map(type, value, (i, field) -> withOids(type.fields().get(i), field));
+      default -> value;
+    };
   }
 
   /** The oid that a name or a number stands for. */

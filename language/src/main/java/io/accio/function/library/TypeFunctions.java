@@ -1,12 +1,13 @@
 package io.accio.function.library;
 
-import static io.accio.function.TypePattern.ARRAY;
 import static io.accio.function.TypePattern.INTEGER;
 import static io.accio.function.TypePattern.OID;
+import static io.accio.function.TypePattern.OIDVECTOR;
 import static io.accio.function.TypePattern.TEXT;
 import static io.accio.function.library.FunctionDefinition.function;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import io.accio.types.PgType;
 import io.accio.types.SqlType;
 import java.util.List;
@@ -30,13 +31,13 @@ final class TypeFunctions {
                 TEXT,
                 in ->
                     in.isNull(0) ? null : name(in, in.oid(0), in.isNull(1) ? null : in.integer(1))),
-        function("oidvectortypes", ARRAY)
-            .with(each -> each.accepting(types -> types.get(0).scalar().equals(SqlType.OID)))
+        function("oidvectortypes", OIDVECTOR)
             .gives(
                 TEXT,
                 in ->
-                    in.array(0).elements().stream()
-                        .filter(Objects::nonNull)
+                    Splitter.on(' ')
+                        .omitEmptyStrings()
+                        .splitToStream(in.text(0))
                         .map(oid -> name(in, Long.parseLong(oid), null))
                         .collect(joining(", "))),
         property("char_max_length", TypeFunctions::length),

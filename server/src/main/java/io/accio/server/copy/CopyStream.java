@@ -48,7 +48,7 @@ public final class CopyStream implements CopyClient {
               ? new BinaryLayout()
               : new LineLayout(options, options.named("force_quote", names));
       List<ValueFormat> formats = Collections.nCopies(names.size(), formatOf(options));
-      RowEncoder encoder = new RowEncoder(result.columns(), formats, session.settings(), layout);
+      RowEncoder encoder = new RowEncoder(result.columns(), formats, session, layout);
       respond('H', options, names.size());
       if (options.header != CopyOptions.Header.NONE) {
         append(out -> LineLayout.header(options, names, out));

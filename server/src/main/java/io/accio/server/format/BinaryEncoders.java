@@ -1,6 +1,9 @@
 package io.accio.server.format;
 
+import io.accio.engine.Session;
+import io.accio.function.library.ObjectNames;
 import io.accio.transfer.arrow.ArrowTimes;
+import io.accio.types.CatalogTypes;
 import io.accio.types.Interval;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
@@ -14,8 +17,12 @@ import java.util.HexFormat;
 final class BinaryEncoders {
   private BinaryEncoders() {}
 
-  static ValueEncoder of(SqlType type) {
-    BinaryOutput.requireSupported(type);
+  static ValueEncoder of(SqlType type, Session session) {
+    if (CatalogTypes.namesObjects(type)) {
+      ObjectNames names = new ObjectNames(session.catalog().local().lookup().orElseThrow());
+      return (column, row, out) ->
+          BinaryOutput.write(type, names.withOids(type, column.text(row)), out);
+    }
     return switch (type.kind()) {
       case BOOLEAN -> (column, row, out) -> out.int8(column.bool(row) ? 1 : 0);
       case SMALLINT -> (column, row, out) -> out.int16(column.int16(row));

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
-import io.accio.config.AccioException;
-import io.accio.config.ErrorCode;
 import io.accio.transfer.arrow.ArrowTimes;
 import io.accio.types.ArrayText;
 import io.accio.types.Casts;
@@ -41,20 +39,12 @@ final class BinaryOutput {
 
   private BinaryOutput() {}
 
-  /** A {@code regclass} and its kin are held as names, and their binary form is an oid. */
-  static void requireSupported(SqlType type) {
-    if (type.contains(part -> part.kind() == Kind.REG)) {
-      throw new AccioException(
-              ErrorCode.UNSUPPORTED, "The binary format is not supported for " + type + ".")
-          .withHint("Cast the value to oid or to text, or use the text format.");
-    }
-  }
-
+  /** A {@code regclass} or its kin must be given as its oid. */
   static void write(SqlType type, String value, OutputBuffer out) {
     switch (type.kind()) {
       case BOOLEAN -> out.int8(value.equals("t") ? 1 : 0);
       case SMALLINT -> out.int16(Short.parseShort(value));
-      case INTEGER, OID -> out.int32((int) Long.parseLong(value));
+      case INTEGER, OID, REG -> out.int32((int) Long.parseLong(value));
       case BIGINT -> out.int64(Long.parseLong(value));
       case NUMERIC -> BinaryNumerics.write(value.getBytes(UTF_8), value.length(), out);
       case REAL -> out.int32(Float.floatToIntBits(Float.parseFloat(value)));
@@ -82,7 +72,6 @@ final class BinaryOutput {
       case VECTOR -> vector(type.elementType(), value, out);
       case ROW -> row(type, RowText.parse(type, value), out);
       case TEXT, CHAR, JSON, CITEXT, COLLATED, ENUM, OPAQUE, UNKNOWN -> out.text(value);
-      case REG -> requireSupported(type);
     }
   }
 

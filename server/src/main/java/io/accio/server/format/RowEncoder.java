@@ -4,6 +4,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.PlanColumn;
 import io.accio.engine.QueryResult;
+import io.accio.engine.Session;
 import io.accio.engine.StoredRowReader;
 import io.accio.setting.Settings;
 import io.accio.types.Kind;
@@ -32,8 +33,8 @@ public final class RowEncoder {
    * @param formats one for each column
    */
   public RowEncoder(
-      List<PlanColumn> columns, List<ValueFormat> formats, Settings settings, RowLayout layout) {
-    Zone zone = settings.get(Settings.TIME_ZONE);
+      List<PlanColumn> columns, List<ValueFormat> formats, Session session, RowLayout layout) {
+    Zone zone = session.settings().get(Settings.TIME_ZONE);
     this.encoders = new ValueEncoder[columns.size()];
     this.layout = layout;
     for (int i = 0; i < encoders.length; i++) {
@@ -41,7 +42,7 @@ public final class RowEncoder {
       encoders[i] =
           formats.get(i) == ValueFormat.TEXT
               ? TextEncoders.of(type, zone)
-              : BinaryEncoders.of(type);
+              : BinaryEncoders.of(type, session);
       if (formats.get(i) == ValueFormat.TEXT && type.stored().kind() == Kind.TEXT) {
         texts.put(i, columns.get(i).name());
       }
@@ -49,8 +50,8 @@ public final class RowEncoder {
   }
 
   public static RowEncoder dataRows(
-      List<PlanColumn> columns, List<ValueFormat> formats, Settings settings) {
-    return new RowEncoder(columns, formats, settings, RowEncoder::dataRow);
+      List<PlanColumn> columns, List<ValueFormat> formats, Session session) {
+    return new RowEncoder(columns, formats, session, RowEncoder::dataRow);
   }
 
   /**

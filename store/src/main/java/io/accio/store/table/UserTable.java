@@ -122,7 +122,7 @@ public final class UserTable extends StoredTable implements NamedRelation {
                         ? new NamedColumn(
                             each.name(),
                             Collation.kept(each.type(), Coercion.withoutModifiers(each.type())))
-                        : each)
+                        : NamedColumn.stored(each.name(), each.type()))
             .toList();
     return withColumns(
         id,
@@ -383,7 +383,7 @@ public final class UserTable extends StoredTable implements NamedRelation {
               column.name().at(),
               "For a local table, the type %s is not supported. Use varbit.".formatted(type));
     }
-    return new NamedColumn(column.name().text(), type);
+    return NamedColumn.stored(column.name().text(), type);
   }
 
   private String keyColumn(Name name) {

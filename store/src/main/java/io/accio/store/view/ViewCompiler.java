@@ -172,7 +172,8 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
             column -> {
               int i = columns.size();
               columns.add(
-                  new NamedColumn(i < names.size() ? names.get(i) : column.name(), column.type()));
+                  NamedColumn.stored(
+                      i < names.size() ? names.get(i) : column.name(), column.type()));
             });
     List<Read> reads = new ArrayList<>();
     List<Long> relations = new ArrayList<>();
