@@ -14,6 +14,7 @@ import io.accio.store.Namespace;
 import io.accio.store.SchemaObject;
 import io.accio.store.access.AccessControl;
 import io.accio.store.access.UserRights;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -24,15 +25,21 @@ record AccessStatements(StatementContext context, SessionUser user) {
   static Outcome run(AccessStatement statement, StatementContext context) {
     AccessStatements statements =
         new AccessStatements(context, context.executor().current().user());
-    List<Notice> notices = List.of();
+    List<Notice> notices = new ArrayList<>();
     if (statement instanceof AccessStatement.OnRoles onRoles) {
-      notices = statements.changeRoles(onRoles);
+      notices.addAll(statements.changeRoles(onRoles));
     } else if (statement instanceof AccessStatement.Privileges privileges) {
-      notices = statements.changePrivileges(privileges);
+      notices.addAll(statements.changePrivileges(privileges));
     } else if (statement instanceof ChangeOwner change) {
       statements.changeOwner(change);
     } else {
       statements.reassign((ReassignOwned) statement);
+    }
+    if (!statements.store().access().isDurable()) {
+      notices.add(
+          Notice.of(
+              "There is no store, so this lasts only until Accio is closed. Start the server once, or"
+                  + " set storage in local.json."));
     }
     return new Outcome.Done(statement.tag(), OptionalLong.empty(), notices);
   }
@@ -43,7 +50,9 @@ record AccessStatements(StatementContext context, SessionUser user) {
       // Only an open store knows which of the objects in the file are still there.
       var unused = store().ifPresent();
     }
-    RoleChange change = new RoleChange(statement, user.isEmbedded());
+    Set<Long> dropped =
+        context.transactions().schema().dropped().stream().map(SchemaObject::id).collect(toSet());
+    RoleChange change = new RoleChange(statement, user.isEmbedded(), dropped);
     apply(change::apply);
     return change.notices();
   }

@@ -14,9 +14,6 @@ import io.accio.store.Namespace;
 import io.accio.store.SchemaObject;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.copy.CopySelector;
-import io.accio.store.replica.Replica;
-import io.accio.store.replica.ReplicaStatus;
-import io.accio.store.replica.ReplicaVersion;
 import io.accio.store.table.TableTransaction;
 import io.accio.store.table.UserTable;
 import io.accio.store.table.WriteQueries;
@@ -60,8 +57,7 @@ final class LocalRelations implements LocalTables {
   private final boolean wasOpen;
   private final Set<NamedRelation> read;
   private final Map<PlainView, LocalView> expanded;
-  private final List<NamedRelation> listed;
-  private final List<ReplicaVersion> listedCopies;
+  private final StatusTables status;
   private final Map<List<String>, LocalTable> given = new HashMap<>();
   private final Optional<CopySelector> standIns;
   private final SystemTables system;
@@ -94,8 +90,7 @@ final class LocalRelations implements LocalTables {
     this.rights = authorization.rights();
     this.read = new LinkedHashSet<>();
     this.expanded = new HashMap<>();
-    this.listed = new ArrayList<>();
-    this.listedCopies = new ArrayList<>();
+    this.status = new StatusTables(storage, rights);
     this.system = new SystemTables(accio, this, settings, cancellation);
     this.session = settings.user().session();
     // A store that has only just been opened has caught up with no log.
@@ -111,7 +106,7 @@ final class LocalRelations implements LocalTables {
                 open ->
                     new CopySelector(
                         open.replicas(),
-                        readableViews(open),
+                        open.viewsReadBy(rights),
                         settings.options(),
                         settings.maxStaleness(),
                         settings.timeZone(),
@@ -131,8 +126,7 @@ final class LocalRelations implements LocalTables {
     this.rights = outer.rights.ofOwner(view.id());
     this.read = outer.read;
     this.expanded = outer.expanded;
-    this.listed = outer.listed;
-    this.listedCopies = outer.listedCopies;
+    this.status = outer.status;
     this.wasOpen = outer.wasOpen;
     this.standIns = outer.standIns;
     this.system = outer.system;
@@ -247,8 +241,7 @@ final class LocalRelations implements LocalTables {
 
   @Override
   public List<List<String>> names() {
-    List<List<String>> names =
-        new ArrayList<>(List.of(ViewStatus.NAME, ReplicaStatus.REPLICAS, ReplicaStatus.SEGMENTS));
+    List<List<String>> names = new ArrayList<>(StatusTables.NAMES);
     storage
         .ifOpen()
         .ifPresent(
@@ -276,23 +269,10 @@ final class LocalRelations implements LocalTables {
 
   @Override
   public Optional<LocalTable> find(List<String> name) {
-    // As in PostgreSQL, a system table shows what the statement's user may see, also in a view.
-    Rights user = authorization.rights();
     if (given.containsKey(name)) {
       return Optional.of(given.get(name));
-    } else if (name.equals(ViewStatus.NAME)) {
-      List<View> views = storage.ifPresent().map(this::readableViews).orElse(List.of());
-      listed.addAll(views);
-      return Optional.of(
-          ViewStatus.table(
-              views, view -> user.owns(view.id()) && viewRights().readsInputs(user, view)));
-    } else if (name.equals(ReplicaStatus.REPLICAS)) {
-      return Optional.of(ReplicaStatus.replicas(replicas()));
-    } else if (name.equals(ReplicaStatus.SEGMENTS)) {
-      List<ReplicaVersion> copies =
-          replicas().stream().flatMap(each -> each.copy().stream()).toList();
-      listedCopies.addAll(copies);
-      return Optional.of(ReplicaStatus.segments(copies));
+    } else if (StatusTables.NAMES.contains(name)) {
+      return Optional.of(status.table(name));
     } else if (name.size() == 2 && name.get(0).equals(SearchPath.TEMPORARY)) {
       return temporary.exactly(name.get(1)).map(table -> asTable((NamedRelation) table));
     } else if (name.size() > 1) {
@@ -304,7 +284,7 @@ final class LocalRelations implements LocalTables {
     }
     Optional<NamedRelation> found = readable(name.get(0), NamedRelation.class);
     if (found.orElse(null) instanceof View view) {
-      if (!viewRights().readsInputs(user, view)) {
+      if (!viewRights().readsInputs(authorization.rights(), view)) {
         authorization.noteOpaqueView();
       }
       view.awaitColumns(cancellation);
@@ -364,7 +344,7 @@ final class LocalRelations implements LocalTables {
                     || expanded.entrySet().stream()
                         .anyMatch(view -> !schema.read(view.getKey()).equals(view.getValue()))
                     || !read.stream().allMatch(open.namespace()::holds)
-                    || !listed.stream().allMatch(open.namespace()::holds))
+                    || !status.viewsAreIn(open.namespace()))
         .isPresent();
   }
 
@@ -381,15 +361,7 @@ final class LocalRelations implements LocalTables {
   }
 
   private boolean copiesStillHold() {
-    return standIns.stream().allMatch(CopySelector::stillHold)
-        && listedCopies.stream().allMatch(ReplicaVersion::stillHolds);
-  }
-
-  private List<Replica> replicas() {
-    return storage.ifPresent().stream()
-        .flatMap(open -> open.replicas().all().stream())
-        .filter(replica -> replica.name().isReadBy(authorization.rights()))
-        .toList();
+    return standIns.stream().allMatch(CopySelector::stillHold) && status.copiesStillHold();
   }
 
   /** What a query means by a name. It is refused if the user sees it, and may not read it. */
@@ -406,14 +378,6 @@ final class LocalRelations implements LocalTables {
       require(user -> checks.mayRead(user, found.get()));
     }
     return found;
-  }
-
-  private List<View> readableViews(StoreCatalog open) {
-    ViewRights checks = new ViewRights(open.namespace());
-    Rights user = authorization.rights();
-    return open.views().stream()
-        .filter(view -> user.isSuperuser() || checks.mayRead(user, view))
-        .toList();
   }
 
   private ViewRights viewRights() {

@@ -32,15 +32,18 @@ final class RoleChange {
 
   private final AccessStatement.OnRoles statement;
   private final boolean embedded;
+  private final Set<Long> dropped;
   private final Set<String> notices = Sets.newConcurrentHashSet();
   private final @Nullable String verifier;
 
   /**
    * @param embedded whether the session needs no password itself, and so cannot lock itself out
+   * @param dropped the views and tables that its transaction has dropped
    */
-  RoleChange(AccessStatement.OnRoles statement, boolean embedded) {
+  RoleChange(AccessStatement.OnRoles statement, boolean embedded, Set<Long> dropped) {
     this.statement = statement;
     this.embedded = embedded;
+    this.dropped = dropped;
     Password password =
         statement instanceof CreateRole create
             ? create.options().password()
@@ -152,7 +155,7 @@ final class RoleChange {
         throw firstUserStays();
       } else if (role == user.id()) {
         throw new AccioException(ErrorCode.IN_USE, "A session cannot drop its own user.");
-      } else if (control.owners().containsValue(role)) {
+      } else if (control.withoutObjects(dropped).owners().containsValue(role)) {
         throw new AccioException(ErrorCode.DEPENDED_ON, name + " still owns views or tables.")
             .withHint("Drop them, or run REASSIGN OWNED BY " + name + " TO another role.");
       }

@@ -22,7 +22,7 @@ import javax.crypto.spec.PBEKeySpec;
  */
 public final class ScramVerifier {
   private static final String PREFIX = "SCRAM-SHA-256$";
-  private static final String BASE64 = "([A-Za-z0-9+/]+={0,2})";
+  private static final String BASE64 = "([A-Za-z0-9+/]{1,256}={0,2})";
   private static final Pattern FORM =
       Pattern.compile(
           Pattern.quote(PREFIX) + "([1-9]\\d{0,6}):" + BASE64 + "\\$" + BASE64 + ":" + BASE64);

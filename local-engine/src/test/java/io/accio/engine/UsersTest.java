@@ -13,6 +13,7 @@ import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.setting.Settings;
 import io.accio.workload.server.Database;
+import io.accio.workload.server.MariaDbServer;
 import io.accio.workload.server.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -188,6 +189,33 @@ class UsersTest {
   }
 
   @Test
+  void leavesTheSchemasOfMariaDbItselfOutOfAGrantOnTheSource() {
+    Database maria = MariaDbServer.shared().createDatabase();
+    maria.execute("CREATE TABLE item (id int)");
+    accio.close();
+    open(Map.of("maria", maria.url()));
+
+    run(admin, "GRANT SELECT ON SOURCE maria TO ana");
+
+    assertEquals("0", value(as("ana"), "SELECT count(*) FROM maria.item"));
+    for (String table :
+        List.of(
+            "mysql.db", "information_schema.\"ENGINES\"", "\"INFORMATION_SCHEMA\".\"ENGINES\"")) {
+      assertFails("42P01", as("ana"), "SELECT count(*) FROM maria." + table);
+    }
+    assertEquals("t", value(admin, "SELECT count(*) >= 0 FROM maria.mysql.db"));
+  }
+
+  @Test
+  void saysSoIfThereIsNoStoreToKeepAUserIn() {
+    try (Accio passing = Accio.open(Configuration.ofUrls(Map.of()))) {
+      Outcome.Done done = (Outcome.Done) passing.session().execute("CREATE USER eve");
+
+      assertTrue(done.notices().get(0).startsWith("There is no store"));
+    }
+  }
+
+  @Test
   void neverLetsARevokeSeemToDoMoreThanItDoes() {
     run(admin, "GRANT SELECT ON SOURCE crm TO ana", "GRANT SELECT ON crm.pay TO bob");
 
@@ -261,10 +289,10 @@ class UsersTest {
   @Test
   void forgetsTheOwnerOfWhatIsDropped() {
     run(admin, "GRANT CREATE ON SCHEMA public TO ana");
-    run(as("ana"), "CREATE TABLE t (a int)", "DROP TABLE t");
+    run(as("ana"), "CREATE TABLE t (a int)", "CREATE TABLE u (a int)", "DROP TABLE t");
     restart();
 
-    run(admin, "DROP USER ana");
+    run(admin, "BEGIN", "DROP TABLE u", "DROP USER ana", "COMMIT");
 
     assertFalse(accio.users().hasPassword("ana"));
   }

@@ -51,6 +51,11 @@ public final class AccessStore {
             sources);
   }
 
+  /** Whether what it holds outlasts this process. */
+  public boolean isDurable() {
+    return folder != null;
+  }
+
   public AccessControl control() {
     return version.control();
   }

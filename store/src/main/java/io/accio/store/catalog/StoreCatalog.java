@@ -26,6 +26,7 @@ import io.accio.store.table.UserTable;
 import io.accio.store.view.PlainView;
 import io.accio.store.view.SchemaChanges;
 import io.accio.store.view.View;
+import io.accio.store.view.ViewRights;
 import io.accio.store.view.Views;
 import io.accio.target.TableReference;
 import io.accio.transfer.CancellableLock;
@@ -102,6 +103,14 @@ public final class StoreCatalog implements AutoCloseable {
 
   public List<View> views() {
     return namespace.all().stream().filter(View.class::isInstance).map(View.class::cast).toList();
+  }
+
+  /** The materialized views that a user may read. For a superuser, that is all of them. */
+  public List<View> viewsReadBy(Rights user) {
+    ViewRights rights = new ViewRights(namespace);
+    return user.isSuperuser()
+        ? views()
+        : views().stream().filter(view -> rights.mayRead(user, view)).toList();
   }
 
   public TableTransaction transaction() {
