@@ -58,6 +58,7 @@ final class LocalRelations implements LocalTables {
   private final Set<NamedRelation> read;
   private final Map<PlainView, LocalView> expanded;
   private final StatusTables status;
+  private final Map<String, SchemaObject> meanings;
   private final Map<List<String>, LocalTable> given = new HashMap<>();
   private final Optional<CopySelector> standIns;
   private final SystemTables system;
@@ -91,6 +92,7 @@ final class LocalRelations implements LocalTables {
     this.read = new LinkedHashSet<>();
     this.expanded = new HashMap<>();
     this.status = new StatusTables(storage, rights);
+    this.meanings = new HashMap<>();
     this.system = new SystemTables(accio, this, settings, cancellation);
     this.session = settings.user().session();
     // A store that has only just been opened has caught up with no log.
@@ -127,6 +129,7 @@ final class LocalRelations implements LocalTables {
     this.read = outer.read;
     this.expanded = outer.expanded;
     this.status = outer.status;
+    this.meanings = outer.meanings;
     this.wasOpen = outer.wasOpen;
     this.standIns = outer.standIns;
     this.system = outer.system;
@@ -341,11 +344,24 @@ final class LocalRelations implements LocalTables {
             open ->
                 !wasOpen
                     || !copiesStillHold()
-                    || expanded.entrySet().stream()
-                        .anyMatch(view -> !schema.read(view.getKey()).equals(view.getValue()))
+                    || !namesHold(open)
                     || !read.stream().allMatch(open.namespace()::holds)
                     || !status.viewsAreIn(open.namespace()))
         .isPresent();
+  }
+
+  /** Whether it may have found some names before a commit, and others after it. */
+  boolean mixesCommits() {
+    return meanings.size() > 1 && !namesHold(storage.ifOpen().orElseThrow());
+  }
+
+  private boolean namesHold(StoreCatalog open) {
+    open.namespace().awaitCommit();
+    Namespace now = schema.applyTo(open.namespace());
+    return meanings.entrySet().stream()
+            .allMatch(each -> now.exactly(each.getKey()).equals(Optional.of(each.getValue())))
+        && expanded.entrySet().stream()
+            .allMatch(view -> schema.read(view.getKey()).equals(view.getValue()));
   }
 
   private LocalTable asTable(NamedRelation relation) {
@@ -372,6 +388,7 @@ final class LocalRelations implements LocalTables {
             .flatMap(open -> schema.applyTo(open.namespace()).exactly(name))
             .filter(each -> kind.isInstance(each) && rights.sees(each.id()))
             .map(kind::cast);
+    found.ifPresent(object -> meanings.putIfAbsent(name, object));
     if (found.isPresent() && !rights.equals(Rights.ALL)) {
       ViewRights checks = viewRights();
       checks.requireReadable(rights, found.get());

@@ -170,9 +170,19 @@ final class QueryAttempts {
 
   /** An outage must not hide what was wrong with a query that needed no source. */
   private AccioException toReport(AccioException last) {
+    if (last.code() == ErrorCode.INTERNAL && lookup.foundAny() && lookup.isOutdated()) {
+      return keptChanging();
+    }
     return failureOverCopies != null && last.code() == ErrorCode.SOURCE_FAILED
         ? failureOverCopies
         : last;
+  }
+
+  private static AccioException keptChanging() {
+    return new AccioException(
+            ErrorCode.STALE_PLAN,
+            "A local table or view was replaced while the query was being planned.")
+        .withHint("Try again.");
   }
 
   private void replan(QueryOptions next) {
@@ -190,6 +200,9 @@ final class QueryAttempts {
             cancellation,
             () -> cancellation.interruptibly(() -> planning.apply(lookup, settings.options())));
     planningTime = planningTime.plusNanos(System.nanoTime() - start);
+    if (lookup.mixesCommits()) {
+      throw keptChanging();
+    }
     return planned;
   }
 

@@ -14,9 +14,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -27,10 +29,13 @@ import java.util.stream.Stream;
  * like any other, but under a name of a reserved form, and only methods that say so find it.
  */
 public final class Namespace {
+  private static final int LONGEST_COMMIT_SECONDS = 5;
   private static final Pattern DRAFT_SUFFIX = Pattern.compile(" \\(uncommitted [0-9a-f]{16}\\)\\z");
 
   private final ConcurrentNavigableMap<String, SchemaObject> byName = new ConcurrentSkipListMap<>();
   private final ConcurrentNavigableMap<String, SchemaObject> drafts = new ConcurrentSkipListMap<>();
+
+  private volatile CompletableFuture<Boolean> committing = CompletableFuture.completedFuture(true);
 
   /** A new name for a draft that is to have this one. */
   public static String draftName(String name) {
@@ -202,6 +207,28 @@ public final class Namespace {
             mapFor(earlier).remove(earlier, object);
           }
         });
+  }
+
+  /** Follows an epoch that renames and drops, once the objects themselves have. */
+  public void follow(
+      Epoch epoch, Map<String, SchemaObject> byEarlierName, Set<SchemaObject> dropped) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    epoch.beforeCommit(() -> committing = done);
+    epoch.onRollback(() -> done.complete(false));
+    epoch.afterCommit(
+        () -> {
+          renamed(byEarlierName);
+          dropped.forEach(this::remove);
+          done.complete(true);
+        });
+  }
+
+  /** The file and each name change one after another. This waits out a commit that is part way. */
+  public void awaitCommit() {
+    CompletableFuture<Boolean> done = committing;
+    if (!done.isDone()) {
+      done.copy().completeOnTimeout(false, LONGEST_COMMIT_SECONDS, TimeUnit.SECONDS).join();
+    }
   }
 
   private Map<String, SchemaObject> mapFor(String name) {

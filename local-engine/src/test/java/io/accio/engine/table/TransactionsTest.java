@@ -7,7 +7,10 @@ import io.accio.config.ErrorCode;
 import io.accio.config.QueryTimeoutException;
 import io.accio.engine.store.Client;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,6 +47,56 @@ class TransactionsTest {
       other.run("INSERT INTO model VALUES (3)");
       assertThat(other.rows(NAMES)).isEqualTo(after).hasSize(3);
       assertThat(other.value("SELECT * FROM total, new WHERE n = 3")).isEqualTo("5|3");
+    }
+  }
+
+  @Test
+  void aReaderSeesBothTablesOfASwapOrNeither() throws Exception {
+    try (Client client = Client.open()) {
+      client.run("CREATE TABLE a AS SELECT 0 AS n", "CREATE TABLE b AS SELECT 0 AS n");
+      Client reader = client.other();
+      CompletableFuture<Void> swaps =
+          CompletableFuture.runAsync(
+              () -> {
+                for (int n = 1; n <= Integer.getInteger("transactions.swaps", 15); n++) {
+                  client.run(
+                      "BEGIN",
+                      "CREATE TABLE next AS SELECT " + n + " AS n",
+                      "DROP TABLE a",
+                      "CREATE TABLE a AS TABLE next",
+                      "ALTER TABLE b RENAME TO old" + n,
+                      "ALTER TABLE next RENAME TO b",
+                      "COMMIT");
+                }
+              });
+      Set<String> differences = new HashSet<>();
+      do {
+        differences.add(reader.value("SELECT a.n - b.n FROM b, a"));
+      } while (!swaps.isDone());
+      swaps.get();
+
+      assertThat(differences).containsExactly("0");
+    }
+  }
+
+  @Test
+  void oneCommitChangesRowsAndTheViewsOverThem() {
+    try (Client client = Client.open()) {
+      client.run(
+          "CREATE TABLE t (n int)",
+          "CREATE MATERIALIZED VIEW total AS SELECT sum(n) FROM t",
+          "CREATE MATERIALIZED VIEW size AS SELECT count(*) FROM t");
+      client.run(
+          "BEGIN",
+          "INSERT INTO t VALUES (5)",
+          "DROP MATERIALIZED VIEW total",
+          "ALTER TABLE t RENAME TO u",
+          "ALTER MATERIALIZED VIEW size RENAME TO total",
+          "INSERT INTO u VALUES (6)",
+          "COMMIT",
+          "INSERT INTO u VALUES (7)");
+
+      assertThat(client.value("TABLE total")).isEqualTo("3");
     }
   }
 

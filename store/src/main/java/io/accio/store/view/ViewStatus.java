@@ -9,6 +9,7 @@ import io.accio.config.AccioException;
 import io.accio.store.Health;
 import io.accio.store.NamedColumn;
 import io.accio.store.NamedRelation;
+import io.accio.store.Namespace;
 import io.accio.store.StoreMetadata;
 import io.accio.store.StoreSql;
 import io.accio.store.StoredRelation;
@@ -59,7 +60,7 @@ public final class ViewStatus {
     Optional<MaintenanceMethod> method = view.updater().maintenance().map(ViewMaintenance::method);
     lines.add(
         "View "
-            + view.name()
+            + Namespace.intendedName(view.name())
             + ": "
             + method.map(MaintenanceMethod::name).orElse("not compiled yet"));
     method.ifPresent(known -> known.steps().forEach(step -> lines.add("  " + step)));

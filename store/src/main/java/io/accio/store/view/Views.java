@@ -208,8 +208,7 @@ public final class Views {
           rest.accept(epoch);
           affected.forEach(each -> each.rename(epoch, renames));
           changes.replacements().forEach((view, model) -> view.replace(epoch, model, renames));
-          epoch.afterCommit(() -> namespace.renamed(renamed));
-          epoch.afterCommit(() -> doomed.forEach(namespace::remove));
+          namespace.follow(epoch, renamed, doomed);
           epoch.afterCommit(() -> views.removeAll(gone));
           doomed.forEach(relation -> store.noteDropped(epoch, relation.id()));
         });
