@@ -38,6 +38,13 @@ SELECT '12'::xid, '12'::xid = '12', '3'::cid, '{1,2}'::_int4, ''::void, NULL::ac
 SELECT id FROM a.people WHERE name OPERATOR(pg_catalog.~) '^(Ada|bob)$' COLLATE pg_catalog.default AND id OPERATOR(pg_catalog.=) ANY (ARRAY[1, 5]);
 SELECT pg_catalog.lower(name COLLATE "C"), id::pg_catalog.text OPERATOR(pg_catalog.||) '_' FROM a.people WHERE name OPERATOR(pg_catalog.!~~) 'b%';
 SELECT trim(s[i]) FROM generate_series(array_lower(string_to_array('a, b', ','), 1), array_upper(string_to_array('a, b', ','), 1)) i, string_to_array('a, b', ',') s;
+SELECT text(1), int4('2'), oid(3), regclass('pg_class'), float8(1.5), bool(0);
+SELECT * FROM current_schema() s, current_schema, getdatabaseencoding() WITH ORDINALITY;
+SELECT c.tableoid, c.tableoid::regclass, t.tableoid, c.relname FROM pg_class c LEFT JOIN pg_type t ON false WHERE c.oid = 1259;
+SELECT tableoid, count(*), (SELECT max(tableoid) FROM pg_am WHERE amname = 'btree') FROM pg_catalog.pg_namespace WHERE nspname = 'a' GROUP BY 1;
+SELECT tableoid FROM pg_class, pg_type /* fails with 42702 */;
+SELECT name, current_setting(name, true) FROM unnest('{Integer_Datetimes,no.such,NULL}'::text[]) name;
+SELECT current_setting(key) FROM a.words /* fails with 42704 */;
 
 -- Several functions that give rows
 SELECT unnest('{a,b,c}'::text[]), unnest(ARRAY[1.5, NULL]), generate_series(9, 1, -2), regexp_split_to_table('x y', ' ') /* ordered */;

@@ -59,6 +59,10 @@ final class ExpressionParser {
     return tokens.nested(() -> expression(Level.OR));
   }
 
+  Expression primary() {
+    return primaries.primary();
+  }
+
   List<Expression> list() {
     return tokens.commaList(this::expression);
   }

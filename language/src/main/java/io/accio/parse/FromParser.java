@@ -107,6 +107,15 @@ final class FromParser {
             () -> tokens.commaList(() -> new From.Definition(tokens.name(), types.type()))));
   }
 
+  /** Such as {@code current_schema}, which is called with no parentheses. */
+  private boolean seesKeywordFunction() {
+    String word = tokens.peek().text();
+    return tokens.peek().type() == Token.Type.WORD
+        && Keywords.isReserved(word)
+        && (word.startsWith("current_") || word.equals("session_user"))
+        && !tokens.peek(1).is(".");
+  }
+
   private From item() {
     if (tokens.sees("only")) {
       throw tokens.unsupported("FROM ONLY");
@@ -116,6 +125,12 @@ final class FromParser {
       return new From.Derived(queries.parenthesized(), lateral);
     } else if (tokens.sees("(")) {
       return tokens.inParentheses(this::joined);
+    }
+    if (tokens.sees("rows", "from")) {
+      throw tokens.unsupported("ROWS FROM");
+    } else if (seesKeywordFunction()
+        && queries.expressions().primary() instanceof FunctionCall call) {
+      return new From.Rows(call, tokens.accept("with", "ordinality"));
     }
     From.TableName name = tableName();
     // A star asks for the tables that inherit from this one, which are read in any case.

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The values of one session's settings, and the list of all that there are. It never changes: SET
@@ -251,6 +252,14 @@ public final class Settings {
       throw unknown(name);
     }
     return show(named(name));
+  }
+
+  /** Every value as SHOW gives it, by its setting's name in lower case. */
+  public Map<String, String> shown() {
+    Map<String, String> values = new TreeMap<>();
+    Stream.concat(BY_NAME.keySet().stream(), changed.keySet().stream())
+        .forEach(name -> values.put(Ascii.toLowerCase(name), show(name)));
+    return values;
   }
 
   /** The names and values that a server tells its client of. */

@@ -287,12 +287,12 @@ public final class Binder {
       throw new AccioException(
           ErrorCode.UNSUPPORTED,
           "current_setting can be used only in a query that a session runs.");
-    } else if (arguments.isEmpty()
-        || arguments.size() > 2
-        || !arguments.stream().allMatch(Rex::isConstant)) {
+    } else if (arguments.isEmpty() || arguments.size() > 2) {
       throw new AccioException(
-          ErrorCode.UNSUPPORTED,
-          "current_setting takes a constant name, and perhaps true or false.");
+          ErrorCode.UNKNOWN_FUNCTION, "current_setting takes a name, and perhaps true or false.");
+    } else if (!arguments.stream().allMatch(Rex::isConstant)) {
+      return typing.catalog.setting(
+          arguments.get(0), arguments.size() == 1 ? Rex.FALSE : arguments.get(1));
     }
     String name = Rex.text(typing.convert(arguments.get(0), SqlType.TEXT));
     String missingOk =

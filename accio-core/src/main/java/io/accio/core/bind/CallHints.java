@@ -47,8 +47,7 @@ final class CallHints {
   /** The functions behind some syntax, which PostgreSQL does not have under these names. */
   private static final Pattern INTERNAL =
       Pattern.compile(
-          "array|row|similar|single_value|slice|subscript|round_seconds|catalog_cast|.*"
-              + Overload.DESCENDING);
+          "array|row|similar|single_value|slice|subscript|round_seconds|.*" + Overload.DESCENDING);
 
   private CallHints() {}
 

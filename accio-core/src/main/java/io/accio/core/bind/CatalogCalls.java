@@ -19,6 +19,7 @@ import io.accio.parse.Name;
 import io.accio.setting.SearchPath;
 import io.accio.setting.Settings;
 import io.accio.source.Source;
+import io.accio.types.ArrayText;
 import io.accio.types.CatalogTypes;
 import io.accio.types.Coercion;
 import io.accio.types.Collation;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Binds the calls and casts that read the catalog. Those of constants are computed at once, so that
@@ -137,6 +139,19 @@ final class CatalogCalls {
       // The error belongs to the row that reaches the call, and no row may.
       return call;
     }
+  }
+
+  /** {@code current_setting} of a name that is computed, which takes all values along. */
+  RexNode setting(RexNode name, RexNode missingOk) {
+    List<@Nullable String> pairs = new ArrayList<>();
+    settings.shown().forEach((key, value) -> pairs.addAll(List.of(key, value)));
+    return call(
+        new Signature(CatalogFunctions.SETTING, List.of(), SqlType.TEXT, Role.SCALAR, true, true),
+        List.of(
+            typing.convert(name, SqlType.TEXT),
+            typing.condition(missingOk),
+            Rex.constant(SqlType.arrayOf(SqlType.TEXT), ArrayText.of(pairs).toString())),
+        catalog("current_setting of a column"));
   }
 
   /** Empty unless the cast turns a name into an oid, or anything into a name. */

@@ -20,11 +20,9 @@ import io.accio.parse.Expression.Quantified;
 import io.accio.parse.Expression.Star;
 import io.accio.parse.Expression.Subquery;
 import io.accio.parse.Keywords;
-import io.accio.parse.TypeName;
 import io.accio.types.CatalogTypes;
 import io.accio.types.Coercion;
 import io.accio.types.Kind;
-import io.accio.types.PgType;
 import io.accio.types.SqlType;
 import io.accio.types.TextForm;
 import java.util.ArrayList;
@@ -158,7 +156,7 @@ final class ExpressionBinder {
     } else if (expression instanceof FunctionCall call) {
       return function(call);
     } else if (expression instanceof Cast cast) {
-      return binder.marksCasts() ? Modifiers.marked(cast(cast), cast.type()) : cast(cast);
+      return new CastBinder(binder, this).bind(cast);
     } else if (expression instanceof Case choice) {
       Expression subject = choice.subject();
       return subject == null
@@ -297,69 +295,12 @@ final class ExpressionBinder {
     return binder
         .sourceCalls
         .call(Form.FUNCTION, function, arguments)
+        .or(() -> new CastBinder(binder, this).asFunction(function, arguments))
         .orElseThrow(() -> typing.unresolved(function, arguments));
   }
 
   private RexNode now(SqlType type) {
     return typing.convert(binder.now(), type);
-  }
-
-  RexNode cast(RexNode value, TypeName target, int at) {
-    RexNode cast = typing.cast(value, typeNamed(target));
-    int digits = target.secondDigits();
-    if (target.type().equals(SqlType.NAME) && !CalciteTypes.of(value).equals(SqlType.NAME)) {
-      return typing.call("name", List.of(cast));
-    } else if (target.lastField() != null) {
-      return typing.call(
-          "date_trunc", List.of(Rex.constant(SqlType.TEXT, target.lastField()), cast));
-    } else if (digits == TypeName.ALL_SECOND_DIGITS) {
-      return cast;
-    } else if (target.type().kind() == Kind.ARRAY) {
-      throw binder.unsupported(at, "A cast that rounds the seconds in an array");
-    }
-    return typing.call(
-        "round_seconds", List.of(cast, Rex.constant(SqlType.INTEGER, Integer.toString(digits))));
-  }
-
-  private RexNode cast(Cast cast) {
-    SqlType type = typeNamed(cast.type());
-    if (type.kind() == Kind.ARRAY
-        && isOperation(cast.value(), "array")
-        && cast.type().secondDigits() == TypeName.ALL_SECOND_DIGITS) {
-      List<RexNode> elements =
-          cast.value().children().stream()
-              .map(
-                  each ->
-                      isOperation(each, "array") ? new Cast(each, cast.type(), cast.at()) : each)
-              .map(this::bind)
-              .map(
-                  element -> {
-                    SqlType to =
-                        CalciteTypes.of(element).kind() == Kind.ARRAY ? type : type.elementType();
-                    return typing.convert(typing.cast(element, to), to);
-                  })
-              .toList();
-      return elements.isEmpty()
-          ? Rex.constant(type, "{}")
-          : typing.convert(typing.call("array", elements), type);
-    }
-    return cast(bind(cast.value()), cast.type(), cast.at());
-  }
-
-  /** A type such as xid is that of the rows' source, whose columns may have it, or else ours. */
-  private SqlType typeNamed(TypeName name) {
-    SqlType type = name.type();
-    return type.kind() != Kind.OPAQUE
-        ? type
-        : binder
-            .tables
-            .enumNamed(type.name())
-            .or(
-                () ->
-                    name.builtIn()
-                        .flatMap(PgType::type)
-                        .filter(own -> !typing.sourceCalls.hasAny()))
-            .orElse(type);
   }
 
   private RexNode choice(List<Expression> parts, Function<Expression, RexNode> when) {

@@ -81,7 +81,8 @@ final class FromBinder {
     Optional<SystemRelation> system =
         local.isPresent() ? Optional.empty() : binder.tables.findSystem(qualified);
     if (system.isPresent()) {
-      return own(of(system(system.get(), parts.get(0).at())), parts, system.get().name());
+      Input input = own(of(system(system.get(), parts.get(0).at())), parts, system.get().name());
+      return system.get().oid().map(oid -> withTableOid(input, oid)).orElse(input);
     }
     if (local.isPresent()) {
       List<String> names = local.get().columns().stream().map(Column::name).toList();
@@ -112,6 +113,13 @@ final class FromBinder {
                 new BoundRelation(
                     new Leaf.Local(binder.cluster, relation.asTable()),
                     relation.columns().stream().map(Column::name).toList()));
+  }
+
+  /** Clients join a catalog table's {@code tableoid} to {@code pg_description}. */
+  private static Input withTableOid(Input table, long oid) {
+    RelNode rows = Rel.append(table.rows, List.of(Rex.constant(SqlType.OID, Long.toString(oid))));
+    Scope.Field column = new Scope.Field("tableoid", Rex.column(rows, Rel.width(table.rows)));
+    return new Input(rows, table.scope.withHidden(List.of(column)), table.order);
   }
 
   private static List<Environment.WithQuery> withQueries(
@@ -246,7 +254,13 @@ final class FromBinder {
             List.of());
     Table table =
         aliased.from() instanceof From.TableName ? input.scope.ranges().get(0).table() : null;
-    Scope named = scope.as(List.of(List.of(aliased.alias().text())), table);
+    Scope named =
+        scope
+            .as(List.of(List.of(aliased.alias().text())), table)
+            .withHidden(
+                aliased.from() instanceof From.TableName
+                    ? input.scope.hidden(List.of())
+                    : List.of());
     // An alias renames neither the fields of a stored table's row nor a function's one value.
     boolean keepsRow =
         aliased.from() instanceof From.TableName name

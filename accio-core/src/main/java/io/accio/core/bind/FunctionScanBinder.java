@@ -79,7 +79,9 @@ final class FunctionScanBinder {
     List<RexNode> columns = new ArrayList<>();
     for (From.Definition definition : definitions) {
       RexNode field = binder.rows.field(Rex.column(values, 0), columns.size());
-      columns.add(expressions.cast(field, definition.type(), definition.name().at()));
+      columns.add(
+          new CastBinder(binder, expressions)
+              .cast(field, definition.type(), definition.name().at()));
     }
     return input(values, columns, names, false);
   }

@@ -157,8 +157,12 @@ final class QueryLevel {
 
   private Optional<RexNode> own(List<Name> parts) {
     Name name = parts.get(parts.size() - 1);
-    Optional<List<Field>> fields = scope.fields(parts.subList(0, parts.size() - 1));
-    Optional<Field> field = fields.flatMap(candidates -> Scope.find(candidates, name));
+    List<Name> qualifier = parts.subList(0, parts.size() - 1);
+    Optional<List<Field>> fields = scope.fields(qualifier);
+    Optional<Field> field =
+        fields
+            .flatMap(candidates -> Scope.find(candidates, name))
+            .or(() -> Scope.find(scope.hidden(qualifier), name));
     if (parts.size() > 1 && fields.isPresent() && field.isEmpty()) {
       throw unknownColumn(name, " in " + parts.get(parts.size() - 2), fields.get());
     }

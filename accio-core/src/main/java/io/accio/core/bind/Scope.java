@@ -36,6 +36,7 @@ record Scope(List<Field> fields, List<Range> ranges) {
    * @param marker a column that is NULL just where that has happened, if one was added
    * @param rowNames what the fields of its whole row are called; null for a function of one column,
    *     whose name stands for that column
+   * @param hidden its system columns, which are found only by name
    */
   record Range(
       List<List<String>> paths,
@@ -43,7 +44,8 @@ record Scope(List<Field> fields, List<Range> ranges) {
       @Nullable Table table,
       boolean padded,
       @Nullable RexNode marker,
-      @Nullable List<String> rowNames) {
+      @Nullable List<String> rowNames,
+      List<Field> hidden) {
     /** Positions in {@code fields}. */
     List<Integer> primaryKey() {
       if (table == null) {
@@ -98,14 +100,29 @@ record Scope(List<Field> fields, List<Range> ranges) {
         fields,
         List.of(
             new Range(
-                paths, fields, table, false, null, fields.stream().map(Field::name).toList())));
+                paths,
+                fields,
+                table,
+                false,
+                null,
+                fields.stream().map(Field::name).toList(),
+                List.of())));
   }
 
   /** The same, with other {@link Range#rowNames} for its one table. */
   Scope withRowNames(@Nullable List<String> names) {
     Range only = ranges.get(0);
     return new Scope(
-        fields, List.of(new Range(only.paths, fields, only.table, false, null, names)));
+        fields,
+        List.of(new Range(only.paths, fields, only.table, false, null, names, only.hidden)));
+  }
+
+  /** The same, with these {@link Range#hidden} columns for its one table. */
+  Scope withHidden(List<Field> hidden) {
+    Range only = ranges.get(0);
+    return new Scope(
+        fields,
+        List.of(new Range(only.paths, fields, only.table, false, null, only.rowNames, hidden)));
   }
 
   /** With this marker for each table that no join has padded yet. */
@@ -118,7 +135,13 @@ record Scope(List<Field> fields, List<Range> ranges) {
                     range.padded
                         ? range
                         : new Range(
-                            range.paths, range.fields, range.table, false, marker, range.rowNames))
+                            range.paths,
+                            range.fields,
+                            range.table,
+                            false,
+                            marker,
+                            range.rowNames,
+                            range.hidden))
             .toList());
   }
 
@@ -135,7 +158,8 @@ record Scope(List<Field> fields, List<Range> ranges) {
                         range.table,
                         padded || range.padded,
                         range.marker,
-                        range.rowNames))
+                        range.rowNames,
+                        range.hidden))
             .toList());
   }
 
@@ -157,7 +181,8 @@ record Scope(List<Field> fields, List<Range> ranges) {
                         range.table,
                         range.padded,
                         range.marker == null ? null : change.apply(range.marker),
-                        range.rowNames))
+                        range.rowNames,
+                        map(range.hidden, change)))
             .toList());
   }
 
@@ -168,6 +193,13 @@ record Scope(List<Field> fields, List<Range> ranges) {
   /** The fields of the table with this qualifier, or all when there is no qualifier. */
   Optional<List<Field>> fields(List<Name> qualifier) {
     return qualifier.isEmpty() ? Optional.of(fields) : range(qualifier).map(Range::fields);
+  }
+
+  /** Likewise for their system columns. */
+  List<Field> hidden(List<Name> qualifier) {
+    return (qualifier.isEmpty() ? ranges.stream() : range(qualifier).stream())
+        .flatMap(range -> range.hidden.stream())
+        .toList();
   }
 
   Optional<Range> range(List<Name> qualifier) {

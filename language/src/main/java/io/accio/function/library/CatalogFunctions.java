@@ -3,6 +3,7 @@ package io.accio.function.library;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toUnmodifiableMap;
 
+import com.google.common.collect.Sets;
 import io.accio.function.Builtin;
 import io.accio.function.Overload;
 import java.util.List;
@@ -23,6 +24,12 @@ public final class CatalogFunctions {
   /** Takes a value and the codes of two types, and is {@link ObjectNames#cast}. */
   public static final String CAST = "catalog_cast";
 
+  /** Takes a setting's name, whether it may be missing, and all names and values in turn. */
+  public static final String SETTING = "catalog_setting";
+
+  /** Those that only the binder may call. */
+  public static final Set<String> INTERNAL = Set.of(CAST, SETTING);
+
   /** Its last argument names the builtin that is given the others. */
   public static final Builtin BUILTIN = Builtin.nonStrict("catalog", CatalogFunctions::apply);
 
@@ -33,7 +40,7 @@ public final class CatalogFunctions {
   }
 
   public static Set<String> names() {
-    return Definitions.BY_NAME.keySet();
+    return Sets.difference(Definitions.BY_NAME.keySet(), INTERNAL);
   }
 
   private static @Nullable String apply(List<@Nullable String> arguments) {

@@ -33,7 +33,8 @@ final class ObjectFunctions {
           "pg_get_partition_constraintdef",
           "pg_get_statisticsobjdef",
           "pg_get_statisticsobjdef_columns",
-          "pg_get_function_sqlbody");
+          "pg_get_function_sqlbody",
+          "pg_relation_filepath");
 
   private static final List<String> KINDS_WITHOUT_OBJECTS =
       List.of(

@@ -9,8 +9,12 @@ import static io.accio.function.TypePattern.TEXT_ARRAY;
 import static io.accio.function.library.FunctionDefinition.function;
 import static io.accio.function.library.FunctionDefinition.table;
 
+import com.google.common.base.Ascii;
 import io.accio.catalog.CatalogLookup;
+import io.accio.catalog.CatalogLookup.ObjectKind;
+import io.accio.config.ErrorCode;
 import io.accio.parse.Keywords;
+import io.accio.setting.SearchPath;
 import io.accio.setting.Settings;
 import io.accio.types.CatalogTypes;
 import io.accio.types.RowText;
@@ -56,6 +60,14 @@ final class ServerFunctions {
                         .map(ServerFunctions::letters)
                         .toList()
                         .indexOf(letters(in.text(0)))),
+        function(CatalogFunctions.SETTING, TEXT, BOOLEAN, TEXT_ARRAY)
+            .gives(TEXT, ServerFunctions::setting),
+        function("pg_my_temp_schema")
+            .gives(
+                OID,
+                in ->
+                    Objects.requireNonNullElse(
+                        in.catalog().oid(ObjectKind.SCHEMA, SearchPath.TEMPORARY), 0L)),
         function("pg_is_in_recovery").gives(BOOLEAN, in -> false),
         // A session is shown no temporary tables but its own.
         function("pg_is_other_temp_schema", OID).gives(BOOLEAN, in -> false),
@@ -90,6 +102,19 @@ final class ServerFunctions {
                             SqlType.TEXT,
                             SqlType.TEXT)),
                 in -> Keywords.restricted().stream().map(ServerFunctions::keyword).toList()));
+  }
+
+  private static @Nullable String setting(CallArguments in) {
+    List<@Nullable String> pairs = in.array(2).elements();
+    String name = Ascii.toLowerCase(in.text(0));
+    for (int i = 0; i < pairs.size(); i += 2) {
+      if (name.equals(pairs.get(i))) {
+        return pairs.get(i + 1);
+      }
+    }
+    FunctionErrors.require(
+        ErrorCode.UNKNOWN_OBJECT, in.truth(1, false), "There is no setting " + in.text(0) + ".");
+    return null;
   }
 
   private static String encoding(int number) {

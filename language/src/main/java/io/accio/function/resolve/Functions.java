@@ -51,8 +51,7 @@ public final class Functions {
 
   /** The overload that PostgreSQL would choose; empty when none fits or the call is ambiguous. */
   public static Optional<Signature> resolve(String name, List<Argument> arguments) {
-    if (name.equals(CatalogFunctions.CAST)) {
-      // Only the binder may say which types a value has.
+    if (CatalogFunctions.INTERNAL.contains(name)) {
       return Optional.empty();
     }
     List<Candidate> candidates =

@@ -69,8 +69,7 @@ public final class CatalogFunctionList {
     List<PgType> parameters =
         overload.parameters().stream().map(CatalogFunctionList::declared).toList();
     return Stream.concat(Stream.of(overload.name()), overload.aliases().stream())
-        .filter(
-            name -> FUNCTION_NAME.matcher(name).matches() && !name.equals(CatalogFunctions.CAST))
+        .filter(name -> FUNCTION_NAME.matcher(name).matches())
         .map(
             name ->
                 new CatalogFunction(
