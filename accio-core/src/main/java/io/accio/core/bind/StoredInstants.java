@@ -2,8 +2,10 @@ package io.accio.core.bind;
 
 import io.accio.algebra.CalciteTypes;
 import io.accio.algebra.Leaf;
+import io.accio.algebra.Measure;
 import io.accio.algebra.Rel;
 import io.accio.algebra.Rex;
+import io.accio.algebra.Window;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.types.Kind;
@@ -13,7 +15,9 @@ import io.accio.types.Zone;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -40,9 +44,7 @@ final class StoredInstants {
             .filter(OpaqueTypes::mayHoldInstants)
             .collect(Collectors.toSet());
     for (SqlType type : stored) {
-      if (operators.stream()
-          .flatMap(operator -> Rel.expressions(operator).stream())
-          .anyMatch(expression -> Rex.contains(expression, call -> prints(call, type)))) {
+      if (operators.stream().anyMatch(operator -> prints(operator, type))) {
         throw new AccioException(
                 ErrorCode.UNSUPPORTED,
                 "The text of a stored %s is not supported in the time zone %s, as it was written in UTC."
@@ -50,6 +52,28 @@ final class StoredInstants {
             .withHint("SET TIME ZONE 'UTC' first.");
       }
     }
+  }
+
+  private static boolean prints(RelNode operator, SqlType type) {
+    return Rel.expressions(operator).stream()
+            .anyMatch(expression -> Rex.contains(expression, call -> prints(call, type)))
+        || measures(operator).anyMatch(measure -> prints(measure, operator.getInput(0), type));
+  }
+
+  private static Stream<Measure> measures(RelNode operator) {
+    if (operator instanceof Window window) {
+      return window.functions().stream().map(Window.Over::measure);
+    }
+    return operator instanceof Aggregate aggregate
+        ? Measure.of(aggregate).stream()
+        : Stream.empty();
+  }
+
+  /** Those that build JSON are the only ones which take an opaque value and show its text. */
+  private static boolean prints(Measure measure, RelNode input, SqlType type) {
+    return Set.of(Kind.JSON, Kind.JSONB).contains(measure.call().result().kind())
+        && measure.columns().stream()
+            .anyMatch(column -> CalciteTypes.of(input, column).contains(type::equals));
   }
 
   private static boolean prints(RexNode call, SqlType type) {
