@@ -76,9 +76,14 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
    * An outdated view cannot be read until it has been compiled, so it makes do without its sources.
    */
   Compiled recompile(ViewDefinition view) {
-    return view.shape().isOfFirstRelease()
-        ? ViewUpgrade.compile(view, this::recompileAsDefined)
-        : recompileAsDefined(view);
+    try {
+      return view.shape().isOfFirstRelease()
+          ? ViewUpgrade.compile(view, this::recompileAsDefined)
+          : recompileAsDefined(view);
+    } catch (AccioException e) {
+      // A position would be one in the view's own text, and not in the statement that is running.
+      throw e.withPosition(null);
+    }
   }
 
   private Compiled recompileAsDefined(ViewDefinition view) {
@@ -195,7 +200,8 @@ record ViewCompiler(Sources sources, Namespace namespace, Replicas replicas) {
   }
 
   private static AccioException outgrown(String what) {
-    return new AccioException(ErrorCode.TYPE_MISMATCH, what + ", as a table has changed.")
+    return new AccioException(
+            ErrorCode.TYPE_MISMATCH, what + ", as a table or function has changed.")
         .withHint("Drop it and create it again.");
   }
 
