@@ -191,6 +191,8 @@ class SourceRoutinesTest {
       for (String sql :
           List.of(
               "SELECT 1 FROM kept WHERE busy::text LIKE '%2026%'",
+              "SELECT json_agg(busy) FROM kept",
+              "SELECT jsonb_agg(kept) OVER () FROM kept",
               "CREATE MATERIALIZED VIEW texts AS SELECT concat(busy) FROM a.stay",
               "CREATE TABLE copied AS SELECT busy FROM a.stay")) {
         client.fails(sql, ErrorCode.UNSUPPORTED).hasMessageContaining("tstzmultirange");
@@ -295,7 +297,8 @@ class SourceRoutinesTest {
       shop.execute("ALTER FUNCTION each_of VOLATILE");
       client
           .fails("REFRESH MATERIALIZED VIEW v", ErrorCode.UNSUPPORTED)
-          .hasMessageContaining("volatile");
+          .hasMessageContaining("volatile")
+          .hasMessageNotContaining("At line");
       client.run("DROP MATERIALIZED VIEW v", "DROP REPLICA OF a.item");
     }
   }
@@ -358,17 +361,33 @@ class SourceRoutinesTest {
         "CREATE VIEW anas AS SELECT name FROM person WHERE wraps(name)",
         "CREATE VIEW above AS TABLE anas",
         "CREATE VIEW unaffected AS SELECT plain() FROM person WHERE name = 'ana'",
+        "CREATE OPERATOR ### (FUNCTION = is_ana, RIGHTARG = citext)",
+        "CREATE VIEW by_operator AS SELECT name FROM person WHERE ### name",
+        "CREATE FUNCTION step(bool, citext) RETURNS bool RETURN $1 OR is_ana($2)",
+        "CREATE AGGREGATE any_ana(citext) (SFUNC = step, STYPE = bool)",
+        "CREATE VIEW by_aggregate AS SELECT any_ana(name) FROM person",
+        "CREATE FUNCTION reads() RETURNS bigint STABLE LANGUAGE sql AS 'SELECT count(*) FROM public.anas'",
+        "CREATE VIEW by_reading AS SELECT reads()",
+        "CREATE FUNCTION parsed(citext) RETURNS bool STABLE RETURN ### $1",
+        "CREATE FUNCTION listed(citext) RETURNS bool STABLE LANGUAGE sql AS 'SELECT $1 IN (''ana'')'",
+        "CREATE VIEW by_keyword AS SELECT listed(name) FROM person",
         "CREATE TABLE guarded AS TABLE person",
         "ALTER TABLE guarded ENABLE ROW LEVEL SECURITY",
         "CREATE POLICY only_ana ON guarded USING (is_ana(name))");
     try (Client client = Client.open(SourceConfig.of("a", shop.url()))) {
       assertThat(client.rows("TABLE a.unaffected")).containsExactly("1");
-      for (String table : List.of("anas", "above", "guarded")) {
+      for (String table :
+          List.of("anas", "above", "guarded", "by_operator", "by_aggregate", "by_reading")) {
         client.fails("TABLE a." + table, ErrorCode.UNSUPPORTED).hasMessageContaining("is_ana");
       }
+      client.fails("TABLE a.by_keyword", ErrorCode.UNSUPPORTED).hasMessageContaining("listed");
+      client
+          .fails("SELECT parsed(name) FROM a.person", ErrorCode.UNSUPPORTED)
+          .hasMessageContaining("is_ana");
 
       shop.execute("ALTER FUNCTION is_ana SET search_path FROM CURRENT");
       assertThat(client.rows("TABLE a.above")).containsExactly("Ana");
+      assertThat(client.rows("SELECT parsed(name) FROM a.person")).containsExactly("t");
     }
   }
 

@@ -19,7 +19,6 @@ import java.util.Set;
  * @param volatility its letter; for a second name of a built-in function, no better than that one's
  * @param parallel its letter; one that is restricted uses the state of its session
  * @param operator whether the server or an extension has it behind an operator or a cast
- * @param searchesPath whether it is a user's whose body finds its names on its caller's search path
  * @param arguments the names of its parameters' types
  */
 record PostgresFunction(
@@ -31,7 +30,6 @@ record PostgresFunction(
     String parallel,
     Code code,
     boolean operator,
-    boolean searchesPath,
     List<String> arguments,
     String result) {
   /** Who answers for what it does. */
@@ -41,15 +39,6 @@ record PostgresFunction(
     /** A user's, in a language that can reach files and the network. */
     UNTRUSTED
   }
-
-  /** Whether the function {@code f} finds the names in its body on its caller's search path. */
-  static final String SEARCHES_PATH =
-      """
-      f.oid >= 16384 AND lanpltrusted AND prosqlbody IS NULL
-        AND NOT EXISTS (SELECT FROM unnest(proconfig) setting WHERE setting ^@ 'search_path=')
-        AND NOT EXISTS (
-          SELECT FROM pg_depend WHERE classid = f.tableoid AND objid = f.oid AND deptype = 'e'
-        )""";
 
   /** Identifiers below 16384 are those of what is built in. */
   private static final String DESCRIBE =
@@ -66,12 +55,10 @@ record PostgresFunction(
           SELECT FROM pg_operator o WHERE oprcode = f.oid AND (o.oid < 16384 OR f.oid >= 16384 AND EXISTS (
             SELECT FROM pg_depend WHERE classid = o.tableoid AND objid = o.oid AND deptype = 'e'
           ))) AS operator,
-        %s AS searches_path,
         ARRAY(SELECT typname::text FROM pg_type WHERE oid = ANY (proargtypes)) AS arguments,
         (SELECT typname FROM pg_type WHERE oid = prorettype) AS result
       FROM pg_proc f JOIN pg_language l ON l.oid = prolang
-      WHERE f.oid = ANY (CAST(? AS oid[]))"""
-          .formatted(SEARCHES_PATH);
+      WHERE f.oid = ANY (CAST(? AS oid[]))""";
 
   /** The types that name something in the server as readily as they hold data. */
   private static final Set<String> NAMING =
@@ -169,7 +156,6 @@ record PostgresFunction(
         row.getString("proparallel"),
         Code.valueOf(row.getString("code")),
         row.getBoolean("operator"),
-        row.getBoolean("searches_path"),
         List.of((String[]) row.getArray("arguments").getArray()),
         row.getString("result"));
   }

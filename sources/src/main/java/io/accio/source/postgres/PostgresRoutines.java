@@ -22,7 +22,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -76,8 +75,6 @@ record PostgresRoutines(PostgresCatalog catalog) implements Routines {
           FROM pg_type t WHERE typname = wanted ORDER BY t.oid))
       FROM unnest(?::name[]) AS wanted""";
 
-  private static final String PATH = "SELECT pg_catalog.unnest(pg_catalog.current_schemas(true))";
-
   private static final Set<String> ZONED_TYPES =
       Set.of(oidOf(SqlType.TIMESTAMPTZ), oidOf(SqlType.of(Kind.TIMETZ)));
 
@@ -106,7 +103,7 @@ record PostgresRoutines(PostgresCatalog catalog) implements Routines {
     check(call, functions, types);
     IndirectCalls indirect = IndirectCalls.of(connection, found, call.arguments().size());
     check(call, indirect);
-    checkPath(connection, call, functions);
+    checkPath(connection, call, found);
     String template = qualified(connection, own, found).orElse(written);
     ParseTree sent =
         ParseTree.asSent(connection, overNulls(template, call))
@@ -196,30 +193,12 @@ record PostgresRoutines(PostgresCatalog catalog) implements Routines {
     }
   }
 
-  /** Without its schema, a body's {@code =} on citext would silently become that of text. */
-  private void checkPath(Connection connection, SourceCall call, List<PostgresFunction> functions)
+  private void checkPath(Connection connection, SourceCall call, ParseTree found)
       throws SQLException {
-    Optional<PostgresFunction> searching =
-        functions.stream().filter(PostgresFunction::searchesPath).findFirst();
-    if (searching.isEmpty()) {
-      return;
-    }
-    List<String> ours = ResultSets.strings(connection, PATH);
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(PostgresDialect.USE_OWN_SEARCH_PATH);
-    }
-    List<String> own = ResultSets.strings(connection, PATH);
-    connection.rollback();
-    for (String schema : own) {
-      if (!ours.contains(schema)) {
-        String name = searching.get().name();
-        throw refusal(
-                call,
-                "%s may rely on the schema %s, which Accio's sessions do not search, as it overloads a built-in name"
-                    .formatted(name, schema))
-            .withHint(
-                "In the source, run ALTER FUNCTION " + name + " SET search_path FROM CURRENT.");
-      }
+    Optional<SearchPathCheck.Reliance> reliance =
+        SearchPathCheck.ofCall(connection, array(found.functions()));
+    if (reliance.isPresent()) {
+      throw refusal(call, reliance.get().problem()).withHint(reliance.get().hint());
     }
   }
 
