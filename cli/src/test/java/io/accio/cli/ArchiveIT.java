@@ -3,7 +3,9 @@ package io.accio.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.accio.workload.server.AccioServer;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +36,22 @@ class ArchiveIT {
   }
 
   @Test
-  void holdsNothingThatStartsAServer() throws IOException {
+  void servesClientsAndMetrics() throws Exception {
+    Path sources = Files.createDirectory(folder.resolve("served"));
+    Files.writeString(sources.resolve("local.json"), "{server: {listen: 0, metrics: 0}}");
+    ProcessBuilder builder =
+        builder(folder.resolve("accio/bin/accio").toString(), "serve", "-c", sources.toString());
+    builder.environment().put("ACCIO_PASSWORD", "chosen");
+    try (AccioServer server = new AccioServer(builder, folder.resolve("server.log"))) {
+      assertThat(server.as("accio", "chosen").query("SELECT 1")).hasToString("[[1]]");
+      assertThat(URI.create(server.monitoringUrl() + "/metrics").toURL().openStream())
+          .asString(UTF_8)
+          .contains("accio_sessions");
+    }
+  }
+
+  @Test
+  void holdsNothingThatStartsADatabaseServer() throws IOException {
     assertThat(entriesOfLibraries())
         .filteredOn(entry -> entry.matches("io/accio/workload/server/.+"))
         .containsExactlyInAnyOrder(
@@ -54,13 +71,17 @@ class ArchiveIT {
     return entries;
   }
 
-  private static String run(String... command) throws Exception {
+  private static ProcessBuilder builder(String... command) {
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     // With no cache the command makes no class-data archive, which would take some seconds.
     builder.environment().put("ACCIO_CACHE", "");
-    Process process = builder.start();
+    return builder;
+  }
+
+  private static String run(String... command) throws Exception {
+    Process process = builder(command).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();
     return output;

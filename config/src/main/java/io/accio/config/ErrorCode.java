@@ -121,6 +121,11 @@ public enum ErrorCode {
     return sqlState;
   }
 
+  /** What the server's clients are told, who expect PostgreSQL's own code for a missing feature. */
+  public String sqlStateOnTheWire() {
+    return this == UNSUPPORTED ? "0A000" : sqlState;
+  }
+
   /** Whether a value is at fault, and not the query's form or a source's health. */
   public boolean isDataException() {
     return sqlState.startsWith("22");

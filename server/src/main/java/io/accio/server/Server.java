@@ -115,7 +115,14 @@ public final class Server implements AutoCloseable {
    * fails, nothing has changed.
    */
   public void reconfigure(ServerConfig next) {
-    policy = policyOf(next);
+    reconfigure(next, () -> {});
+  }
+
+  /** Likewise, together with another change, so that neither is made if either fails. */
+  public void reconfigure(ServerConfig next, Runnable otherChange) {
+    Login.Policy checked = policyOf(next);
+    otherChange.run();
+    policy = checked;
     config = next;
   }
 

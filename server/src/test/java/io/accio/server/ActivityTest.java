@@ -73,6 +73,7 @@ class ActivityTest {
       rows(client, "CREATE TEMPORARY TABLE kept AS SELECT * FROM a.t WHERE id <= 4000");
       failure(client, "SELECT 1 / (id - 4900) FROM b.t");
       failure(client, "SELEC 'a secret'");
+      failure(client, "SELECT NOT pg_reload_conf()");
       assertThat(
               rows(
                   client,
@@ -86,6 +87,7 @@ class ActivityTest {
               "done|null|4000|t|f|t|CREATE T",
               "failed|22012|null|null|null|t|SELECT 1",
               "failed|42601|null|null|null|t|",
+              "failed|0A000|null|null|null|t|SELECT N",
               "running|null|null|null|null|t|SELECT s");
     }
   }

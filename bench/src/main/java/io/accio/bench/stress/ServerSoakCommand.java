@@ -5,13 +5,14 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.AtomicLongMap;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.LocalTime;
-import java.time.ZoneId;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
   private final AtomicLongMap<SoakAction> disturbed = AtomicLongMap.create();
   private final AtomicLongMap<SoakAction> faults = AtomicLongMap.create();
   private final Map<String, Integer> mostSessions = new TreeMap<>();
+  private String stacksAtFirstFault = "";
 
   @Override
   public Integer call() throws Exception {
@@ -77,7 +79,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
             report,
             Throwables.getStackTraceAsString(e)
                 + server.process().output()
-                + ServerFootprint.stacks(server.process()));
+                + noteFirstFault(server));
         throw new IllegalStateException(
             e.getMessage() + "\nThe server's log and threads are in " + report + ".", e);
       }
@@ -93,7 +95,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
       clients.add(new SoakClient(server, clients.size(), new Random(seeds.nextLong())));
     }
     for (SoakAction action : SoakAction.values()) {
-      attempt(action, clients.get(0));
+      attempt(action, clients.get(0), server);
     }
     List<ServerFootprint> footprints = new ArrayList<>();
     for (int round = 0; round < rounds; round++) {
@@ -101,7 +103,12 @@ public final class ServerSoakCommand implements Callable<Integer> {
       awaitRest(server, clientCount);
       footprints.add(ServerFootprint.of(server.process()));
       out.println(
-          "Round %s: %s actions; %s".formatted(round + 1, done.sum(), footprints.get(round)));
+          "Round %s: %s actions, %s s of CPU; %s"
+              .formatted(
+                  round + 1,
+                  done.sum(),
+                  server.metric("process_cpu_seconds"),
+                  footprints.get(round)));
     }
     for (SoakClient client : clients) {
       client.close();
@@ -114,7 +121,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
         "The server has left a session on a source.",
         () -> server.sites().stream().allMatch(site -> site.sessions().isEmpty()));
     out.println("Right: " + new TreeMap<>(done.asMap()));
-    out.println("Failed while a source was disturbed: " + new TreeMap<>(disturbed.asMap()));
+    out.println("Failed as they may: " + new TreeMap<>(disturbed.asMap()));
     out.println("Most sessions at once: " + mostSessions);
     checkState(faults.isEmpty(), "Wrong: %s", new TreeMap<>(faults.asMap()));
     for (SourceServer site : server.sites()) {
@@ -138,7 +145,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
     List<Future<Boolean>> working = new ArrayList<>();
     for (SoakClient client : clients) {
       Random random = new Random(seeds.nextLong());
-      working.add(threads.start(() -> workUntil(end, client, random)));
+      working.add(threads.start(() -> workUntil(end, client, server, random)));
     }
     working.add(threads.start(() -> disturb(server, round, length.dividedBy(4))));
     long limit = end + 2 * Clients.PATIENCE.toNanos();
@@ -157,7 +164,8 @@ public final class ServerSoakCommand implements Callable<Integer> {
     }
   }
 
-  private boolean workUntil(long end, SoakClient client, Random random) throws Exception {
+  private boolean workUntil(long end, SoakClient client, SoakedServer server, Random random)
+      throws Exception {
     while (true) {
       long pause = TimeUnit.MILLISECONDS.toNanos(random.nextInt(2 * thinkMillis + 1));
       if (System.nanoTime() + pause >= end) {
@@ -165,7 +173,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
       }
       TimeUnit.NANOSECONDS.sleep(pause);
       SoakAction action = SoakAction.draw(random, client);
-      attempt(action, client);
+      attempt(action, client, server);
     }
   }
 
@@ -191,8 +199,16 @@ public final class ServerSoakCommand implements Callable<Integer> {
         () -> server.mixSites().stream().noneMatch(SourceServer::isBusy));
   }
 
+  /** Gives the server's threads as they were at the first call. */
+  private synchronized String noteFirstFault(SoakedServer server) throws IOException {
+    if (stacksAtFirstFault.isEmpty()) {
+      stacksAtFirstFault = ServerFootprint.stacks(server.process());
+    }
+    return stacksAtFirstFault;
+  }
+
   /** The run goes on after a fault, so that one long run shows them all. */
-  private void attempt(SoakAction action, SoakClient client) throws Exception {
+  private void attempt(SoakAction action, SoakClient client, SoakedServer server) throws Exception {
     try {
       (client.attempt(action) ? done : disturbed).incrementAndGet(action);
     } catch (SQLException | IllegalStateException e) {
@@ -200,8 +216,14 @@ public final class ServerSoakCommand implements Callable<Integer> {
         command
             .commandLine()
             .getOut()
-            .println(LocalTime.now(ZoneId.systemDefault()) + " " + action + ": " + e.getMessage());
+            .println(
+                Instant.now().truncatedTo(ChronoUnit.SECONDS)
+                    + " "
+                    + action
+                    + ": "
+                    + e.getMessage());
       }
+      noteFirstFault(server);
       client.startOver();
     }
   }

@@ -34,6 +34,10 @@ enum SoakAction {
     return action == DISCONNECT && !client.isUnreliable() ? LOOKUP : action;
   }
 
+  boolean pauses() {
+    return this == SLOW_READ || this == REPEATABLE_READ;
+  }
+
   void runOn(SoakClient client) throws Exception {
     switch (this) {
       case LOOKUP -> client.lookUp();

@@ -34,7 +34,10 @@ final class SoakClient implements AutoCloseable {
   private static final Set<String> OUTAGES = Set.of("58000", "55000", "40001");
 
   private static final String CANCELLED = "57014";
-  private static final String LEFT_UNREAD = "40001";
+
+  /** A snapshot is given up if its holder pauses while the pool has no other connection. */
+  private static final String SNAPSHOT_GIVEN_UP = "40001";
+
   private static final int PAGE_ROWS = 2_000;
 
   private final SoakedServer server;
@@ -55,7 +58,7 @@ final class SoakClient implements AutoCloseable {
     this.connection = connect();
   }
 
-  /** Gives false if a disturbance of its sources has made it fail, as it then may. */
+  /** Gives false if it has failed as it may: in a disturbance of its sources, or for its pause. */
   boolean attempt(SoakAction action) throws Exception {
     long start = System.nanoTime();
     reading = "";
@@ -66,7 +69,7 @@ final class SoakClient implements AutoCloseable {
     } catch (SQLException e) {
       String state = String.valueOf(e.getSQLState());
       if (!(OUTAGES.contains(state) && server.wasDisturbed(reading, start))
-          && !(action == SoakAction.SLOW_READ && state.equals(LEFT_UNREAD))) {
+          && !(action.pauses() && state.equals(SNAPSHOT_GIVEN_UP))) {
         throw new IllegalStateException(
             "%s failed with %s: %s".formatted(reading, state, e.getMessage()), e);
       }

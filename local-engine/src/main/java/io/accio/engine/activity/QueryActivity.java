@@ -104,7 +104,9 @@ final class QueryActivity {
         code == ErrorCode.CANCELLED
             || code == ErrorCode.TERMINATED
             || code == ErrorCode.CONNECTION_LOST;
-    return record(stopped ? State.CANCELLED : State.FAILED, code.sqlState());
+    return record(
+        stopped ? State.CANCELLED : State.FAILED,
+        session.isEmbedded() ? code.sqlState() : code.sqlStateOnTheWire());
   }
 
   private QueryRecord record(State state, @Nullable String sqlState) {

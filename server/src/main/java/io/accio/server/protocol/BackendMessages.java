@@ -3,7 +3,6 @@ package io.accio.server.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.accio.config.AccioException;
-import io.accio.config.ErrorCode;
 import io.netty.buffer.ByteBuf;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,7 +100,7 @@ public final class BackendMessages {
   }
 
   private static Map<Character, String> fields(String severity, AccioException failure) {
-    String sqlState = failure.code() == ErrorCode.UNSUPPORTED ? "0A000" : failure.sqlState();
+    String sqlState = failure.code().sqlStateOnTheWire();
     Map<Character, String> fields = fields(severity, sqlState, failure.problem());
     failure.hint().ifPresent(hint -> fields.put('H', hint));
     failure.position().ifPresent(place -> fields.put('P', Integer.toString(place.offset() + 1)));

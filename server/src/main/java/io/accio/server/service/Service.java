@@ -25,7 +25,6 @@ public final class Service implements AutoCloseable {
   private final Path store;
   private final Server server;
   private final @Nullable MonitoringEndpoint monitoring;
-  private ServerConfig inForce;
   private volatile @Nullable QueryLogWriter queryLog;
   private volatile boolean stopping;
 
@@ -39,7 +38,6 @@ public final class Service implements AutoCloseable {
     Configuration configuration = reader.get();
     this.reader = reader;
     this.atStart = configuration.local().server();
-    this.inForce = atStart;
     this.accio = Accio.open(configuration);
     Server started = null;
     try {
@@ -89,10 +87,11 @@ public final class Service implements AutoCloseable {
       apply(reader.get());
       metrics.countReload(true);
     } catch (AccioException e) {
-      metrics.countReload(false);
-      // A configuration's errors are worded never to show a password or a URL.
-      EventLog.warn("The old configuration stays in force. " + e.getMessage());
-      throw e.withHint("The old configuration stays in force.");
+      throw refused(e);
+    } catch (RuntimeException e) {
+      // Its message may quote a file.
+      throw refused(
+          new AccioException(ErrorCode.INTERNAL, "Internal error: " + e.getClass().getName(), e));
     }
   }
 
@@ -121,8 +120,7 @@ public final class Service implements AutoCloseable {
     ServerConfig next = configuration.local().server();
     QueryLogWriter unusedLog = openQueryLog(next);
     try {
-      server.reconfigure(next);
-      reloadEngine(configuration);
+      server.reconfigure(next, () -> accio.reload(configuration));
       QueryLogWriter replaced = queryLog;
       queryLog = unusedLog;
       unusedLog = replaced;
@@ -131,20 +129,17 @@ public final class Service implements AutoCloseable {
         unusedLog.close();
       }
     }
-    inForce = next;
     if (!next.listen().equals(atStart.listen())
         || !Objects.equals(next.metrics(), atStart.metrics())) {
       EventLog.warn("A change to listen or metrics in local.json needs a restart.");
     }
   }
 
-  private void reloadEngine(Configuration configuration) {
-    try {
-      accio.reload(configuration);
-    } catch (AccioException e) {
-      server.reconfigure(inForce);
-      throw e;
-    }
+  private AccioException refused(AccioException reason) {
+    metrics.countReload(false);
+    // A configuration's errors are worded never to show a password or a URL.
+    EventLog.warn("The old configuration stays in force. " + reason.getMessage());
+    return reason.withHint("The old configuration stays in force.");
   }
 
   private @Nullable QueryLogWriter openQueryLog(ServerConfig config) {

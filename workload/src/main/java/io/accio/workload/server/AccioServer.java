@@ -30,18 +30,26 @@ public final class AccioServer implements AutoCloseable {
   /** Starts the command with these variables, and writes what it prints to a file. */
   public AccioServer(Path log, Map<String, String> environment, String... arguments)
       throws IOException {
+    this(fromCheckout(environment, arguments), log);
+  }
+
+  /** Starts the command of an installation instead. */
+  public AccioServer(ProcessBuilder command, Path log) throws IOException {
+    this.log = log;
+    this.process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+  }
+
+  private static ProcessBuilder fromCheckout(Map<String, String> environment, String... arguments) {
     Path scripts = Path.of(System.getProperty("accio.checkout", ".."), "scripts").toAbsolutePath();
     List<String> command = new ArrayList<>(List.of("sh", "-c", LAUNCH, scripts.toString()));
     command.addAll(List.of(arguments));
-    ProcessBuilder builder =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().keySet().removeIf(name -> name.startsWith("ACCIO_"));
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("ACCIO_CLASSPATH", System.getProperty("java.class.path"));
     builder.environment().putAll(environment);
-    this.log = log;
-    this.process = builder.start();
-    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    return builder;
   }
 
   public long pid() {
