@@ -19,9 +19,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -287,6 +289,33 @@ class UsersTest {
   }
 
   @Test
+  void givesTheSameRowsBehindABarrierAndLetsComparisonsPassIt() {
+    file.execute("INSERT INTO person VALUES (3, 'cy'), (4, NULL), (5, 'hidden')");
+    run(
+        admin,
+        "CREATE VIEW v AS SELECT id, team FROM crm.person WHERE id < 5 ORDER BY -id",
+        "CREATE VIEW w AS SELECT id, 12 / id AS n FROM v WHERE id > 1",
+        "GRANT SELECT ON v, w TO ana");
+
+    for (String sql :
+        List.of(
+            "SELECT * FROM v",
+            "SELECT * FROM v WHERE 12 / id > 3 ORDER BY id LIMIT 2 OFFSET 1",
+            "SELECT * FROM v a LEFT JOIN w b ON a.id = b.id + 1 AND b.id > 2 WHERE b.id IS NULL ORDER BY 1",
+            "SELECT * FROM w a FULL JOIN v b ON a.n = b.id WHERE a.id + 1 > 3 OR a.id IS NULL ORDER BY 1, 3",
+            "SELECT id, (SELECT sum(n) FROM w WHERE w.id > v.id) FROM v ORDER BY 1",
+            "SELECT id FROM v WHERE NOT EXISTS (SELECT FROM w WHERE w.id = v.id AND 6 / n > 1) ORDER BY 1",
+            "WITH s AS (SELECT * FROM w WHERE id <> 3) SELECT a.n / b.id FROM s a, s b ORDER BY 1",
+            "SELECT team, rank() OVER (ORDER BY id) FROM v WHERE id IN (2, 4, 5) ORDER BY 2",
+            "SELECT id FROM v WHERE id = 2 UNION ALL SELECT n FROM w WHERE n % id = 0 ORDER BY 1")) {
+      assertEquals(rows(admin, sql), rows(as("ana"), sql), sql);
+    }
+    assertFalse(sent("SELECT id + 1 FROM v WHERE id = 2").contains("LIMIT"));
+    String mixed = sent("SELECT id FROM v WHERE id = 2 AND 12 / id > 1");
+    assertTrue(mixed.matches("(?s).*= 2.*LIMIT.*"), mixed);
+  }
+
+  @Test
   void forgetsTheOwnerOfWhatIsDropped() {
     run(admin, "GRANT CREATE ON SCHEMA public TO ana");
     run(as("ana"), "CREATE TABLE t (a int)", "CREATE TABLE u (a int)", "DROP TABLE t");
@@ -371,11 +400,26 @@ class UsersTest {
     Stream.of(statements).forEach(session::execute);
   }
 
-  private static String value(Session session, String sql) {
-    try (QueryResult result = ((Outcome.Result) session.execute(sql)).result()) {
-      assertTrue(result.rows().next());
-      return result.rows().text(0);
+  /** What the source is sent for a query of ana's. */
+  private String sent(String sql) {
+    try (QueryResult result = ((Outcome.Result) as("ana").execute(sql)).result()) {
+      return result.plan().pushdowns().get(0).sql();
     }
+  }
+
+  private static String value(Session session, String sql) {
+    return rows(session, sql).get(0).get(0);
+  }
+
+  private static List<List<String>> rows(Session session, String sql) {
+    List<List<String>> rows = new ArrayList<>();
+    try (QueryResult result = ((Outcome.Result) session.execute(sql)).result()) {
+      while (result.rows().next()) {
+        rows.add(
+            IntStream.range(0, result.columns().size()).mapToObj(result.rows()::text).toList());
+      }
+    }
+    return rows;
   }
 
   private static void assertFails(String state, Session session, String sql) {
