@@ -67,7 +67,8 @@ record DeclaredModifiers(BoundQuery query, FederatedCatalog catalog) {
 
   /** A table's description leaves the precision of its times out, as no query depends on that. */
   private Modifiers ofSource(Table table, Column column) {
-    Source source = catalog.sources().get(table.source());
+    // The query may read it by way of a view, with no right of its own on the source.
+    Source source = catalog.configured().get(table.source());
     Optional<Integer> digits =
         TIMES.contains(column.type().kind())
             ? source.query(
