@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,56 +37,51 @@ record Definitions(
     Rights user,
     Transactions transactions,
     Cancellation cancellation) {
-  static Outcome run(Statement.Definition statement, StatementContext context) {
-    return new Definitions(
-            context.executor().own(),
-            context.queries(),
-            context.settings(),
-            context.session().rights(),
-            context.transactions(),
-            context.cancellation())
-        .execute(statement, context.parameters());
+  /** Makes one of its methods the runner of a kind of statement. */
+  static <S extends Statement.Definition> BiFunction<S, StatementContext, Outcome> by(
+      BiFunction<Definitions, S, Outcome> method) {
+    return (statement, context) -> method.apply(of(context), statement);
   }
 
-  private Outcome execute(Statement.Definition statement, List<@Nullable Object> parameters) {
-    LazyStore store = own.store();
-    if (statement instanceof Statement.CreateView create) {
-      return createView(create);
-    } else if (statement instanceof Statement.CreatePlainView create) {
-      return createView(create);
-    } else if (statement instanceof Statement.CreateTableAs create) {
-      return createTable(create, parameters);
-    } else if (statement instanceof Statement.Rename rename) {
-      List<String> absent = absent(rename.ifExists(), List.of(rename.name()));
-      editor().rename(rename);
-      return Outcome.Done.of("ALTER " + rename.kind(), absent);
-    } else if (statement instanceof Statement.CreateReplica create) {
-      return createReplica(create);
-    } else if (statement instanceof Statement.CreateTable create) {
-      return createTable(create);
-    } else if (statement instanceof Statement.RefreshView refresh) {
-      View view =
-          (View)
-              own.owned(
-                  own.resolve(refresh.view(), cancellation), Statement.Kind.MATERIALIZED_VIEW);
-      own.viewRights().requireInputsReadable(user, view);
-      store.open().refresh(view, cancellation);
-      return Outcome.Done.of("REFRESH MATERIALIZED VIEW");
-    } else if (statement instanceof Statement.RefreshReplica refresh) {
-      StoreCatalog catalog =
-          store.ifPresent().orElseThrow(() -> DeclaredReplicas.noReplica(refresh.table()));
-      return Outcome.Done.of(
-          "REFRESH REPLICA", catalog.refresh(refresh, settings, user, cancellation));
-    } else if (statement instanceof Statement.DropReplica drop) {
-      return drop(drop);
-    }
-    Statement.Drop drop = (Statement.Drop) statement;
+  static Definitions of(StatementContext context) {
+    return new Definitions(
+        context.executor().own(),
+        context.queries(),
+        context.settings(),
+        context.session().rights(),
+        context.transactions(),
+        context.cancellation());
+  }
+
+  Outcome rename(Statement.Rename rename) {
+    List<String> absent = absent(rename.ifExists(), List.of(rename.name()));
+    editor().rename(rename);
+    return Outcome.Done.of("ALTER " + rename.kind(), absent);
+  }
+
+  Outcome drop(Statement.Drop drop) {
     List<String> absent = absent(drop.ifExists(), drop.names());
     editor().drop(drop);
     return Outcome.Done.of("DROP " + drop.kind(), absent);
   }
 
-  private Outcome createView(Statement.CreateView create) {
+  Outcome refreshView(Statement.RefreshView refresh) {
+    View view =
+        (View)
+            own.owned(own.resolve(refresh.view(), cancellation), Statement.Kind.MATERIALIZED_VIEW);
+    own.viewRights().requireInputsReadable(user, view);
+    own.store().open().refresh(view, cancellation);
+    return Outcome.Done.of("REFRESH MATERIALIZED VIEW");
+  }
+
+  Outcome refreshReplica(Statement.RefreshReplica refresh) {
+    StoreCatalog catalog =
+        own.store().ifPresent().orElseThrow(() -> DeclaredReplicas.noReplica(refresh.table()));
+    return Outcome.Done.of(
+        "REFRESH REPLICA", catalog.refresh(refresh, settings, user, cancellation));
+  }
+
+  Outcome createView(Statement.CreateView create) {
     String tag = "CREATE MATERIALIZED VIEW";
     if (!editor().isFree(create.name(), create.ifNotExists())) {
       return skipped(tag, create.name());
@@ -105,7 +101,7 @@ record Definitions(
                 name -> catalog.create(name, create, settings, references, user, cancellation)));
   }
 
-  private Outcome createView(Statement.CreatePlainView create) {
+  Outcome createPlainView(Statement.CreatePlainView create) {
     boolean isNew = editor().isFree(create.name(), create.replace());
     DefinedQuery query = viewQuery(create.query(), create.columns());
     List<TableReference> references = transactions.schema().asStored(query.references());
@@ -127,7 +123,7 @@ record Definitions(
   }
 
   /** A replica changes no answer, so the driver and the shell may make one in a transaction. */
-  private Outcome createReplica(Statement.CreateReplica create) {
+  Outcome createReplica(Statement.CreateReplica create) {
     String tag = "CREATE REPLICA";
     if (transactions.hasPostgresRules()) {
       transactions.requireNoBlock(tag);
@@ -178,7 +174,7 @@ record Definitions(
     return query;
   }
 
-  private Outcome createTable(Statement.CreateTableAs create, List<@Nullable Object> parameters) {
+  Outcome createTableAs(Statement.CreateTableAs create, List<@Nullable Object> parameters) {
     if (!editor().isFree(create.name(), create.ifNotExists())) {
       return skipped("CREATE TABLE AS", create.name());
     }
@@ -206,7 +202,7 @@ record Definitions(
     }
   }
 
-  private Outcome createTable(Statement.CreateTable create) {
+  Outcome createTable(Statement.CreateTable create) {
     if (!editor().isFree(create.name(), create.ifNotExists())) {
       return skipped("CREATE TABLE", create.name());
     }
@@ -232,7 +228,7 @@ record Definitions(
     return Outcome.Done.of("CREATE TABLE");
   }
 
-  private Outcome drop(Statement.DropReplica drop) {
+  Outcome dropReplica(Statement.DropReplica drop) {
     String tag = "DROP REPLICA";
     transactions.requireNoBlock(tag);
     Optional<StoreCatalog> catalog = own.store().ifPresent();

@@ -47,10 +47,19 @@ final class StatementHandlers {
             context.executor().writer().truncate(truncate, context.cancellation()));
     add(
         Statement.CreateTableAs.class,
-        Definitions::run,
+        (create, context) -> Definitions.of(context).createTableAs(create, context.parameters()),
         (create, context) ->
             new Description(context.queries().describe(create.query()).parameters(), List.of()));
-    add(Statement.Definition.class, Definitions::run);
+    add(Statement.CreateTable.class, Definitions.by(Definitions::createTable));
+    add(Statement.CreateView.class, Definitions.by(Definitions::createView));
+    add(Statement.CreatePlainView.class, Definitions.by(Definitions::createPlainView));
+    add(Statement.CreateReplica.class, Definitions.by(Definitions::createReplica));
+    add(Statement.RefreshView.class, Definitions.by(Definitions::refreshView));
+    add(Statement.RefreshReplica.class, Definitions.by(Definitions::refreshReplica));
+    add(Statement.Rename.class, Definitions.by(Definitions::rename));
+    add(Statement.Drop.class, Definitions.by(Definitions::drop));
+    add(Statement.DropReplica.class, Definitions.by(Definitions::dropReplica));
+
     add(AccessStatement.class, AccessStatements::run);
 
     add(Statement.Explain.class, Listings::explain, Listings::describeExplain);
