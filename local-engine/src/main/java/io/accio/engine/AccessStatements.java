@@ -50,9 +50,8 @@ record AccessStatements(StatementContext context, SessionUser user) {
       // Only an open store knows which of the objects in the file are still there.
       var unused = store().ifPresent();
     }
-    Set<Long> dropped =
-        context.transactions().schema().dropped().stream().map(SchemaObject::id).collect(toSet());
-    RoleChange change = new RoleChange(statement, user.isEmbedded(), dropped);
+    RoleChange change =
+        new RoleChange(statement, user.isEmbedded(), context.transactions().schema().droppedIds());
     apply(change::apply);
     return change.notices();
   }

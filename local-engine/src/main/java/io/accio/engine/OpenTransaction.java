@@ -259,10 +259,7 @@ final class OpenTransaction implements AutoCloseable {
 
   void commit(SessionUser user, Cancellation cancellation) {
     PendingAccess pending = access;
-    if (pending != null) {
-      // A change that is no longer possible should fail before anything else is committed.
-      var unused = pending.version();
-    }
+    Runnable commitAccess = pending == null ? () -> {} : pending.prepareCommit(schema.droppedIds());
     if (hasChanges()) {
       user.requireLogin();
     }
@@ -273,9 +270,7 @@ final class OpenTransaction implements AutoCloseable {
     }
     undoActions.clear();
     commitActions.forEach(Runnable::run);
-    if (pending != null) {
-      pending.commit();
-    }
+    commitAccess.run();
   }
 
   @Override

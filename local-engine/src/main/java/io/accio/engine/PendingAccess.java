@@ -1,10 +1,13 @@
 package io.accio.engine;
 
+import com.google.common.collect.Maps;
 import io.accio.store.access.AccessControl;
 import io.accio.store.access.AccessStore;
 import io.accio.store.access.AccessVersion;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +43,26 @@ final class PendingAccess {
     return () -> remove(change);
   }
 
-  void commit() {
-    List<Function<AccessVersion, AccessControl>> all = takeAll();
-    store.change(committed -> applyTo(committed, all).control());
+  /**
+   * Checks the changes, and gives the step that commits them, which comes after the rest of the
+   * transaction has been committed.
+   *
+   * @param dropped what that drops. The store then forgets their owners, whom the changes ask for.
+   */
+  Runnable prepareCommit(Set<Long> dropped) {
+    var unused = version();
+    Map<Long, Integer> owners = Maps.toMap(dropped, store.control()::owner);
+    return () -> {
+      List<Function<AccessVersion, AccessControl>> all = takeAll();
+      store.change(
+          committed -> {
+            AccessControl before = committed.control();
+            for (Map.Entry<Long, Integer> owner : owners.entrySet()) {
+              before = before.withOwner(owner.getKey(), owner.getValue());
+            }
+            return applyTo(committed.with(before), all).control().withoutObjects(dropped);
+          });
+    };
   }
 
   private synchronized void remove(Function<AccessVersion, AccessControl> change) {

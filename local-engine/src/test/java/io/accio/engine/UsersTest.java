@@ -320,6 +320,20 @@ class UsersTest {
     run(admin, "GRANT CREATE ON SCHEMA public TO ana");
     run(as("ana"), "CREATE TABLE t (a int)", "CREATE TABLE u (a int)", "DROP TABLE t");
     restart();
+    run(
+        as("ana"),
+        "BEGIN",
+        "CREATE VIEW v AS SELECT 1",
+        "GRANT SELECT ON v TO bob",
+        "DROP VIEW v",
+        "COMMIT");
+    run(
+        admin,
+        "BEGIN",
+        "CREATE VIEW v AS SELECT 1",
+        "ALTER VIEW v OWNER TO ana",
+        "DROP VIEW v",
+        "COMMIT");
 
     run(admin, "BEGIN", "DROP TABLE u", "DROP USER ana", "COMMIT");
 

@@ -51,6 +51,10 @@ public record SchemaChanges(
     return isEmpty() ? stored : stored.with(names, dropped);
   }
 
+  public Set<Long> droppedIds() {
+    return dropped.stream().map(SchemaObject::id).collect(ImmutableSet.toImmutableSet());
+  }
+
   public String nameOf(SchemaObject object) {
     return names.getOrDefault(object, object.name());
   }
