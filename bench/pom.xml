@@ -79,6 +79,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.accio</groupId>
       <artifactId>accio-jdbc</artifactId>
       <scope>runtime</scope>

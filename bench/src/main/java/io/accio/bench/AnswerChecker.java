@@ -13,7 +13,9 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -33,7 +35,10 @@ record AnswerChecker(Database database, List<String> indexes, Path folder, Print
     }
     List<ExpectedAnswer> answers = new ArrayList<>();
     for (BenchmarkQuery query : queries) {
-      answers.add(new ExpectedAnswer(query, JSON.readValue(file(query).toFile(), ROWS)));
+      answers.add(
+          new ExpectedAnswer(
+              query.withSortColumnsAmong(columns(query)),
+              JSON.readValue(file(query).toFile(), ROWS)));
     }
     return answers;
   }
@@ -57,6 +62,20 @@ record AnswerChecker(Database database, List<String> indexes, Path folder, Print
       connection.rollback();
     } catch (SQLException e) {
       throw new IllegalStateException("PostgreSQL gave no reference answer: " + e.getMessage(), e);
+    }
+  }
+
+  private List<String> columns(BenchmarkQuery query) {
+    try (Connection connection = database.connect();
+        PreparedStatement statement = connection.prepareStatement(query.sql())) {
+      ResultSetMetaData result = statement.getMetaData();
+      List<String> names = new ArrayList<>();
+      for (int column = 1; column <= result.getColumnCount(); column++) {
+        names.add(result.getColumnLabel(column));
+      }
+      return names;
+    } catch (SQLException e) {
+      throw new IllegalStateException("PostgreSQL rejects " + query + ": " + e.getMessage(), e);
     }
   }
 

@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       TpchCommand.class,
+      TpcdsCommand.class,
       JobCommand.class,
       ReadCommand.class,
       ReplicaCommand.class,

@@ -1,7 +1,6 @@
 package io.accio.bench;
 
 import io.accio.workload.BenchmarkQuery;
-import io.accio.workload.Layout;
 import io.accio.workload.Loader;
 import io.accio.workload.Workload;
 import io.accio.workload.server.Database;
@@ -16,8 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Two PostgreSQL servers, kept in the cache. Each holds every table, so one load serves all
- * layouts: a layout only chooses which server a query reads a table from.
+ * A workload's PostgreSQL servers, kept in the cache. Each holds every table, so one load serves
+ * all layouts: a layout only chooses which server a query reads a table from.
  */
 final class BenchmarkSources implements AutoCloseable {
   static final String LOADED = "bench";
@@ -43,8 +42,7 @@ final class BenchmarkSources implements AutoCloseable {
     BenchmarkSources sources =
         new BenchmarkSources(workload, cache.resolve(workload.name()), progress);
     try {
-      List.of(Layout.FIRST_SOURCE, Layout.SECOND_SOURCE)
-          .forEach(name -> sources.startServer(name, options));
+      workload.sources().forEach(name -> sources.startServer(name, options));
       return sources;
     } catch (RuntimeException e) {
       sources.close();
@@ -52,7 +50,7 @@ final class BenchmarkSources implements AutoCloseable {
     }
   }
 
-  /** The first server's database, which like the second's holds everything. */
+  /** The first server's database, which like the others' holds everything. */
   Database whole() {
     return servers.values().iterator().next().database(LOADED);
   }

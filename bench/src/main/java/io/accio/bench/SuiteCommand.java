@@ -49,7 +49,7 @@ abstract class SuiteCommand implements Callable<Integer> {
       names = "--layout",
       split = ",",
       paramLabel = "NAME",
-      description = "Any of a, b, c, d (TPC-H only) and random:SEED.")
+      description = "Any of the workload's named layouts, such as a and b, and random:SEED.")
   private List<String> layouts = List.of("b");
 
   @Option(

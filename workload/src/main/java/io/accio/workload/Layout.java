@@ -1,17 +1,16 @@
 package io.accio.workload;
 
-import static java.util.regex.Pattern.CASE_INSENSITIVE;
-
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,11 +25,10 @@ public record Layout(String name, Map<String, String> sources) {
 
   private static final Pattern RANDOM = Pattern.compile("random:(\\d{1,18})");
 
-  // Only these places name a table: elsewhere the same word may be a column.
-  private static final Pattern TABLE_LIST =
-      Pattern.compile(
-          "\\b(?:FROM|JOIN)\\s+(?:\\w+(?:\\s+(?:AS\\s+)?\\w+)?\\s*,\\s*)*\\w+", CASE_INSENSITIVE);
-  private static final Pattern TABLE_IN_LIST = Pattern.compile("(^\\w+\\s+|,\\s*)(\\w+)");
+  private static final Pattern TOKEN = Pattern.compile("'[^']*'|\"[^\"]*\"|--.*|\\w+|[(),]");
+  private static final Pattern BEFORE_TABLE = Pattern.compile("from|join|,");
+  private static final Pattern AFTER_FROM =
+      Pattern.compile("select|where|group|having|window|order");
 
   public Layout {
     sources = ImmutableMap.copyOf(sources);
@@ -51,14 +49,11 @@ public record Layout(String name, Map<String, String> sources) {
   static Layout named(String name, Workload workload) {
     Matcher seed = RANDOM.matcher(name);
     if (seed.matches()) {
-      return random(
-          workload.tableNames(),
-          List.of(FIRST_SOURCE, SECOND_SOURCE),
-          Long.parseLong(seed.group(1)));
+      return random(workload.tableNames(), workload.sources(), Long.parseLong(seed.group(1)));
     }
     String lowerCase = name.toLowerCase(Locale.ROOT);
-    List<String> second = workload.namedLayouts().get(lowerCase);
-    if (second == null) {
+    List<List<String>> later = workload.namedLayouts().get(lowerCase);
+    if (later == null) {
       String known = String.join(", ", new TreeSet<>(workload.namedLayouts().keySet()));
       throw new IllegalArgumentException(
           "There is no layout " + name + ". Choose " + known + " or random:SEED.");
@@ -66,7 +61,11 @@ public record Layout(String name, Map<String, String> sources) {
     return new Layout(
         lowerCase,
         Maps.toMap(
-            workload.tableNames(), table -> second.contains(table) ? SECOND_SOURCE : FIRST_SOURCE));
+            workload.tableNames(),
+            table ->
+                workload
+                    .sources()
+                    .get(Iterables.indexOf(later, some -> some.contains(table)) + 1)));
   }
 
   public List<String> tablesIn(String source) {
@@ -78,20 +77,34 @@ public record Layout(String name, Map<String, String> sources) {
     return new Layout(name, Maps.transformValues(sources, source -> source + "." + schema));
   }
 
-  /** Puts each table's source before its name in a workload's query. */
+  /** Puts each table's source before its name. Outside FROM, the same word may be a column. */
   public String qualify(String sql) {
-    return TABLE_LIST
-        .matcher(sql)
-        .replaceAll(list -> TABLE_IN_LIST.matcher(list.group()).replaceAll(this::qualifyTable));
+    StringBuilder qualified = new StringBuilder();
+    // For each open parenthesis, whether the text has got to its FROM clause.
+    BitSet inFrom = new BitSet();
+    int depth = 0;
+    String previous = "";
+    Matcher token = TOKEN.matcher(sql);
+    while (token.find()) {
+      String word = token.group().toLowerCase(Locale.ROOT);
+      if (word.equals("(")) {
+        inFrom.clear(++depth);
+      } else if (word.equals(")")) {
+        depth--;
+      } else if (word.equals("from") || AFTER_FROM.matcher(word).matches()) {
+        inFrom.set(depth, word.equals("from"));
+      } else if (inFrom.get(depth)
+          && BEFORE_TABLE.matcher(previous).matches()
+          && sources.containsKey(word)) {
+        token.appendReplacement(qualified, sources.get(word) + ".$0");
+      }
+      previous = word;
+    }
+    return token.appendTail(qualified).toString();
   }
 
   @Override
   public String toString() {
     return name;
-  }
-
-  private String qualifyTable(MatchResult item) {
-    String source = sources.get(item.group(2));
-    return source == null ? item.group() : item.group(1) + source + "." + item.group(2);
   }
 }

@@ -23,17 +23,24 @@ public interface Workload {
 
   List<BenchmarkQuery> queries();
 
-  /** The tables that each named layout puts in {@code db2}. The rest are in {@code db1}. */
-  Map<String, List<String>> namedLayouts();
+  /** For each named layout, the tables in each source after the first, which has the rest. */
+  Map<String, List<List<String>>> namedLayouts();
 
-  /** The statements that make the indexes without which PostgreSQL is too slow to be the judge. */
+  default List<String> sources() {
+    return List.of(Layout.FIRST_SOURCE, Layout.SECOND_SOURCE);
+  }
+
+  /**
+   * The statements that make the indexes and settings without which PostgreSQL is too slow to be
+   * the judge.
+   */
   List<String> referenceIndexes();
 
   default List<String> tableNames() {
     return tables().stream().map(TableDefinition::name).toList();
   }
 
-  /** A named layout such as {@code b}, or {@code random:SEED}, over {@code db1} and {@code db2}. */
+  /** A named layout such as {@code b}, or {@code random:SEED}, over its {@link #sources}. */
   default Layout layout(String name) {
     return Layout.named(name, this);
   }

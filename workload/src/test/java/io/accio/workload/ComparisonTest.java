@@ -8,6 +8,18 @@ import org.junit.jupiter.api.Test;
 
 class ComparisonTest {
   @Test
+  void aQuerysSortColumnsEndAtTheFirstKeyThatItsAnswerLacks() {
+    String sql =
+        "SELECT a, rank() OVER (ORDER BY a) b FROM t ORDER BY t.b DESC, 1, f(a, b), a LIMIT 9";
+
+    assertThat(
+            new BenchmarkQuery("q", sql, List.of())
+                .withSortColumnsAmong(List.of("a", "b"))
+                .sortColumns())
+        .containsExactly(1, 0);
+  }
+
+  @Test
   void numbersCompareByValueAndTextExactly() {
     Comparison exact = Comparison.ordered();
 

@@ -23,6 +23,15 @@ class LayoutTest {
   }
 
   @Test
+  void qualifiesATableAfterASubQueryButNotThatQuerysAlias() {
+    Layout layout = new Layout("mine", Map.of("store", "x", "item", "y"));
+
+    assertThat(
+            layout.qualify("SELECT 1 FROM (SELECT 'from item', item) store, item ORDER BY 1, item"))
+        .isEqualTo("SELECT 1 FROM (SELECT 'from item', item) store, y.item ORDER BY 1, item");
+  }
+
+  @Test
   void randomLayoutsRepeatForOneSeedAndUseBothSources() {
     assertThat(TPCH.layout("random:7")).isEqualTo(TPCH.layout("random:7"));
     assertThat(IntStream.range(0, 10).mapToObj(seed -> TPCH.layout("random:" + seed).sources()))

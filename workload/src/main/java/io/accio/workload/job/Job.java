@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.accio.workload.BenchmarkQuery;
+import io.accio.workload.QueryFiles;
 import io.accio.workload.TableDefinition;
 import io.accio.workload.Workload;
 import java.math.BigDecimal;
@@ -43,7 +44,7 @@ public abstract sealed class Job implements Workload {
   private final List<BenchmarkQuery> queries;
 
   private Job(Path queries) {
-    this.queries = JobQueries.read(queries);
+    this.queries = QueryFiles.read(queries, "\\d{1,2}[a-z]", "1a.sql");
   }
 
   /** Over seeded data. Scale 1 has about as many rows as IMDb's files, which is 74 million. */
@@ -72,10 +73,10 @@ public abstract sealed class Job implements Workload {
   }
 
   @Override
-  public Map<String, List<String>> namedLayouts() {
+  public Map<String, List<List<String>>> namedLayouts() {
     List<String> named = Stream.concat(LAYOUT_A.stream(), LAYOUT_B.stream()).toList();
     List<String> rest = tableNames().stream().filter(table -> !named.contains(table)).toList();
-    return Map.of("a", LAYOUT_A, "b", LAYOUT_B, "c", rest);
+    return Map.of("a", List.of(LAYOUT_A), "b", List.of(LAYOUT_B), "c", List.of(rest));
   }
 
   @Override

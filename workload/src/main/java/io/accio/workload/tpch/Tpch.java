@@ -74,12 +74,12 @@ public final class Tpch implements Workload {
   }
 
   @Override
-  public Map<String, List<String>> namedLayouts() {
+  public Map<String, List<List<String>>> namedLayouts() {
     return Map.of(
-        "a", List.of("part", "partsupp"),
-        "b", List.of("lineitem", "orders"),
-        "c", List.of("customer", "supplier", "nation", "region"),
-        "d", List.of("lineitem"));
+        "a", List.of(List.of("part", "partsupp")),
+        "b", List.of(List.of("lineitem", "orders")),
+        "c", List.of(List.of("customer", "supplier", "nation", "region")),
+        "d", List.of(List.of("lineitem")));
   }
 
   @Override
