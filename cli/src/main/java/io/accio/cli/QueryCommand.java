@@ -156,6 +156,7 @@ final class QueryCommand extends SqlCommand {
       madeSomethingUnread =
           !prepared.givesRows()
               && (madeSomethingUnread || prepared.statement() instanceof Statement.Create);
+      OutcomePrinter printer = new OutcomePrinter(redirected, format, escaping());
       if (outcome instanceof Outcome.Result answer) {
         if (answer.endless() && (format.isDocument() || output instanceof Output.Draft)) {
           answer.result().close();
@@ -167,10 +168,10 @@ final class QueryCommand extends SqlCommand {
           try (QueryResult result = answer.result()) {
             output.fill(path -> ParquetWriter.write(result, path));
           }
+          printer.warn(session.takeWarnings());
           return;
         }
       }
-      OutcomePrinter printer = new OutcomePrinter(redirected, format, escaping());
       printer.print(outcome);
       printer.warn(session.takeWarnings());
     }

@@ -14,8 +14,10 @@ import io.accio.store.view.View;
 import io.accio.store.view.ViewStatus;
 import io.accio.transfer.Cancellation;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What one planning of a statement shows the catalog of its session: its tables and its rights. */
@@ -27,8 +29,9 @@ record SessionCatalog(
     Cancellation cancellation)
     implements CatalogViewer {
   @Override
-  public List<TableDetails> ownTables(String schema) {
-    return relations.objects(schema).stream().map(this::details).toList();
+  public Map<Long, TableDetails> ownTables(String schema) {
+    return relations.objects(schema).stream()
+        .collect(Collectors.toMap(SchemaObject::id, this::details));
   }
 
   @Override

@@ -11,7 +11,10 @@ import io.accio.catalog.Table;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.catalog.FederatedCatalog;
+import io.accio.core.catalog.QualifiedName;
+import io.accio.core.catalog.SourceSchema;
 import io.accio.core.catalog.SystemRelation;
+import io.accio.parse.Identifiers;
 import io.accio.parse.Keywords;
 import io.accio.parse.Name;
 import io.accio.parse.QueryText;
@@ -178,6 +181,25 @@ final class TableResolver {
     if (sql.endsWith("[]")) {
       return enumNamed(sql.substring(0, sql.length() - 2)).map(SqlType::arrayOf);
     }
+    return enumSpelled(sql).or(() -> asInSource(sql).flatMap(this::enumSpelled));
+  }
+
+  /** The name that a type has in its source, from the one that {@code pg_type} lists. */
+  private Optional<String> asInSource(String sql) {
+    return QualifiedName.ifValid(sql)
+        .filter(parts -> parts.size() == 2)
+        .flatMap(
+            parts ->
+                SourceSchema.named(parts.get(0).text(), catalog.sources())
+                    .filter(schema -> sources().contains(schema.source().name()))
+                    .map(
+                        schema ->
+                            Stream.of(schema.nameInSource(), parts.get(1).text())
+                                .map(Identifiers::quoteIfNeeded)
+                                .collect(joining("."))));
+  }
+
+  private Optional<SqlType> enumSpelled(String sql) {
     List<SqlType> named =
         Stream.concat(
                 found.stream().map(Table::columns),

@@ -101,7 +101,7 @@ record RelationRows(CatalogObjects objects) {
         .column("attnum", Numbered::number)
         .column("atttypid", each -> type(each).oid())
         .column("atttypmod", each -> each.column.modifier())
-        .column("attlen", each -> type(each).base().length())
+        .column("attlen", each -> type(each).length())
         .column(
             "attndims",
             each -> type(each).name().startsWith("_") && type(each).element() != 0 ? 1 : 0)

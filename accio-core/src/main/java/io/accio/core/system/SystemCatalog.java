@@ -9,6 +9,7 @@ import com.google.common.collect.Maps;
 import io.accio.catalog.CatalogLookup;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.core.catalog.QualifiedName;
 import io.accio.core.system.objects.CatalogCache;
 import io.accio.core.system.objects.CatalogFunction;
 import io.accio.core.system.objects.CatalogObjects;

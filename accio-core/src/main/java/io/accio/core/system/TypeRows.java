@@ -34,7 +34,7 @@ record TypeRows(CatalogObjects objects) {
             "typnamespace",
             type -> type.schema() == null ? CatalogObjects.CATALOG_SCHEMA : type.schema().oid())
         .fixed("typowner", CatalogViewer.FIRST_USER)
-        .column("typlen", type -> type.base().length())
+        .column("typlen", type -> type.length())
         .column("typbyval", TypeRows::isPassedByValue)
         .column("typtype", CatalogType::form)
         .column("typcategory", CatalogType::category)
@@ -101,11 +101,11 @@ record TypeRows(CatalogObjects objects) {
   }
 
   static boolean isPassedByValue(CatalogType type) {
-    return type.base().length() > 0 && type.base().length() <= Long.BYTES;
+    return type.length() > 0 && type.length() <= Long.BYTES;
   }
 
   static char alignment(CatalogType type) {
-    return switch (type.base().length()) {
+    return switch (type.length()) {
       case 1 -> 'c';
       case 2 -> 's';
       case 8 -> 'd';
@@ -114,7 +114,7 @@ record TypeRows(CatalogObjects objects) {
   }
 
   static char storage(CatalogType type) {
-    if (type.base().length() > 0 || type.form() == 'e') {
+    if (type.length() > 0) {
       return 'p';
     }
     return STORED_IN_ROW.contains(type.base().name()) ? 'm' : 'x';

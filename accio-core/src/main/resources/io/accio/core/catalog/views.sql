@@ -157,12 +157,16 @@ JOIN pg_attribute ON attrelid = confrelid AND array_position(confkey, attnum) > 
 
 CREATE VIEW information_schema.constraint_table_usage
   (table_catalog, table_schema, table_name, constraint_catalog, constraint_schema, constraint_name) AS
+SELECT 'accio', nspname, relname, 'accio', nspname, conname
+FROM pg_namespace s
+JOIN pg_class t ON relnamespace = s.oid AND relkind = 'r'
+JOIN pg_constraint ON conrelid = t.oid AND contype IN ('p', 'u')
+UNION ALL
 SELECT 'accio', s.nspname, relname, 'accio', home.nspname, conname
-FROM pg_constraint
-JOIN pg_namespace home ON home.oid = connamespace
-JOIN pg_class t ON t.oid = CASE contype WHEN 'f' THEN confrelid ELSE conrelid END AND relkind = 'r'
-JOIN pg_namespace s ON s.oid = relnamespace
-WHERE contype <> 'c';
+FROM pg_namespace s
+JOIN pg_class t ON relnamespace = s.oid AND relkind = 'r'
+JOIN pg_constraint ON confrelid = t.oid
+JOIN pg_namespace home ON home.oid = connamespace;
 
 CREATE VIEW information_schema.referential_constraints
   (constraint_catalog, constraint_schema, constraint_name, unique_constraint_catalog, unique_constraint_schema,

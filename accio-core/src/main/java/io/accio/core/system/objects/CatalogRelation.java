@@ -139,7 +139,7 @@ public record CatalogRelation(
   }
 
   long ownOid(Category category, String name) {
-    return schema.oid(category, entry.name(), name);
+    return schema.oid(category, schema.keyOf(entry.name()), name);
   }
 
   private boolean hasAll(List<String> columns) {

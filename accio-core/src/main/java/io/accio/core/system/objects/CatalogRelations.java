@@ -189,7 +189,7 @@ public final class CatalogRelations {
   }
 
   private Optional<CatalogRelation> tableOf(ObjectKey key) {
-    return schemas.of(key).flatMap(schema -> schema.table(key.parent()));
+    return schemas.of(key).flatMap(schema -> schema.withKey(key.parent()));
   }
 
   /** An oid that is new to this process may be from before a restart, and is looked for. */

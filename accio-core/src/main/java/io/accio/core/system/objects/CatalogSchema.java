@@ -109,7 +109,16 @@ public abstract class CatalogSchema {
   }
 
   long tableOid(String table) {
-    return oid(Category.TABLE, table, "");
+    return oid(Category.TABLE, keyOf(table), "");
+  }
+
+  /** What stands for a table in the keys of oids. */
+  String keyOf(String table) {
+    return table;
+  }
+
+  Optional<CatalogRelation> withKey(String key) {
+    return table(key);
   }
 
   final long oid(Category category, String parent, String own) {

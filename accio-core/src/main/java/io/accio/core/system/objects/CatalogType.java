@@ -59,6 +59,11 @@ public record CatalogType(
     return isBuiltIn() || element != 0 ? base.category() : labels.isEmpty() ? 'U' : 'E';
   }
 
+  /** As in {@code typlen}. */
+  public int length() {
+    return labels.isEmpty() ? base.length() : Integer.BYTES;
+  }
+
   public long collation() {
     return isBuiltIn() ? base.collation() : 0;
   }

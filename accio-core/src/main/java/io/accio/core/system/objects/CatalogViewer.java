@@ -4,6 +4,7 @@ import io.accio.catalog.Table;
 import io.accio.core.catalog.FederatedCatalog;
 import io.accio.source.detail.TableDetails;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** The session that a statement reads the catalog in. */
@@ -14,8 +15,10 @@ public interface CatalogViewer {
   /** With the session's search path and rights. */
   FederatedCatalog catalog();
 
-  /** The views and tables that the user sees in {@code public} or in {@code pg_temp}. */
-  List<TableDetails> ownTables(String schema);
+  /**
+   * The views and tables that the user sees in {@code public} or in {@code pg_temp}, by their ids.
+   */
+  Map<Long, TableDetails> ownTables(String schema);
 
   /** The system tables that the store gives, and that so have no {@link SystemRelation}. */
   List<Table> statusTables();

@@ -11,14 +11,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One of Accio's own schemas: {@code public}, {@code pg_temp}, or one of system tables. */
 final class OwnSchema extends CatalogSchema {
   private final Supplier<Map<String, TableDetails>> stored;
+  private final Supplier<Map<Long, TableDetails>> byId;
+  private final Supplier<Map<String, String>> ids = Suppliers.memoize(this::ids);
 
   OwnSchema(OidRegistry oids, String name, CatalogViewer viewer) {
     super(oids, name, "", name);
+    this.byId = Suppliers.memoize(() -> isSystem() ? Map.of() : viewer.ownTables(name));
     this.stored = Suppliers.memoize(() -> Maps.uniqueIndex(stored(viewer), TableDetails::name));
   }
 
@@ -52,6 +56,25 @@ final class OwnSchema extends CatalogSchema {
     return declared(table).flatMap(SystemRelation::oid).orElseGet(() -> super.tableOid(table));
   }
 
+  /** A user's table keeps its oid when it is renamed. */
+  @Override
+  String keyOf(String table) {
+    return ids.get().getOrDefault(table, table);
+  }
+
+  @Override
+  Optional<CatalogRelation> withKey(String key) {
+    return isSystem()
+        ? table(key)
+        : Optional.ofNullable(byId.get().get(Long.valueOf(key))).flatMap(own -> table(own.name()));
+  }
+
+  private Map<String, String> ids() {
+    return byId.get().entrySet().stream()
+        .collect(
+            Collectors.toMap(each -> each.getValue().name(), each -> each.getKey().toString()));
+  }
+
   private boolean isSystem() {
     return SearchPath.SYSTEM_SCHEMAS.contains(name());
   }
@@ -60,12 +83,12 @@ final class OwnSchema extends CatalogSchema {
     return SystemRelation.named(List.of(name(), table));
   }
 
-  private List<TableDetails> stored(CatalogViewer viewer) {
+  private Collection<TableDetails> stored(CatalogViewer viewer) {
     return isSystem()
         ? viewer.statusTables().stream()
             .filter(table -> table.schema().equals(name()))
             .map(table -> TableDetails.of(table))
             .toList()
-        : viewer.ownTables(name());
+        : byId.get().values();
   }
 }

@@ -114,9 +114,14 @@ final class RemoteSchema extends CatalogSchema {
   @Override
   long tableOid(String table) {
     if (!cache.numbered.contains(nameInSource())) {
-      listed();
+      requests.ask(source, () -> source.tables(nameInSource())).ifPresent(this::number);
     }
     return super.tableOid(table);
+  }
+
+  private void number(Collection<String> tables) {
+    tables.stream().sorted().forEach(super::tableOid);
+    cache.numbered.add(nameInSource());
   }
 
   private boolean reads(String table) {
@@ -129,8 +134,7 @@ final class RemoteSchema extends CatalogSchema {
       Map<String, TableEntry> byName = new TreeMap<>();
       all.ifPresent(entries -> entries.forEach(entry -> byName.put(entry.name(), entry)));
       if (all.isPresent() && !cache.numbered.contains(nameInSource())) {
-        byName.keySet().forEach(super::tableOid);
-        cache.numbered.add(nameInSource());
+        number(byName.keySet());
       }
       byName.keySet().removeIf(table -> !reads(table));
       listed = byName;

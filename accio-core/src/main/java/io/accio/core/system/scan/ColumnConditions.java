@@ -13,6 +13,8 @@ import io.accio.types.Kind;
 import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -25,6 +27,7 @@ import org.apache.calcite.sql.SqlKind;
 /** Works out what a condition demands of one column. */
 final class ColumnConditions {
   private static final Set<String> MATCHES = Set.of("~~", "~~*", "~", "~*");
+  private static final Set<String> OF_NAMES = Set.of("quote_ident", "lower", "upper");
   private static final String LITERAL = "(?:[^\\\\^$.|?*+()\\[\\]{}]|\\\\\\p{Punct})";
 
   /** A regular expression for one whole text, perhaps in parentheses. */
@@ -87,40 +90,95 @@ final class ColumnConditions {
           .map(operand -> on(column, operand, truth))
           .reduce(condition.isA(SqlKind.AND) == truth ? Restriction::and : Restriction::or)
           .orElseThrow();
+    } else if (condition.isA(SqlKind.CASE)) {
+      return choice(column, operands, truth);
+    } else if (Rex.isConstant(condition)) {
+      return condition.equals(truth ? Rex.TRUE : Rex.FALSE)
+          ? Restriction.NONE
+          : Restriction.among(Set.of());
     } else if (isColumn(condition, column)) {
-      return among(List.of(Rex.TRUE), truth);
+      return among(Set.of("t"), truth);
     } else if (condition.isA(SqlKind.EQUALS) || condition.isA(SqlKind.NOT_EQUALS)) {
-      int side = isColumn(operands.get(0), column) ? 0 : 1;
+      int side = Rex.isConstant(operands.get(0)) ? 1 : 0;
       return listed(
           column,
           operands.get(side),
           List.of(operands.get(1 - side)),
           condition.isA(SqlKind.EQUALS) == truth);
+    }
+    Optional<Operator.InList> list = Operator.of(condition, Operator.InList.class);
+    if (list.isPresent()) {
+      return listed(column, operands.get(0), list.get().constants(), truth);
     } else if (operands.isEmpty() || !isColumn(operands.get(0), column)) {
       return Restriction.NONE;
     } else if (Rex.isCall(condition, "pg_table_is_visible")) {
       return truth ? Restriction.VISIBLE : Restriction.NONE;
     }
-    return Operator.of(condition, Operator.InList.class)
-        .map(list -> listed(column, operands.get(0), list.constants(), truth))
-        .orElseGet(() -> match(condition, truth));
+    return match(condition, truth);
+  }
+
+  /** A CASE has the value of one of the branches that can be reached. */
+  private static Restriction choice(int column, List<RexNode> operands, boolean truth) {
+    RexNode test = operands.get(0);
+    if (operands.size() == 1) {
+      return on(column, test, truth);
+    }
+    Restriction first = on(column, operands.get(1), truth);
+    Restriction rest = choice(column, operands.subList(2, operands.size()), truth);
+    return constantTruth(test).map(taken -> taken ? first : rest).orElseGet(() -> first.or(rest));
+  }
+
+  private static Optional<Boolean> constantTruth(RexNode test) {
+    List<RexNode> sides = Rex.operands(test);
+    if (Rex.isConstant(test)) {
+      return Optional.of(test.equals(Rex.TRUE));
+    }
+    return test.isA(SqlKind.EQUALS)
+            && sides.stream().allMatch(side -> Rex.text(side) != null)
+            && areEqualAsText(sides.get(0), sides.get(1))
+        ? Optional.of(Objects.equals(Rex.text(sides.get(0)), Rex.text(sides.get(1))))
+        : Optional.empty();
   }
 
   private static boolean isColumn(RexNode value, int column) {
     return withoutCasts(value) instanceof RexInputRef reference && reference.getIndex() == column;
   }
 
+  /** The column, or a function of it alone, is among some constants. */
   private static Restriction listed(int column, RexNode value, List<RexNode> list, boolean truth) {
-    boolean usable =
-        isColumn(value, column)
-            && list.stream()
-                .allMatch(each -> Rex.text(each) != null && areEqualAsText(value, each));
-    return usable ? among(list, truth) : Restriction.NONE;
+    if (!list.stream().allMatch(each -> Rex.text(each) != null && areEqualAsText(value, each))) {
+      return Restriction.NONE;
+    }
+    Set<String> texts =
+        list.stream().map(each -> requireNonNull(Rex.text(each))).collect(Collectors.toSet());
+    RexNode call = withoutCasts(value);
+    String function =
+        OF_NAMES.stream()
+            .filter(name -> Rex.isCall(call, name) && isColumn(Rex.operands(call).get(0), column))
+            .findFirst()
+            .orElse(null);
+    if (function == null) {
+      return isColumn(value, column) ? among(texts, truth) : Restriction.NONE;
+    } else if (truth && function.equals("quote_ident")) {
+      return Restriction.among(
+          texts.stream().map(ColumnConditions::unquoted).collect(Collectors.toSet()));
+    }
+    SqlType type = CalciteTypes.of(Rex.operands(call).get(0));
+    return Restriction.passing(
+        text ->
+            Folding.fold(
+                    new Call(function, List.of(new Argument(type, text)), CalciteTypes.of(call)))
+                .map(result -> texts.contains(result) == truth)
+                .orElse(true));
   }
 
-  private static Restriction among(List<RexNode> constants, boolean truth) {
-    Set<String> texts =
-        constants.stream().map(each -> requireNonNull(Rex.text(each))).collect(Collectors.toSet());
+  private static String unquoted(String name) {
+    return name.length() > 1 && name.startsWith("\"")
+        ? name.substring(1, name.length() - 1).replace("\"\"", "\"")
+        : name;
+  }
+
+  private static Restriction among(Set<String> texts, boolean truth) {
     return truth ? Restriction.among(texts) : Restriction.passing(text -> !texts.contains(text));
   }
 

@@ -32,6 +32,11 @@ record Lineage(@Nullable List<Origin> origins, Set<String> constants, List<Origi
     return new Lineage(List.of(), text == null ? Set.of() : Set.of(text), List.of());
   }
 
+  /** Notes that a row counts only if this column has one of the other's values. */
+  void limitTo(Lineage values) {
+    reducible.forEach(origin -> origin.scan.link(origin.column, values));
+  }
+
   /** Above an operator whose rows depend on each other, such as a limit. */
   Lineage irreducible() {
     return new Lineage(origins, constants, List.of());

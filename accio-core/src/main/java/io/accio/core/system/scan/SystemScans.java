@@ -1,5 +1,6 @@
 package io.accio.core.system.scan;
 
+import com.google.common.collect.Lists;
 import io.accio.algebra.CalciteTypes;
 import io.accio.algebra.Leaf;
 import io.accio.algebra.Measure;
@@ -57,6 +58,11 @@ public final class SystemScans {
 
   private final Map<CorrelationId, List<Lineage>> enclosing = new HashMap<>();
   private final Map<String, List<Lineage>> shared = new HashMap<>();
+
+  private final Map<OuterEquality, Lineage> outerEqualities = new HashMap<>();
+
+  /** A filter or an inner join that compares something with a column of an enclosing row. */
+  private record OuterEquality(RelNode filter, CorrelationId correlation, int column) {}
 
   private SystemScans(Function<List<String>, Optional<TableRows<?>>> tables) {
     this.tables = tables;
@@ -126,14 +132,12 @@ public final class SystemScans {
       List<Lineage> input =
           follow(filter.getInput(), used.union(Rex.columnsUsed(filter.getCondition())));
       require(filter.getCondition(), input, column -> true);
+      noteOuterEqualities(filter, filter.getCondition(), input);
       return input;
     } else if (relation instanceof Join join) {
       return join(join);
     } else if (relation instanceof Correlate correlate) {
-      List<Lineage> left = follow(correlate.getLeft());
-      enclosing.put(correlate.getCorrelationId(), irreducible(left));
-      List<Lineage> right = follow(correlate.getRight());
-      return correlate.getJoinType().projectsRight() ? concat(left, right) : left;
+      return correlate(correlate);
     }
     List<List<Lineage>> inputs = relation.getInputs().stream().map(this::follow).toList();
     return IntStream.range(0, Rel.width(relation))
@@ -174,12 +178,67 @@ public final class SystemScans {
     List<Lineage> left = follow(join.getLeft());
     List<Lineage> both = concat(left, follow(join.getRight()));
     JoinRelType type = join.getJoinType();
+    if (type == JoinRelType.INNER) {
+      noteOuterEqualities(join, join.getCondition(), both);
+    }
     boolean keepsLeft = type.generatesNullsOnRight() || type == JoinRelType.ANTI;
     require(
         join.getCondition(),
         both,
         column -> column < left.size() ? !keepsLeft : !type.generatesNullsOnLeft());
     return type.projectsRight() ? both : left;
+  }
+
+  private List<Lineage> correlate(Correlate correlate) {
+    List<Lineage> left = follow(correlate.getLeft());
+    enclosing.put(correlate.getCorrelationId(), irreducible(left));
+    List<Lineage> right = follow(correlate.getRight());
+    JoinRelType type = correlate.getJoinType();
+    if (type == JoinRelType.SEMI || type == JoinRelType.INNER) {
+      for (int column : correlate.getRequiredColumns()) {
+        left.get(column)
+            .limitTo(needed(correlate.getRight(), correlate.getCorrelationId(), column));
+      }
+    }
+    return type.projectsRight() ? concat(left, right) : left;
+  }
+
+  /**
+   * The values of which a column of the enclosing row must have one, for a sub-query to give a row.
+   */
+  private Lineage needed(RelNode query, CorrelationId correlation, int column) {
+    if (query instanceof Union) {
+      return Lineage.union(
+          query.getInputs().stream().map(branch -> needed(branch, correlation, column)).toList());
+    }
+    Lineage equal = outerEqualities.get(new OuterEquality(query, correlation, column));
+    if (equal != null) {
+      return equal;
+    }
+    boolean needsEveryInput =
+        query instanceof Project
+            || query instanceof Filter
+            || query instanceof Sort
+            || (query instanceof Join join && join.getJoinType() == JoinRelType.INNER);
+    return query.getInputs().stream()
+        .filter(input -> needsEveryInput)
+        .map(input -> needed(input, correlation, column))
+        .filter(values -> values.origins() != null)
+        .findFirst()
+        .orElse(Lineage.UNKNOWN);
+  }
+
+  /** One operator may be in several places of a query, and read other rows in each. */
+  private void noteOuterEqualities(RelNode filter, RexNode condition, List<Lineage> input) {
+    for (List<RexNode> sides : equalities(condition)) {
+      Operator.of(ColumnConditions.withoutCasts(sides.get(0)), Operator.Outer.class)
+          .ifPresent(
+              outer ->
+                  outerEqualities.merge(
+                      new OuterEquality(filter, outer.correlation(), outer.column()),
+                      lineage(sides.get(1), input),
+                      (one, other) -> Lineage.union(List.of(one, other))));
+    }
   }
 
   private static Lineage passedOn(RelNode operator, int column, List<List<Lineage>> inputs) {
@@ -241,14 +300,22 @@ public final class SystemScans {
         origins.forEach(origin -> origin.scan().restrict(origin.column(), restriction));
       }
     }
-    for (RexNode conjunct : Rex.conjuncts(condition)) {
-      List<RexNode> sides = Rex.operands(conjunct);
-      if (conjunct.isA(SqlKind.EQUALS)
-          && ColumnConditions.areEqualAsText(sides.get(0), sides.get(1))) {
-        link(sides.get(0), sides.get(1), input, discards);
-        link(sides.get(1), sides.get(0), input, discards);
+    for (List<RexNode> sides : equalities(condition)) {
+      if (ColumnConditions.withoutCasts(sides.get(0)) instanceof RexInputRef column
+          && discards.test(column.getIndex())) {
+        input.get(column.getIndex()).limitTo(lineage(sides.get(1), input));
       }
     }
+  }
+
+  /** The two sides of each equality that must hold, in both orders. */
+  private static List<List<RexNode>> equalities(RexNode condition) {
+    return Rex.conjuncts(condition).stream()
+        .filter(conjunct -> conjunct.isA(SqlKind.EQUALS))
+        .map(Rex::operands)
+        .filter(sides -> ColumnConditions.areEqualAsText(sides.get(0), sides.get(1)))
+        .flatMap(sides -> Stream.of(sides, Lists.reverse(sides)))
+        .toList();
   }
 
   /** The result of a cast between a name and an oid, for one value. Empty if it fails. */
@@ -257,16 +324,6 @@ public final class SystemScans {
         new ArrayList<>(Rex.operands(cast).stream().map(Rex::argument).toList());
     arguments.set(0, new Argument(arguments.get(0).type(), text));
     return Folding.fold(new Call(CatalogFunctions.CAST, arguments, CalciteTypes.of(cast)));
-  }
-
-  private void link(RexNode target, RexNode other, List<Lineage> input, IntPredicate discards) {
-    if (ColumnConditions.withoutCasts(target) instanceof RexInputRef column
-        && discards.test(column.getIndex())) {
-      Lineage values = lineage(other, input);
-      for (Lineage.Origin origin : input.get(column.getIndex()).reducible()) {
-        origin.scan().link(origin.column(), values);
-      }
-    }
   }
 
   private static List<Lineage> irreducible(List<Lineage> columns) {

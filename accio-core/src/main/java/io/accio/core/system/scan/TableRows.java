@@ -1,6 +1,5 @@
 package io.accio.core.system.scan;
 
-import com.google.common.collect.Sets;
 import io.accio.catalog.Column;
 import io.accio.core.catalog.SystemRelation;
 import io.accio.types.ArrayText;
@@ -12,7 +11,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -91,11 +89,6 @@ public final class TableRows<T> {
     schemaColumn = schema;
     nameColumn = name;
     return this;
-  }
-
-  /** The columns that it has values for. */
-  public Set<String> columns() {
-    return Sets.union(getters.keySet(), constants.keySet());
   }
 
   Collection<T> objects(Restrictions wanted) {
