@@ -123,12 +123,12 @@ final class SystemTables {
   private TableRows<?> rows(String table) {
     return switch (table) {
       case "pg_catalog.pg_settings" ->
-          SessionTables.settings(
+          SessionRows.settings(
               options.settings(), Settings.DEFAULT.over(accio.rewriter().defaults()));
       case "pg_catalog.pg_prepared_statements" ->
-          session == null ? TableRows.empty() : SessionTables.statements(session.prepared());
+          session == null ? TableRows.empty() : SessionRows.statements(session.prepared());
       case "pg_catalog.pg_cursors" ->
-          session == null ? TableRows.empty() : SessionTables.cursors(session.cursors());
+          session == null ? TableRows.empty() : SessionRows.cursors(session.cursors());
       case "pg_catalog.pg_stat_activity" ->
           ActivityTables.sessions(accio.activity(), options.user());
       case "accio.queries" -> ActivityTables.queries(accio.activity(), options.user());

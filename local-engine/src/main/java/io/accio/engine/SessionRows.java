@@ -8,8 +8,8 @@ import io.accio.setting.Settings;
 import java.util.Map;
 
 /** The system tables that tell of the session itself. */
-final class SessionTables {
-  private SessionTables() {}
+final class SessionRows {
+  private SessionRows() {}
 
   static TableRows<?> settings(Settings settings, Settings initial) {
     return TableRows.<Setting<?>>of(wanted -> Settings.all())
