@@ -94,6 +94,8 @@ class WireValuesTest {
             CREATE TABLE random_values AS
             SELECT n, (sign * 10 ^ (random() * 18.9))::bigint AS whole,
               (sign * 10 ^ (random() * 15 - 3))::numeric(15, 2) AS price,
+              round((sign * 10 ^ (random() * 19 - 4))::numeric, n % 9 - 4)::numeric(18, 3) AS round,
+              (sign * 10 ^ (random() * 18 - 6))::numeric(18, 5) AS rate,
               (sign * 10 ^ (random() * 39 - 22))::numeric(38, 20) AS wide,
               (sign * 10 ^ (random() * 9 - 10))::numeric(25, 25) AS tiny,
               round((sign * 10 ^ (random() * 30 - 15))::numeric, n % 20) AS free,

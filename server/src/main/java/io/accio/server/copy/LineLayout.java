@@ -1,6 +1,7 @@
 package io.accio.server.copy;
 
 import io.accio.server.format.OutputBuffer;
+import io.accio.server.format.PackedBytes;
 import io.accio.server.format.RowLayout;
 import java.util.Arrays;
 import java.util.List;
@@ -76,12 +77,25 @@ final class LineLayout implements RowLayout {
 
   private boolean hasSpecial(OutputBuffer out, int start) {
     byte[] bytes = out.array();
-    for (int at = start, end = out.size(); at < end; at++) {
+    int end = out.size();
+    int at = start;
+    // The last word reaches past the value, so what follows that is made plain.
+    PackedBytes.set(bytes, end, -1);
+    while (at < end && isPlain(PackedBytes.get(bytes, at))) {
+      at += Long.BYTES;
+    }
+    for (; at < end; at++) {
       if (special[bytes[at] & 0xff]) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean isPlain(long word) {
+    return !PackedBytes.hasByteBelow(word, '\r' + 1)
+        && !PackedBytes.hasByte(word, options.delimiter)
+        && !PackedBytes.hasByte(word, csv ? options.quote : '\\');
   }
 
   /** Whether, with no quotes, it would be read as NULL or as the end of the data. */

@@ -15,6 +15,8 @@ import java.util.HexFormat;
  * their text and {@link BinaryOutput}.
  */
 final class BinaryEncoders {
+  private static final long SIXTEEN_DIGITS = 1_000_000_000_000_000L;
+
   private BinaryEncoders() {}
 
   static ValueEncoder of(SqlType type, Session session) {
@@ -29,7 +31,7 @@ final class BinaryEncoders {
       case OID -> (column, row, out) -> out.int32((int) column.int64(row));
       case INTEGER -> (column, row, out) -> out.int32(column.int32(row));
       case BIGINT, TIME -> (column, row, out) -> out.int64(column.int64(row));
-      case NUMERIC -> numerics(TextEncoders.of(type, Zone.UTC));
+      case NUMERIC -> numerics(type);
       case REAL -> (column, row, out) -> out.int32(Float.floatToIntBits(column.real(row)));
       case DOUBLE -> (column, row, out) -> out.int64(Double.doubleToLongBits(column.float8(row)));
       case BYTEA, TEXT, CHAR -> StoredColumn::copy;
@@ -41,13 +43,25 @@ final class BinaryEncoders {
     };
   }
 
-  private static ValueEncoder numerics(ValueEncoder printer) {
+  private static ValueEncoder numerics(SqlType type) {
+    ValueEncoder printer = TextEncoders.of(type, Zone.UTC);
     OutputBuffer text = new OutputBuffer();
+    boolean fixed = type.isFixedNumeric();
+    int scale = type.scale();
     return (column, row, out) -> {
-      text.truncate(0);
-      printer.write(column, row, text);
-      BinaryNumerics.write(text.array(), text.size(), out);
+      if (fixed && isShort(column.high(row), column.low(row))) {
+        BinaryNumerics.write(column.low(row), scale, out);
+      } else {
+        text.truncate(0);
+        printer.write(column, row, text);
+        BinaryNumerics.write(text.array(), text.size(), out);
+      }
     };
+  }
+
+  /** Whether an unscaled value has up to 15 digits. */
+  private static boolean isShort(long high, long low) {
+    return high == low >> 63 && low < SIXTEEN_DIGITS && low > -SIXTEEN_DIGITS;
   }
 
   private static void uuid(StoredColumn column, int row, OutputBuffer out) {

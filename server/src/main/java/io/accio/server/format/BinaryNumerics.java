@@ -21,6 +21,7 @@ final class BinaryNumerics {
 
   private static final int GROUP_DIGITS = 4;
   private static final int GROUP = 10_000;
+  private static final int[] FILLERS = {1, 1000, 100, 10};
 
   private BinaryNumerics() {}
 
@@ -61,6 +62,24 @@ final class BinaryNumerics {
         group = group * 10 + (at >= first && at <= last ? text[at] - '0' : 0);
       }
       out.int16(group);
+    }
+  }
+
+  /** Writes a decimal of up to 15 digits, which leave room to fill its last group with zeros. */
+  static void write(long unscaled, int scale, OutputBuffer out) {
+    long digits = Math.abs(unscaled) * FILLERS[scale % GROUP_DIGITS];
+    int lastWeight = Math.floorDiv(-scale, GROUP_DIGITS);
+    for (; digits != 0 && digits % GROUP == 0; digits /= GROUP) {
+      lastWeight++;
+    }
+    int groups = (NumberDigits.digitCount(digits) + GROUP_DIGITS - 1) / GROUP_DIGITS;
+    out.int32(groups == 0 ? 0 : groups << Short.SIZE | ((lastWeight + groups - 1) & 0xffff));
+    out.int32((unscaled < 0 ? NEGATIVE : 0) << Short.SIZE | scale);
+    int first = out.extend(groups * Short.BYTES);
+    for (int at = out.size() - Short.BYTES; at >= first; at -= Short.BYTES, digits /= GROUP) {
+      int group = (int) (digits % GROUP);
+      out.array()[at] = (byte) (group >> Byte.SIZE);
+      out.array()[at + 1] = (byte) group;
     }
   }
 

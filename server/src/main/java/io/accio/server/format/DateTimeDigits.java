@@ -18,6 +18,9 @@ final class DateTimeDigits {
 
   private static final long LAST_PLAIN_DAY = LocalDate.of(9999, 12, 30).toEpochDay();
 
+  /** Those of {@code 2000-01-}, in their places in a word. */
+  private static final long DASHES = '-' << 24 | '-';
+
   private DateTimeDigits() {}
 
   static boolean isPlainDay(long day) {
@@ -89,9 +92,12 @@ final class DateTimeDigits {
     int inCentury = quarterDays % 146_097 | 3;
     int dayOfYear = inCentury % 1461 / 4;
     int fromMarch = (5 * dayOfYear + 2) / 153;
-    out.digits(100L * century + inCentury / 1461 + fromMarch / 10, 4);
-    field('-', (fromMarch + 2) % 12 + 1, out);
-    field('-', dayOfYear - (153 * fromMarch + 2) / 5 + 1, out);
+    int year = 100 * century + inCentury / 1461 + fromMarch / 10;
+    int month = (fromMarch + 2) % 12 + 1;
+    int dayOfMonth = dayOfYear - (153 * fromMarch + 2) / 5 + 1;
+    long digits = PackedBytes.eightDigits(year * 10_000 + month * 100 + dayOfMonth);
+    out.int64((digits & 0xffffffff00000000L) | (digits >> Byte.SIZE & 0xffff00) | DASHES);
+    out.int16((int) digits);
   }
 
   private static void field(char sign, int number, OutputBuffer out) {

@@ -91,7 +91,7 @@ final class NumberDigits {
   }
 
   /** Zero has none. */
-  private static int digitCount(long magnitude) {
+  static int digitCount(long magnitude) {
     // 1233 / 4096 is just below the logarithm of 2.
     int atLeast = (Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233 / 4096;
     return magnitude >= POWERS_OF_TEN[atLeast] ? atLeast + 1 : atLeast;

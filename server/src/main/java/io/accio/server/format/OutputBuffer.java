@@ -6,7 +6,6 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -23,6 +22,8 @@ public final class OutputBuffer {
   /** The longest message that PostgreSQL sends, and so that its clients take. */
   private static final int MAX_SIZE = (1 << 30) - 1;
 
+  private static final int HUNDRED_MILLION = 100_000_000;
+
   private byte[] bytes = new byte[256];
   private int size;
 
@@ -30,7 +31,10 @@ public final class OutputBuffer {
     return size;
   }
 
-  /** What has been written is its first {@link #size} bytes. The next write may replace it. */
+  /**
+   * What has been written is its first {@link #size} bytes. At least eight more follow, so that the
+   * last can be read or written as part of a word. The next write may replace the array.
+   */
   public byte[] array() {
     return bytes;
   }
@@ -69,25 +73,19 @@ public final class OutputBuffer {
     System.arraycopy(source, from, bytes, at, length);
   }
 
-  void bytes(ByteBuffer source, int from, int length) {
-    int at = extend(length);
-    source.get(from, bytes, at, length);
-  }
-
   public void text(String text) {
     bytes(text.getBytes(UTF_8));
   }
 
   /** The last digits of a number that is not negative, with zeros before it if it has fewer. */
   void digits(long number, int count) {
-    int first = extend(count);
-    byte[] target = bytes;
-    long rest = number;
-    for (int at = first + count - 1; at >= first; at--) {
-      long tens = rest / 10;
-      target[at] = (byte) ('0' + (rest - tens * 10));
-      rest = tens;
+    if (count > Long.BYTES) {
+      digits(number / HUNDRED_MILLION, count - Long.BYTES);
     }
+    int last = Math.min(count, Long.BYTES);
+    long word = PackedBytes.eightDigits((int) (number % HUNDRED_MILLION));
+    int at = extend(last);
+    INT64.set(bytes, at, word << (Byte.SIZE * (Long.BYTES - last)));
   }
 
   /** Leaves room for a 32-bit length, and gives its place. */
@@ -112,10 +110,10 @@ public final class OutputBuffer {
   }
 
   /** Adds so many bytes, and gives the place of the first. */
-  private int extend(int count) {
+  int extend(int count) {
     int at = size;
-    if (count > bytes.length - at) {
-      grow((long) at + count);
+    if (count > bytes.length - at - Long.BYTES) {
+      grow((long) at + count + Long.BYTES);
     }
     size = at + count;
     return at;

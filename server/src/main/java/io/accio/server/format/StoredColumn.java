@@ -3,23 +3,29 @@ package io.accio.server.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.accio.types.Interval;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.FieldVector;
 
-/** The values of one Arrow vector, read through views that are cheaper than its own getters. */
+/**
+ * The values of one Arrow vector, read at their addresses, as its own getters check at each call
+ * that it is still alive. So this must be used only while the result's lock is held, and on rows
+ * that the vector has.
+ */
 final class StoredColumn {
-  private final ByteBuffer validity;
-  private final ByteBuffer data;
-  private final ByteBuffer offsets;
+  /** Up to here, copying word by word is quicker than a call. */
+  private static final int SHORT_STRING = 64;
+
+  private final long validity;
+  private final long data;
+  private final long dataCapacity;
+  private final long offsets;
 
   StoredColumn(FieldVector vector) {
-    this.validity = view(vector.getValidityBuffer());
-    this.data = view(vector.getDataBuffer());
-    this.offsets =
-        vector instanceof BaseVariableWidthVector ? view(vector.getOffsetBuffer()) : data;
+    this.validity = vector.getValidityBufferAddress();
+    this.data = vector.getDataBufferAddress();
+    this.dataCapacity = vector.getDataBuffer().capacity();
+    this.offsets = vector instanceof BaseVariableWidthVector ? vector.getOffsetBufferAddress() : 0;
   }
 
   boolean isNull(int row) {
@@ -31,15 +37,15 @@ final class StoredColumn {
   }
 
   short int16(int row) {
-    return data.getShort(row * Short.BYTES);
+    return MemoryUtil.getShort(data + (long) row * Short.BYTES);
   }
 
   int int32(int row) {
-    return data.getInt(row * Integer.BYTES);
+    return MemoryUtil.getInt(data + (long) row * Integer.BYTES);
   }
 
   long int64(int row) {
-    return data.getLong(row * Long.BYTES);
+    return MemoryUtil.getLong(data + (long) row * Long.BYTES);
   }
 
   float real(int row) {
@@ -65,19 +71,22 @@ final class StoredColumn {
 
   /** Where a string's bytes start, which is where those of the row before end. */
   int start(int row) {
-    return offsets.getInt(row * Integer.BYTES);
+    return MemoryUtil.getInt(offsets + (long) row * Integer.BYTES);
+  }
+
+  byte byteAt(int index) {
+    return MemoryUtil.getByte(data + index);
   }
 
   /** Whether any string in a range of rows has one. */
   boolean hasZeroByte(int from, int to) {
     int end = start(to);
     int at = start(from);
-    // Nearly all text has none, so eight bytes are ruled out at a time.
-    while (at + Long.BYTES <= end && !hasZeroByte(data.getLong(at))) {
+    while (end - at >= Long.BYTES && !PackedBytes.hasByteBelow(MemoryUtil.getLong(data + at), 1)) {
       at += Long.BYTES;
     }
     for (int row = from; at < end; at++) {
-      if (data.get(at) == 0) {
+      if (byteAt(at) == 0) {
         while (start(row + 1) <= at) {
           row++;
         }
@@ -89,33 +98,27 @@ final class StoredColumn {
     return false;
   }
 
-  byte byteAt(int index) {
-    return data.get(index);
-  }
-
   void copy(int row, OutputBuffer out) {
     int start = start(row);
-    out.bytes(data, start, start(row + 1) - start);
+    int length = start(row + 1) - start;
+    int place = out.extend(length);
+    byte[] target = out.array();
+    if (length <= SHORT_STRING && start <= dataCapacity - SHORT_STRING) {
+      for (int at = 0; at < length; at += Long.BYTES) {
+        PackedBytes.set(target, place + at, MemoryUtil.getLong(data + start + at));
+      }
+    } else {
+      MemoryUtil.copyFromMemory(data + start, target, place, length);
+    }
   }
 
   String text(int row) {
     byte[] bytes = new byte[start(row + 1) - start(row)];
-    data.get(start(row), bytes);
+    MemoryUtil.copyFromMemory(data + start(row), bytes, 0, bytes.length);
     return new String(bytes, UTF_8);
   }
 
-  /** Only a zero byte gains its top bit by the subtraction. */
-  private static boolean hasZeroByte(long bytes) {
-    return ((bytes - 0x0101010101010101L) & ~bytes & 0x8080808080808080L) != 0;
-  }
-
-  private static boolean bit(ByteBuffer bits, int index) {
-    return (bits.get(index >> 3) >> (index & 7) & 1) != 0;
-  }
-
-  private static ByteBuffer view(ArrowBuf buffer) {
-    return buffer
-        .nioBuffer(0, (int) Math.min(buffer.capacity(), Integer.MAX_VALUE))
-        .order(ByteOrder.nativeOrder());
+  private static boolean bit(long bits, int index) {
+    return (MemoryUtil.getByte(bits + (index >> 3)) >> (index & 7) & 1) != 0;
   }
 }
