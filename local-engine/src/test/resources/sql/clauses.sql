@@ -131,3 +131,12 @@ SELECT * FROM tree;
 
 -- An inner order gives way to an outer one
 SELECT * FROM (SELECT p.id, t.title FROM a.people p JOIN b.teams t ON t.id = p.team ORDER BY p.id LIMIT 3) x ORDER BY id DESC;
+SELECT t.id, p.id, u.id FROM a.teams t LEFT JOIN a.people p ON p.team = t.id JOIN b.teams u ON u.id = p.team + 1;
+SELECT t.id, p.id FROM a.teams t FULL JOIN b.people p ON p.team = t.id WHERE EXISTS (SELECT 1 FROM b.sales s WHERE s.person = p.id);
+SELECT t.id, p.id FROM a.teams t LEFT JOIN b.people p ON p.team = t.id WHERE NOT EXISTS (SELECT 1 FROM b.sales s WHERE s.person = p.id);
+SELECT t.id, p.id, u.id FROM a.teams t LEFT JOIN b.people p ON p.team = t.id LEFT JOIN b.teams u ON u.id = p.team;
+SELECT u.id, x.id FROM b.teams u LEFT JOIN (SELECT t.id, p.team FROM a.teams t LEFT JOIN b.people p ON p.team = t.id) x ON x.team = u.id;
+SELECT x.n, u.id FROM (SELECT p.team, count(*) OVER () AS n FROM a.teams t FULL JOIN b.people p ON p.team = t.id) x JOIN b.teams u ON u.id = x.team;
+WITH x AS (SELECT team, sum(pay) AS total, min(p.id) FROM a.people p JOIN b.teams t ON t.id = team GROUP BY 1) SELECT l.total, r.total FROM x l, x r WHERE l.team = 1 AND r.team IN (2, 3);
+WITH x AS (SELECT id, rank() OVER (ORDER BY id) AS place FROM a.people), y AS (SELECT * FROM x WHERE id > 2) SELECT l.place, r.place, x.place FROM y l LEFT JOIN y r ON r.id = 4, x WHERE l.id = 3 AND x.id < 3;
+WITH x AS (SELECT team FROM a.people UNION ALL SELECT id FROM b.teams) SELECT count(*) FROM x WHERE team IS NULL UNION ALL SELECT count(*) FROM x WHERE team = 1;

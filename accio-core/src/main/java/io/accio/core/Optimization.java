@@ -6,6 +6,10 @@ package io.accio.core;
 public enum Optimization {
   /** Turns correlated sub-queries into joins. */
   DECORRELATION,
+  /** Makes an outer join inner where a join above it drops the rows that it pads. */
+  OUTER_JOIN_REDUCTION,
+  /** Computes only the rows and columns of a WITH query that one of its readers wants. */
+  SHARED_QUERY_PRUNING,
   /** Copies filters across join equalities, and takes single-table filters out of ORs. */
   DERIVED_FILTERS,
   /** Sends the join keys of one side into the query of the other. */

@@ -7,6 +7,7 @@ import io.accio.core.match.IndexLookups;
 import io.accio.core.place.PlacementOptions;
 import io.accio.core.place.QueryPlacer;
 import io.accio.core.place.QueryPlacer.Placement;
+import io.accio.core.place.SharedQueryPruner;
 import io.accio.core.place.SourceOnlyPlacer;
 import io.accio.core.place.cache.PlanCache;
 import io.accio.core.place.join.JoinGrouping;
@@ -17,6 +18,7 @@ import io.accio.core.simplify.Decorrelator;
 import io.accio.core.simplify.EmptyInputPruner;
 import io.accio.core.simplify.FilterPusher;
 import io.accio.core.simplify.GrandTotals;
+import io.accio.core.simplify.OuterJoinReducer;
 import io.accio.core.simplify.SourceOnlyWork;
 import io.accio.source.Sources;
 import io.accio.sql.Unwritable;
@@ -88,9 +90,20 @@ final class Planner {
     return decorrelated.map(FilterPusher::push).map(ColumnPruner::prune);
   }
 
+  /** Apart from {@link #simplify}, after which a query must still look like a view of itself. */
+  private static BoundQuery narrow(BoundQuery simplified, RewriteOptions options) {
+    BoundQuery reduced =
+        options.allows(Optimization.OUTER_JOIN_REDUCTION)
+            ? simplified.map(OuterJoinReducer::reduce)
+            : simplified;
+    return options.allows(Optimization.SHARED_QUERY_PRUNING)
+        ? SharedQueryPruner.prune(reduced)
+        : reduced;
+  }
+
   private Placement place(BoundQuery query, RewriteOptions options) {
     BoundQuery written = prepare(query);
-    BoundQuery simplified = simplify(written, options);
+    BoundQuery simplified = narrow(simplify(written, options), options);
     PlacementOptions placement = placementOptions(options, simplified);
     return placement.sourceOnlyWork()
         ? SourceOnlyPlacer.place(simplified, sites, placement)
