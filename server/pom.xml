@@ -28,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>io.accio</groupId>
-      <artifactId>accio-sources</artifactId>
+      <artifactId>accio-dialects</artifactId>
     </dependency>
     <dependency>
       <groupId>io.accio</groupId>
@@ -58,11 +58,6 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-buffer</artifactId>
-      <version>${netty.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-base</artifactId>
       <version>${netty.version}</version>
     </dependency>
     <dependency>
@@ -102,7 +97,16 @@
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-vector</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

@@ -1,6 +1,5 @@
 package io.accio.server.access;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.accio.server.TestServer;
 import io.accio.workload.server.Database;
 import java.io.IOException;
@@ -40,7 +39,6 @@ final class UserConnection implements AutoCloseable {
   }
 
   /** Fails the test if a statement fails. */
-  @CanIgnoreReturnValue
   String run(String... statements) {
     String told = attempt(statements);
     if (told.contains(FAILED)) {
