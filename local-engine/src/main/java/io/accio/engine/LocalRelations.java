@@ -1,7 +1,5 @@
 package io.accio.engine;
 
-import com.google.common.collect.Maps;
-import com.google.common.collect.MoreCollectors;
 import io.accio.catalog.CatalogLookup;
 import io.accio.catalog.Rights;
 import io.accio.catalog.Table;
@@ -56,11 +54,10 @@ final class LocalRelations implements LocalTables {
   private final int session;
   private final boolean wasOpen;
   private final Set<NamedRelation> read;
-  private final Map<PlainView, LocalView> expanded;
   private final StatusTables status;
-  private final Map<String, SchemaObject> meanings;
+  private final ResolvedNames resolved;
   private final Map<List<String>, LocalTable> given = new HashMap<>();
-  private final Optional<CopySelector> standIns;
+  private final Optional<CopySelector> copies;
   private final SystemTables system;
   private boolean readsTarget;
   private boolean readsHidden;
@@ -90,19 +87,18 @@ final class LocalRelations implements LocalTables {
     this.inside = null;
     this.rights = authorization.rights();
     this.read = new LinkedHashSet<>();
-    this.expanded = new HashMap<>();
     this.status = new StatusTables(storage, rights);
-    this.meanings = new HashMap<>();
+    this.resolved = new ResolvedNames(schema);
     this.system = new SystemTables(accio, this, settings, cancellation);
     this.session = settings.user().session();
     // A store that has only just been opened has caught up with no log.
-    Optional<StoreCatalog> holdings =
+    Optional<StoreCatalog> store =
         settings.allowsCopies() && !settings.maxStaleness().isZero()
             ? storage.ifAvailable()
             : storage.ifOpen();
-    this.wasOpen = holdings.isPresent();
-    this.standIns =
-        holdings
+    this.wasOpen = store.isPresent();
+    this.copies =
+        store
             .filter(open -> settings.allowsCopies() && open.store().health().isCurrent())
             .map(
                 open ->
@@ -127,11 +123,10 @@ final class LocalRelations implements LocalTables {
     this.inside = view;
     this.rights = outer.rights.ofOwner(view.id());
     this.read = outer.read;
-    this.expanded = outer.expanded;
     this.status = outer.status;
-    this.meanings = outer.meanings;
+    this.resolved = outer.resolved;
     this.wasOpen = outer.wasOpen;
-    this.standIns = outer.standIns;
+    this.copies = outer.copies;
     this.system = outer.system;
     this.transactionStart = outer.transactionStart;
     this.session = outer.session;
@@ -187,7 +182,7 @@ final class LocalRelations implements LocalTables {
   }
 
   LocalCopies copies() {
-    return system.after(standIns.map(LocalCopies.class::cast).orElse(LocalCopies.NONE));
+    return system.after(copies.map(LocalCopies.class::cast).orElse(LocalCopies.NONE));
   }
 
   @Override
@@ -224,12 +219,12 @@ final class LocalRelations implements LocalTables {
   public LocalTables inside(LocalView view) {
     return rights.equals(Rights.ALL)
         ? this
-        : origin(view).map(own -> new LocalRelations(this, own)).orElse(this);
+        : resolved.origin(view).map(own -> new LocalRelations(this, own)).orElse(this);
   }
 
   @Override
   public AccioException failureIn(LocalView view, AccioException failure) {
-    if (origin(view).stream().allMatch(own -> authorization.rights().owns(own.id()))) {
+    if (resolved.origin(view).stream().allMatch(own -> authorization.rights().owns(own.id()))) {
       return failure;
     }
     return failure.code() == ErrorCode.UNKNOWN_TABLE || failure.code() == ErrorCode.NOT_ALLOWED
@@ -239,7 +234,7 @@ final class LocalRelations implements LocalTables {
 
   @Override
   public Optional<Table> recall(String source, @Nullable String schema, Predicate<String> name) {
-    return standIns.flatMap(held -> held.recall(source, schema, name, rights));
+    return copies.flatMap(selector -> selector.recall(source, schema, name, rights));
   }
 
   @Override
@@ -255,8 +250,7 @@ final class LocalRelations implements LocalTables {
 
   @Override
   public Optional<LocalView> findView(String name) {
-    return readable(name, PlainView.class)
-        .map(view -> expanded.computeIfAbsent(view, schema::read));
+    return readable(name, PlainView.class).map(resolved::expand);
   }
 
   /**
@@ -308,9 +302,8 @@ final class LocalRelations implements LocalTables {
         .toList();
   }
 
-  /** The plain views that the statement reads, but for those that its transaction has replaced. */
-  Map<PlainView, LocalView> plainViews() {
-    return Maps.filterKeys(expanded, view -> !schema.replacements().containsKey(view));
+  ResolvedNames resolved() {
+    return resolved;
   }
 
   boolean foundAny() {
@@ -318,7 +311,7 @@ final class LocalRelations implements LocalTables {
   }
 
   boolean usesCopies() {
-    return standIns.filter(CopySelector::usesAny).isPresent();
+    return copies.filter(CopySelector::usesAny).isPresent();
   }
 
   /** Whether all that the plan reads has been right from its planning until now. */
@@ -329,7 +322,7 @@ final class LocalRelations implements LocalTables {
   /** EXPLAIN's lines on the copies and the views. */
   List<String> explain() {
     return Stream.concat(
-            standIns.stream().flatMap(held -> held.explain().stream()),
+            copies.stream().flatMap(selector -> selector.explain().stream()),
             views().stream()
                 .filter(view -> viewRights().readsInputs(rights, view))
                 .flatMap(view -> ViewStatus.explain(view).stream()))
@@ -344,24 +337,10 @@ final class LocalRelations implements LocalTables {
             open ->
                 !wasOpen
                     || !copiesStillHold()
-                    || !namesHold(open)
+                    || resolved.haveChanged()
                     || !read.stream().allMatch(open.namespace()::holds)
                     || !status.viewsAreIn(open.namespace()))
         .isPresent();
-  }
-
-  /** Whether it may have found some names before a commit, and others after it. */
-  boolean mixesCommits() {
-    return meanings.size() > 1 && !namesHold(storage.ifOpen().orElseThrow());
-  }
-
-  private boolean namesHold(StoreCatalog open) {
-    open.namespace().awaitCommit();
-    Namespace now = schema.applyTo(open.namespace());
-    return meanings.entrySet().stream()
-            .allMatch(each -> now.exactly(each.getKey()).equals(Optional.of(each.getValue())))
-        && expanded.entrySet().stream()
-            .allMatch(view -> schema.read(view.getKey()).equals(view.getValue()));
   }
 
   private LocalTable asTable(NamedRelation relation) {
@@ -377,7 +356,7 @@ final class LocalRelations implements LocalTables {
   }
 
   private boolean copiesStillHold() {
-    return standIns.stream().allMatch(CopySelector::stillHold) && status.copiesStillHold();
+    return copies.stream().allMatch(CopySelector::stillHold) && status.copiesStillHold();
   }
 
   /** What a query means by a name. It is refused if the user sees it, and may not read it. */
@@ -385,10 +364,11 @@ final class LocalRelations implements LocalTables {
     Optional<T> found =
         storage
             .ifPresent()
-            .flatMap(open -> schema.applyTo(open.namespace()).exactly(name))
-            .filter(each -> kind.isInstance(each) && rights.sees(each.id()))
+            .flatMap(
+                open ->
+                    resolved.resolve(
+                        open, name, each -> kind.isInstance(each) && rights.sees(each.id())))
             .map(kind::cast);
-    found.ifPresent(object -> meanings.putIfAbsent(name, object));
     if (found.isPresent() && !rights.equals(Rights.ALL)) {
       ViewRights checks = viewRights();
       checks.requireReadable(rights, found.get());
@@ -399,13 +379,5 @@ final class LocalRelations implements LocalTables {
 
   private ViewRights viewRights() {
     return new ViewRights(storage.ifOpen().orElseThrow().namespace());
-  }
-
-  /** Empty for a view of the system's. */
-  private Optional<PlainView> origin(LocalView view) {
-    return expanded.entrySet().stream()
-        .filter(entry -> entry.getValue().equals(view))
-        .map(Map.Entry::getKey)
-        .collect(MoreCollectors.toOptional());
   }
 }

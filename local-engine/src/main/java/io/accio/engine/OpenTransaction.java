@@ -7,6 +7,7 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.setting.IsolationLevel;
 import io.accio.setting.Settings;
+import io.accio.store.Epoch;
 import io.accio.store.access.AccessControl;
 import io.accio.store.access.AccessStore;
 import io.accio.store.access.AccessVersion;
@@ -17,6 +18,7 @@ import io.accio.transfer.Cancellation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -257,26 +259,49 @@ final class OpenTransaction implements AutoCloseable {
     }
   }
 
+  /** Temporary tables go last, as only the store's disk is likely to fail. */
   void commit(SessionUser user, Cancellation cancellation) {
-    PendingAccess pending = access;
-    Runnable commitAccess = pending == null ? () -> {} : pending.prepareCommit(schema.droppedIds());
     if (hasChanges()) {
       user.requireLogin();
+      commitStored(user, cancellation);
     }
-    if (!schema.isEmpty()) {
-      requireNonNull(store).commit(schema, tables, user.rights(), cancellation);
-    } else if (tables != null) {
-      tables.commit(cancellation);
+    if (tables != null) {
+      tables.commitTemporary();
     }
     undoActions.clear();
     commitActions.forEach(Runnable::run);
-    commitAccess.run();
   }
 
   @Override
   public void close() {
     releaseSnapshot();
     releaseTables();
+  }
+
+  /** Definitions, rows and rights are committed together, or not at all. */
+  private void commitStored(SessionUser user, Cancellation cancellation) {
+    PendingAccess rights = access;
+    TableTransaction rows = tables;
+    Consumer<Epoch> work =
+        epoch -> {
+          if (rights != null) {
+            rights.commitTo(epoch);
+          }
+          if (rows != null) {
+            rows.commitTo(epoch, schema.dropped());
+          }
+        };
+    if (!schema.isEmpty()) {
+      requireNonNull(store).commit(schema, work, user.rights(), cancellation);
+    } else if (rows != null && rows.changesStore()) {
+      rows.store().write(cancellation, work);
+    } else if (rights != null) {
+      rights.commit();
+      return;
+    }
+    if (rights != null) {
+      rights.announce();
+    }
   }
 
   private void releaseSnapshot() {

@@ -1,13 +1,11 @@
 package io.accio.engine;
 
-import com.google.common.collect.Maps;
+import io.accio.store.Epoch;
 import io.accio.store.access.AccessControl;
 import io.accio.store.access.AccessStore;
 import io.accio.store.access.AccessVersion;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -43,26 +41,21 @@ final class PendingAccess {
     return () -> remove(change);
   }
 
-  /**
-   * Checks the changes, and gives the step that commits them, which comes after the rest of the
-   * transaction has been committed.
-   *
-   * @param dropped what that drops. The store then forgets their owners, whom the changes ask for.
-   */
-  Runnable prepareCommit(Set<Long> dropped) {
-    var unused = version();
-    Map<Long, Integer> owners = Maps.toMap(dropped, store.control()::owner);
-    return () -> {
-      List<Function<AccessVersion, AccessControl>> all = takeAll();
-      store.change(
-          committed -> {
-            AccessControl before = committed.control();
-            for (Map.Entry<Long, Integer> owner : owners.entrySet()) {
-              before = before.withOwner(owner.getKey(), owner.getValue());
-            }
-            return applyTo(committed.with(before), all).control().withoutObjects(dropped);
-          });
-    };
+  /** For a transaction that has changed nothing in the store. */
+  void commit() {
+    Function<AccessVersion, AccessControl> all = combined();
+    clear();
+    store.change(all);
+  }
+
+  /** Has them committed with an epoch, or fail it. Call {@link #announce} after that. */
+  void commitTo(Epoch epoch) {
+    epoch.afterCommit(this::clear);
+    store.changeWith(epoch, combined());
+  }
+
+  void announce() {
+    store.announce();
   }
 
   private synchronized void remove(Function<AccessVersion, AccessControl> change) {
@@ -70,11 +63,15 @@ final class PendingAccess {
     base = null;
   }
 
-  private synchronized List<Function<AccessVersion, AccessControl>> takeAll() {
+  private synchronized Function<AccessVersion, AccessControl> combined() {
     List<Function<AccessVersion, AccessControl>> all = List.copyOf(changes);
+    return committed -> applyTo(committed, all).control();
+  }
+
+  /** A cursor that outlasts the transaction still asks this for its user's rights. */
+  private synchronized void clear() {
     changes.clear();
     base = null;
-    return all;
   }
 
   private static AccessVersion applyTo(

@@ -200,7 +200,7 @@ final class QueryAttempts {
             cancellation,
             () -> cancellation.interruptibly(() -> planning.apply(lookup, settings.options())));
     planningTime = planningTime.plusNanos(System.nanoTime() - start);
-    if (lookup.mixesCommits()) {
+    if (lookup.resolved().mixCommits()) {
       throw keptChanging();
     }
     return planned;
@@ -246,6 +246,8 @@ final class QueryAttempts {
     if (replaced.isPresent()) {
       // The plan was made for one database, and may have been sent to the other.
       throw replaced.get().reconfigured();
+    } else if (lookup.resolved().areOlderThan(lookup.stored())) {
+      throw keptChanging();
     } else if (shortcut != null && result.rowsReady() < shortcut.rows()) {
       return false;
     } else if (!lookup.stillHolds()) {

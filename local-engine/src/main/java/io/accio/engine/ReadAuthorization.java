@@ -93,6 +93,8 @@ final class ReadAuthorization {
       recheck(cancellation);
       cancellation.check();
       ResultStream result = start.get();
+      // Its rows may be from a commit that has also taken a right away, and has yet to say so.
+      recheck(cancellation);
       result.whenClosed(watch::close);
       result.reportFailuresAs(this::told);
       return result;

@@ -99,6 +99,7 @@ final class TransactionSnapshot implements AutoCloseable {
     @Override
     public void afterStart(LocalRelations lookup) {
       lookup
+          .resolved()
           .plainViews()
           .forEach(
               (view, read) -> requireSame(view.name(), List.of(view, read.sql(), read.settings())));

@@ -341,6 +341,25 @@ class UsersTest {
   }
 
   @Test
+  void commitsNoRowsOrDefinitionsWhenTheRightsCannotBeWritten() throws IOException {
+    run(admin, "CREATE TABLE notes (n int)", "GRANT SELECT ON notes TO ana");
+    Path inTheWay = Files.createDirectory(usersFile().resolveSibling("users.json.new"));
+
+    for (String change : List.of("INSERT INTO notes VALUES (1)", "ALTER TABLE notes RENAME TO x")) {
+      run(admin, "BEGIN", "REVOKE SELECT ON notes FROM ana", change);
+      assertFails(ErrorCode.OUT_OF_RESOURCES.sqlState(), admin, "COMMIT");
+      assertEquals("0", value(as("ana"), "SELECT count(*) FROM notes"));
+    }
+
+    Files.delete(inTheWay);
+    run(admin, "BEGIN", "REVOKE SELECT ON notes FROM ana", "INSERT INTO notes VALUES (1)");
+    run(admin, "COMMIT");
+    restart();
+    assertFails("42P01", as("ana"), "TABLE notes");
+    assertEquals("1", value(admin, "SELECT count(*) FROM notes"));
+  }
+
+  @Test
   void takesEffectWithItsTransaction() {
     Session ana = as("ana");
     run(admin, "BEGIN", "CREATE ROLE readers ROLE ana", "GRANT SELECT ON crm.person TO readers");

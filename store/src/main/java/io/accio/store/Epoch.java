@@ -113,7 +113,7 @@ public final class Epoch {
   }
 
   /** Runs once every view has read the changes. */
-  void beforeCommit(Runnable action) {
+  public void beforeCommit(Runnable action) {
     beforeCommit.add(action);
   }
 

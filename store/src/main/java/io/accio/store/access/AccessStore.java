@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,7 +14,9 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.config.EventLog;
 import io.accio.source.Sources;
+import io.accio.store.Epoch;
 import io.accio.store.StoreFolder;
 import io.accio.transfer.Cancellation;
 import java.io.IOException;
@@ -23,6 +26,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +42,7 @@ public final class AccessStore {
 
   private final @Nullable StoreFolder folder;
   private final Set<Runnable> listeners = ConcurrentHashMap.newKeySet();
+  private final Lock writing = new ReentrantLock();
   private volatile AccessVersion version;
 
   /**
@@ -67,6 +74,41 @@ public final class AccessStore {
   /** Returns once the change is on the disk, and every listener has heard of it. */
   public void change(Function<AccessVersion, AccessControl> change) {
     store(change);
+    announce();
+  }
+
+  /**
+   * Makes a change together with an epoch. All that can refuse it comes before the epoch's commit,
+   * and leaves only a file to rename. The caller must {@link #announce} it, as listeners can be too
+   * slow for the store's writer.
+   */
+  @SuppressWarnings("LockNotBeforeTry") // The epoch's end unlocks, whichever way it comes.
+  public void changeWith(Epoch epoch, Function<AccessVersion, AccessControl> change) {
+    AtomicReference<AccessVersion> next = new AtomicReference<>(version);
+    epoch.beforeCommit(
+        () -> {
+          writing.lock();
+          epoch.onRollback(writing::unlock);
+          next.set(prepare(change));
+        });
+    epoch.afterCommit(
+        () -> {
+          AccessVersion before = version;
+          version = requireNonNull(next.get());
+          try {
+            if (!version.equals(before)) {
+              replaceFile();
+            }
+          } catch (AccioException e) {
+            EventLog.warn("A committed change of rights reaches the disk only with the next", e);
+          } finally {
+            writing.unlock();
+          }
+        });
+  }
+
+  /** Tells the listeners that rights may have changed. */
+  public void announce() {
     listeners.forEach(Runnable::run);
   }
 
@@ -75,8 +117,8 @@ public final class AccessStore {
   }
 
   /** The file is left until the next change, as nothing will have these ids while it has them. */
-  public synchronized void forget(Set<Long> objects) {
-    version = version.with(control().withoutObjects(objects));
+  public void forget(Set<Long> objects) {
+    inTurn(() -> version = version.with(control().withoutObjects(objects)));
   }
 
   /** Runs an action after each change, on the thread that made it, until this is closed. */
@@ -85,12 +127,24 @@ public final class AccessStore {
     return () -> listeners.remove(listener);
   }
 
-  private synchronized void store(Function<AccessVersion, AccessControl> change) {
-    AccessVersion next = version.with(change.apply(version));
-    if (folder != null && !next.equals(version)) {
-      write(folder, next.control());
+  private void store(Function<AccessVersion, AccessControl> change) {
+    inTurn(
+        () -> {
+          AccessVersion next = prepare(change);
+          if (!next.equals(version)) {
+            replaceFile();
+            version = next;
+          }
+        });
+  }
+
+  private void inTurn(Runnable work) {
+    writing.lock();
+    try {
+      work.run();
+    } finally {
+      writing.unlock();
     }
-    version = next;
   }
 
   private static AccessControl read(Path file) {
@@ -105,27 +159,54 @@ public final class AccessStore {
     }
   }
 
-  /** A crash leaves the old file or the new one. */
-  private static void write(StoreFolder folder, AccessControl control) {
-    Path file = folder.users();
-    Path draft = file.resolveSibling(file.getFileName() + ".new");
-    folder.raiseFormat();
-    try {
-      Files.write(draft, JSON.writeValueAsBytes(control), CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
-      boolean posix = file.getFileSystem().supportedFileAttributeViews().contains("posix");
-      if (posix) {
-        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
+  /** Gives the version after a change, and writes it beside the file if it is another. */
+  private AccessVersion prepare(Function<AccessVersion, AccessControl> change) {
+    AccessVersion next = version.with(change.apply(version));
+    if (folder != null && !next.equals(version)) {
+      Path draft = draftOf(folder.users());
+      folder.raiseFormat();
+      try {
+        Files.write(
+            draft, JSON.writeValueAsBytes(next.control()), CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+        if (isPosix(draft)) {
+          Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
+        }
+      } catch (IOException e) {
+        throw unwritable(folder.users(), e);
       }
-      Files.move(draft, file, ATOMIC_MOVE);
-      if (posix) {
-        try (FileChannel directory = FileChannel.open(file.getParent(), READ)) {
+    }
+    return next;
+  }
+
+  /** A crash leaves the old file or the new one. */
+  private void replaceFile() {
+    if (folder == null) {
+      return;
+    }
+    Path file = folder.users();
+    try {
+      Files.move(draftOf(file), file, ATOMIC_MOVE);
+      if (isPosix(file)) {
+        try (FileChannel directory = FileChannel.open(folder.path(), READ)) {
           directory.force(true);
         }
       }
     } catch (IOException e) {
-      throw new AccioException(
-              ErrorCode.OUT_OF_RESOURCES, "Cannot write %s (%s).".formatted(file, e), e)
-          .withHint("Make room on its disk, and run the statement again.");
+      throw unwritable(file, e);
     }
+  }
+
+  private static Path draftOf(Path file) {
+    return file.resolveSibling(file.getFileName() + ".new");
+  }
+
+  private static boolean isPosix(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  private static AccioException unwritable(Path file, IOException cause) {
+    return new AccioException(
+            ErrorCode.OUT_OF_RESOURCES, "Cannot write %s (%s).".formatted(file, cause), cause)
+        .withHint("Make room on its disk, and run the statement again.");
   }
 }

@@ -264,12 +264,13 @@ public final class StoreCatalog implements AutoCloseable {
     store.threads().run(cancellation, stop -> views.refresh(view, stop));
   }
 
-  /** Commits a transaction that has created, renamed or dropped something. */
+  /**
+   * Commits a transaction that has created, renamed or dropped something.
+   *
+   * @param rest adds its other changes to the same epoch
+   */
   public void commit(
-      SchemaChanges changes,
-      @Nullable TableTransaction rows,
-      Rights user,
-      Cancellation cancellation) {
+      SchemaChanges changes, Consumer<Epoch> rest, Rights user, Cancellation cancellation) {
     define(
         cancellation,
         stop -> {
@@ -277,18 +278,8 @@ public final class StoreCatalog implements AutoCloseable {
           if (!changes.names().isEmpty()) {
             store.raiseFormat();
           }
-          apply(
-              changes,
-              epoch -> {
-                if (rows != null) {
-                  rows.commitTo(epoch, changes.dropped());
-                }
-              },
-              stop);
+          apply(changes, rest, stop);
         });
-    if (rows != null) {
-      rows.commitTemporary();
-    }
   }
 
   /**

@@ -127,12 +127,13 @@ public final class TableTransaction implements AutoCloseable {
             });
   }
 
-  /** The store goes first, as only its disk is likely to fail. */
-  public void commit(Cancellation cancellation) {
-    if (pending.keySet().stream().anyMatch(table -> !table.isTemporary())) {
-      store.write(cancellation, epoch -> commitTo(epoch, Set.of()));
-    }
-    commitTemporary();
+  public Store store() {
+    return store;
+  }
+
+  /** Whether it has changed any table but temporary ones. */
+  public boolean changesStore() {
+    return pending.keySet().stream().anyMatch(table -> !table.isTemporary());
   }
 
   /** Adds its changes to an epoch, but for those to temporary tables and to these. */

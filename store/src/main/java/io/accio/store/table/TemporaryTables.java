@@ -53,13 +53,9 @@ public final class TemporaryTables {
     store
         .threads()
         .runUnlessStopped(
-            stop -> {
-              try (StoreConnection sql = store.connect()) {
+            stop ->
                 tables.forEach(
-                    table ->
-                        sql.run("DROP TABLE IF EXISTS %s", ((UserTable) table).qualifiedTable()));
-              }
-            });
+                    table -> store.dropScratchTable(((UserTable) table).qualifiedTable())));
   }
 
   /**
