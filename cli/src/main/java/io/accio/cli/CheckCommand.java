@@ -3,7 +3,7 @@ package io.accio.cli;
 import io.accio.config.SourceConfig;
 import io.accio.dialect.Finding;
 import io.accio.dialect.Finding.Severity;
-import io.accio.engine.Amounts;
+import io.accio.engine.explain.Amounts;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;

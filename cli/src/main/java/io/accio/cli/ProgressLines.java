@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import io.accio.engine.Amounts;
 import io.accio.engine.QueryStatistics;
+import io.accio.engine.explain.Amounts;
 import io.accio.executor.FetchStatistics;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import io.accio.config.Configuration;
 import io.accio.config.ErrorCode;
 import io.accio.config.ListenAddress;
 import io.accio.config.LocalConfig;
-import io.accio.engine.Users;
+import io.accio.engine.access.Users;
 import io.accio.server.service.Service;
 import io.accio.transfer.Cancellation;
 import java.io.IOException;

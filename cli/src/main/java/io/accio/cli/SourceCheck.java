@@ -9,7 +9,7 @@ import io.accio.config.SourceConfig;
 import io.accio.core.Rewriter;
 import io.accio.dialect.Checkup;
 import io.accio.dialect.Finding;
-import io.accio.engine.Amounts;
+import io.accio.engine.explain.Amounts;
 import io.accio.partition.Partitioners;
 import io.accio.source.Source;
 import io.accio.transfer.feed.ChangeLog;

@@ -5,6 +5,12 @@ import static java.util.stream.Collectors.toSet;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.engine.access.GrantChange;
+import io.accio.engine.access.GrantTargets;
+import io.accio.engine.access.RoleChange;
+import io.accio.engine.access.SessionUser;
+import io.accio.engine.storage.LazyStore;
+import io.accio.engine.storage.OwnTables;
 import io.accio.parse.AccessStatement;
 import io.accio.parse.AccessStatement.ChangeOwner;
 import io.accio.parse.AccessStatement.ReassignOwned;
@@ -53,7 +59,7 @@ record AccessStatements(StatementContext context, SessionUser user) {
     RoleChange change =
         new RoleChange(statement, user.isEmbedded(), context.transactions().schema().droppedIds());
     apply(change::apply);
-    return change.notices();
+    return change.notices().stream().map(Notice::of).toList();
   }
 
   private List<Notice> changePrivileges(AccessStatement.Privileges statement) {
@@ -65,7 +71,9 @@ record AccessStatements(StatementContext context, SessionUser user) {
             user.version(store()).control());
     GrantChange change =
         new GrantChange(statement, context.cancellation().interruptibly(targets::resolve));
-    return change.warnings(apply(change::apply));
+    return change.warnings(apply(change::apply)).stream()
+        .map(text -> Notice.warning(ErrorCode.NOT_REVOKED, text))
+        .toList();
   }
 
   private void changeOwner(ChangeOwner change) {

@@ -10,7 +10,14 @@ import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
 import io.accio.core.system.objects.CatalogCache;
+import io.accio.engine.access.SessionUser;
+import io.accio.engine.access.Users;
 import io.accio.engine.activity.Activity;
+import io.accio.engine.admin.Administration;
+import io.accio.engine.query.LocalRelations;
+import io.accio.engine.query.QueryOptions;
+import io.accio.engine.query.SharedState;
+import io.accio.engine.storage.LazyStore;
 import io.accio.executor.PlanRunner;
 import io.accio.executor.ResultStream;
 import io.accio.setting.Settings;
@@ -26,7 +33,6 @@ import io.accio.types.Zone;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +55,7 @@ public final class Accio implements AutoCloseable {
   private final LazyStore storage;
   private final LocalConfig openedWith;
   private final Administration administration;
-  private final Supplier<CatalogCache> catalogCache = Suppliers.memoize(this::newCatalogCache);
+  private final SharedState shared;
   private final Activity activity = new Activity();
 
   private Accio(Rewriter rewriter, LocalConfig config) {
@@ -58,6 +64,8 @@ public final class Accio implements AutoCloseable {
     this.runner = new PlanRunner(rewriter.sources(), config);
     this.storage = new LazyStore(rewriter.sources(), config, runner);
     this.administration = new Administration(rewriter.sources(), runner, storage);
+    this.shared =
+        new SharedState(rewriter, storage, activity, Suppliers.memoize(this::newCatalogCache));
     runner.onOpen(activity::opened);
     storage.resume();
   }
@@ -207,8 +215,8 @@ public final class Accio implements AutoCloseable {
     return runner;
   }
 
-  CatalogCache catalogCache() {
-    return catalogCache.get();
+  SharedState shared() {
+    return shared;
   }
 
   private CatalogCache newCatalogCache() {
@@ -239,7 +247,8 @@ public final class Accio implements AutoCloseable {
         rewriter,
         runner,
         runner::readers,
-        now -> new LocalRelations(this, temporary, schema, transaction, target, now, cancellation),
+        now ->
+            new LocalRelations(shared, temporary, schema, transaction, target, now, cancellation),
         options,
         cancellation);
   }

@@ -2,6 +2,7 @@ package io.accio.engine;
 
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.engine.storage.OwnTables;
 import io.accio.parse.Copy;
 import io.accio.parse.Privilege;
 import io.accio.setting.Settings;

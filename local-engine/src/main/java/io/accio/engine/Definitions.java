@@ -4,6 +4,7 @@ import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.DefinedQuery;
+import io.accio.engine.storage.OwnTables;
 import io.accio.parse.Name;
 import io.accio.parse.OwnName;
 import io.accio.parse.Statement;

@@ -1,6 +1,9 @@
 package io.accio.engine;
 
 import io.accio.core.RewritePlan;
+import io.accio.engine.explain.ExplainOutline;
+import io.accio.engine.explain.ExplainPage;
+import io.accio.engine.explain.ExplainText;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +49,7 @@ public final class Explanation {
 
   /** The lines that the EXPLAIN statement gives. */
   public String toText() {
-    String text = ExplainText.of(ExplainOutline.of(plan, analysis));
+    String text = ExplainText.of(outline());
     return notes.isEmpty() ? text : text.stripTrailing() + "\n\n" + String.join("\n", notes) + "\n";
   }
 
@@ -57,6 +60,16 @@ public final class Explanation {
 
   /** A page with the graph, and the timeline of a run. It has no scripts and loads nothing. */
   public String toHtml() {
-    return ExplainPage.of(ExplainOutline.of(plan, analysis), notes);
+    return ExplainPage.of(outline(), notes);
+  }
+
+  private ExplainOutline outline() {
+    return ExplainOutline.of(plan, analysis == null ? null : runOf(analysis));
+  }
+
+  private static ExplainOutline.Run runOf(Analysis analysis) {
+    QueryStatistics cost = analysis.statistics();
+    return new ExplainOutline.Run(
+        cost.planning(), cost.waiting(), cost.fetches(), analysis.rows(), analysis.time());
   }
 }

@@ -3,6 +3,8 @@ package io.accio.engine;
 import io.accio.config.AccioException;
 import io.accio.core.Description;
 import io.accio.core.catalog.CatalogRows;
+import io.accio.engine.access.ReadAuthorization;
+import io.accio.engine.storage.OwnTables;
 import io.accio.executor.ResultStream;
 import io.accio.parse.Statement;
 import io.accio.setting.Settings;

@@ -8,7 +8,13 @@ import io.accio.core.RewriteOptions;
 import io.accio.core.RewritePlan;
 import io.accio.core.Rewriter;
 import io.accio.core.catalog.FederatedCatalog;
-import io.accio.engine.QueryAttempts.Planning;
+import io.accio.engine.query.LocalRelations;
+import io.accio.engine.query.QueryAttempts;
+import io.accio.engine.query.QueryAttempts.Planning;
+import io.accio.engine.query.QueryOptions;
+import io.accio.engine.query.QueryingSession;
+import io.accio.engine.query.ReadScope;
+import io.accio.engine.query.TransactionSnapshot;
 import io.accio.executor.PlanRunner;
 import io.accio.parse.Name;
 import io.accio.parse.Statement;
@@ -23,6 +29,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,35 +54,17 @@ record QueryRunner(
   /** Its queries take this time for the present. */
   QueryRunner at(Instant start) {
     Instant now = start.truncatedTo(ChronoUnit.MICROS);
-    return new QueryRunner(
-        rewriter,
-        runner,
-        scope,
-        lookups.andThen(lookup -> lookup.startedAt(now)),
-        settings,
-        cancellation);
+    return withLookups(lookup -> lookup.startedAt(now));
   }
 
   /** Its queries see this session in the system tables. */
-  QueryRunner of(StatementExecutor session) {
-    return new QueryRunner(
-        rewriter,
-        runner,
-        scope,
-        lookups.andThen(lookup -> lookup.in(session)),
-        settings,
-        cancellation);
+  QueryRunner of(QueryingSession session) {
+    return withLookups(lookup -> lookup.in(session));
   }
 
   /** Its queries can also read this table. */
   QueryRunner with(LocalTable table) {
-    return new QueryRunner(
-        rewriter,
-        runner,
-        scope,
-        lookups.andThen(lookup -> lookup.with(table)),
-        settings,
-        cancellation);
+    return withLookups(lookup -> lookup.with(table));
   }
 
   StreamedResult query(Select query, List<@Nullable Object> parameters) {
@@ -150,6 +139,11 @@ record QueryRunner(
               result.plan(), new Explanation.Analysis(result.statistics(), rows, time))
           .withNotes(notes);
     }
+  }
+
+  private QueryRunner withLookups(UnaryOperator<LocalRelations> change) {
+    return new QueryRunner(
+        rewriter, runner, scope, lookups.andThen(change), settings, cancellation);
   }
 
   private static void requireOwn(Target target) {

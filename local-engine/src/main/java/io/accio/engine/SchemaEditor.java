@@ -3,6 +3,7 @@ package io.accio.engine;
 import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
+import io.accio.engine.storage.OwnTables;
 import io.accio.executor.ResultStream;
 import io.accio.parse.Name;
 import io.accio.parse.OwnName;

@@ -5,6 +5,7 @@ import io.accio.core.RewriteOptions;
 import io.accio.core.catalog.FederatedCatalog;
 import io.accio.engine.OpenTransaction.Scope;
 import io.accio.engine.activity.SessionActivity;
+import io.accio.engine.query.QueryOptions;
 import io.accio.parse.Name;
 import io.accio.parse.OwnName;
 import io.accio.parse.Script;

@@ -1,5 +1,6 @@
 package io.accio.engine;
 
+import io.accio.engine.query.QueryOptions;
 import io.accio.setting.Setting;
 import io.accio.setting.Settings;
 import java.util.List;

@@ -3,6 +3,7 @@ package io.accio.engine;
 import io.accio.engine.activity.Caller;
 import io.accio.engine.activity.SessionActivity;
 import io.accio.engine.activity.SessionRecord.State;
+import io.accio.engine.query.QueryOptions;
 import io.accio.setting.Settings;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

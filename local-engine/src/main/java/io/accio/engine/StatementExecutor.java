@@ -5,6 +5,11 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.core.Description;
 import io.accio.core.catalog.FederatedCatalog;
+import io.accio.engine.access.PendingAccess;
+import io.accio.engine.query.LocalRelations;
+import io.accio.engine.query.QueryOptions;
+import io.accio.engine.query.TransactionSnapshot;
+import io.accio.engine.storage.OwnTables;
 import io.accio.parse.Statement;
 import io.accio.store.table.TableTransaction;
 import io.accio.store.table.TemporaryTables;
@@ -87,7 +92,7 @@ final class StatementExecutor {
     return new FederatedCatalog(
             accio.rewriter().sources(),
             new LocalRelations(
-                accio,
+                accio.shared(),
                 temporary.namespace(),
                 transactions.schema(),
                 null,
@@ -111,7 +116,7 @@ final class StatementExecutor {
                 target,
                 current(),
                 cancellation)
-            .of(this);
+            .of(new SessionRows(this));
     Optional<TransactionSnapshot> snapshot = snapshot();
     // An embedded program that only reads need never commit, so its clock must go on.
     return transactions

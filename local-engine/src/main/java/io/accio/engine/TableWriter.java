@@ -2,6 +2,7 @@ package io.accio.engine;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.accio.engine.storage.OwnTables;
 import io.accio.parse.OwnName;
 import io.accio.parse.Privilege;
 import io.accio.parse.Statement;

@@ -1,6 +1,7 @@
 package io.accio.engine;
 
 import io.accio.core.PlanColumn;
+import io.accio.engine.query.QueryOptions;
 import io.accio.parse.Expression;
 import io.accio.parse.Expression.Literal;
 import io.accio.parse.From;

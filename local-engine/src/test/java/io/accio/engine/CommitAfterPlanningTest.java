@@ -2,6 +2,8 @@ package io.accio.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.accio.engine.query.LocalRelations;
+import io.accio.engine.query.ReadScope;
 import io.accio.engine.store.Client;
 import io.accio.parse.Statement;
 import io.accio.transfer.Cancellation;

@@ -7,6 +7,8 @@ import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.LocalConfig;
 import io.accio.core.RetryReason;
+import io.accio.engine.query.QueryAttempts;
+import io.accio.engine.query.QueryOptions;
 import io.accio.transfer.Cancellation;
 import java.util.ArrayList;
 import java.util.List;

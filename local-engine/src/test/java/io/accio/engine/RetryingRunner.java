@@ -4,6 +4,9 @@ import io.accio.config.Configuration;
 import io.accio.config.LocalConfig;
 import io.accio.config.SourceConfig;
 import io.accio.core.RewritePlan;
+import io.accio.engine.query.LocalRelations;
+import io.accio.engine.query.QueryAttempts;
+import io.accio.engine.query.QueryOptions;
 import io.accio.engine.store.Client;
 import io.accio.executor.PlanRunner;
 import io.accio.source.Sources;
@@ -44,7 +47,13 @@ final class RetryingRunner implements AutoCloseable {
   /** A look at a store that is never opened. */
   LocalRelations lookup(QueryOptions settings) {
     return new LocalRelations(
-        empty, new Namespace(), SchemaChanges.NONE, null, null, settings, new Cancellation());
+        empty.shared(),
+        new Namespace(),
+        SchemaChanges.NONE,
+        null,
+        null,
+        settings,
+        new Cancellation());
   }
 
   @Override

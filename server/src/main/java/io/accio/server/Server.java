@@ -6,7 +6,7 @@ import io.accio.config.ErrorCode;
 import io.accio.config.ListenAddress;
 import io.accio.config.ServerConfig;
 import io.accio.engine.Accio;
-import io.accio.engine.Users;
+import io.accio.engine.access.Users;
 import io.accio.server.login.Login;
 import io.accio.server.login.SelfSignedCertificate;
 import io.accio.server.login.TlsIdentity;

@@ -9,7 +9,7 @@ import io.accio.config.Configuration;
 import io.accio.config.ListenAddress;
 import io.accio.config.ServerConfig;
 import io.accio.engine.Accio;
-import io.accio.engine.Users;
+import io.accio.engine.access.Users;
 import io.accio.workload.server.Database;
 import io.accio.workload.server.PostgresServer;
 import java.io.IOException;

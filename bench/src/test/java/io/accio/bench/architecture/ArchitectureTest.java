@@ -57,6 +57,8 @@ class ArchitectureTest {
     "io.accio.core.simplify..",
     "io.accio.core.match..",
     "io.accio.core.place..",
+    "io.accio.engine.query..",
+    "io.accio.engine.storage..",
     "io.accio.executor..",
     "io.accio.store.."
   };

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.ServerConfig;
-import io.accio.engine.ScramVerifier;
+import io.accio.engine.access.ScramVerifier;
 import io.accio.server.protocol.BackendMessages;
 import io.accio.server.protocol.FrontendMessage;
 import io.accio.server.protocol.MessageStream;

@@ -9,7 +9,7 @@ import com.google.common.primitives.Bytes;
 import com.ongres.scram.common.ScramFunctions;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
-import io.accio.engine.ScramVerifier;
+import io.accio.engine.access.ScramVerifier;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.List;

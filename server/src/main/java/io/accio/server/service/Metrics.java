@@ -2,9 +2,9 @@ package io.accio.server.service;
 
 import com.google.common.collect.Maps;
 import io.accio.engine.Accio;
-import io.accio.engine.EngineStatus;
 import io.accio.engine.activity.QueryRecord;
 import io.accio.engine.activity.SessionRecord;
+import io.accio.engine.admin.EngineStatus;
 import io.accio.server.Server;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufAllocatorMetricProvider;

@@ -7,7 +7,7 @@ import io.accio.config.EventLog;
 import io.accio.config.ListenAddress;
 import io.accio.config.ServerConfig;
 import io.accio.engine.Accio;
-import io.accio.engine.Users;
+import io.accio.engine.access.Users;
 import io.accio.engine.activity.QueryRecord;
 import io.accio.server.Server;
 import java.nio.file.Path;
