@@ -49,16 +49,11 @@ public final class PlanRunner implements AutoCloseable {
     this.spoolBytes = LongMath.saturatedMultiply(2, limit);
   }
 
-  /** Runs a plan once, and not its shortcut. Returns when the first rows are ready. */
-  public ResultStream run(
-      RewritePlan plan,
-      AdmissionQueue.Ticket ticket,
-      Duration planning,
-      Cancellation cancellation) {
-    return run(plan, readers, ticket, planning, cancellation);
-  }
-
-  /** Likewise, with readers that may be those of a transaction. */
+  /**
+   * Runs a plan once, and not its shortcut. Returns when the first rows are ready.
+   *
+   * @param readers its own {@link #readers}, or those of a transaction
+   */
   public ResultStream run(
       RewritePlan plan,
       Readers readers,

@@ -128,7 +128,12 @@ final class HandPlans implements AutoCloseable {
   }
 
   ResultStream start(RewritePlan plan, Cancellation cancellation) {
-    return runner.run(plan, runner.database().admission().newTicket(), Duration.ZERO, cancellation);
+    return runner.run(
+        plan,
+        runner.readers(),
+        runner.database().admission().newTicket(),
+        Duration.ZERO,
+        cancellation);
   }
 
   List<String> run(RewritePlan plan) {

@@ -67,6 +67,7 @@ record SchemaEditor(
   /** Gives a view the query of the one that {@code making} stores. */
   <T> T replace(OwnName name, Function<Name, T> making) {
     StoreCatalog catalog = own.store().open();
+    catalog.dropAbandoned(cancellation);
     if (own.visible(catalog).exactly(name.text()).isEmpty()) {
       // Of what is hidden, the user learns only that its name is taken.
       own.names(catalog).isFree(name.name(), false);

@@ -1,5 +1,7 @@
 package io.accio.transfer;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
@@ -31,7 +33,12 @@ public final class CancellableLock {
 
   /** Does work only if nobody has the lock, and tells whether it did. */
   public boolean takeIfFree(Runnable work) {
-    if (!lock.tryLock()) {
+    return takeWithin(Duration.ZERO, work);
+  }
+
+  /** Likewise, but waits so long for the lock. */
+  public boolean takeWithin(Duration wait, Runnable work) {
+    if (!Uninterruptibles.tryLockUninterruptibly(lock, wait)) {
       return false;
     }
     try {

@@ -45,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 /** An open store with all that it holds, and the statements that change what that is. */
 public final class StoreCatalog implements AutoCloseable {
   private static final Duration HOUSEKEEPING_INTERVAL = Duration.ofSeconds(2);
+  private static final Duration DISCARD_WAIT = Duration.ofSeconds(1);
 
   private final Store store;
   private final Namespace namespace = new Namespace();
@@ -302,12 +303,16 @@ public final class StoreCatalog implements AutoCloseable {
     }
   }
 
-  /** Drops a draft, if there is one of this name. If that fails, it is tried again later. */
+  /**
+   * Drops a draft, if there is one of this name. If that fails, or another session's definition is
+   * loading rows, it is left for later: nobody could cancel a rollback that waited.
+   */
   public void discard(String draft) {
     if (namespace.stored(draft).isPresent()) {
+      Duration wait = abandoned.isEmpty() ? DISCARD_WAIT : Duration.ZERO;
       abandoned.add(draft);
       try {
-        store.threads().runUnlessStopped(this::dropAbandoned);
+        defining.takeWithin(wait, () -> store.threads().runUnlessStopped(this::dropAbandoned));
       } catch (AccioException e) {
         EventLog.warn("What a transaction had created cannot be removed for now", e);
       }
@@ -366,7 +371,7 @@ public final class StoreCatalog implements AutoCloseable {
   private void keepHouse(Cancellation stop) {
     views.trimLogs(stop);
     replicas.compact(stop);
-    dropAbandoned(stop);
+    defining.takeIfFree(() -> dropAbandoned(stop));
     housekeeping.after(HOUSEKEEPING_INTERVAL);
   }
 }
