@@ -103,7 +103,7 @@ HINT: Did you mean public?
 SELECT * FROM customer
 ----
 ERROR 42P01 at 1:15: There is no table customer.
-HINT: Name one as source.table or source.schema.table, such as crm.customer. The sources are: crm, shop.
+HINT: Name one as source.table or source.schema.table. The sources are: crm, shop.
 
 SELECT 1 FROM crm.country JOIN shop.line USING (id)
 ----

@@ -58,7 +58,7 @@ record ServerRun(
     run(
         password,
         service ->
-            "Ctrl-C stops it. In another terminal, run:\n\n  PGPASSWORD=%s %s\n\nand try:\n\n  %s;\n"
+            "Ctrl-C stops it. In another terminal, run:\n\n  PGPASSWORD=%s %s\n\nand try:\n\n  \\dt shop.*\n  %s;\n"
                 .formatted(shown, psql(service.address()), DemoCommand.SUGGESTED_QUERY));
   }
 

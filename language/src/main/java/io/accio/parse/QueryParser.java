@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses a query and its clauses. */
 final class QueryParser {
+  private static final String NO_INDEXES =
+      "A local table has no index but its primary key. Have your tool make none, as index=False does in pandas.";
   static final String HOW_TO_LIST =
       "In a session, SHOW TABLES lists the tables, and DESCRIBE source.table their columns.";
 
@@ -253,11 +255,14 @@ final class QueryParser {
           ErrorCode.UNSUPPORTED,
           statement + " is not supported in this form or place. " + HOW_TO_LIST);
     } else if (OTHER_STATEMENTS.stream().anyMatch(tokens::sees)) {
-      throw tokens.error(
-          ErrorCode.UNSUPPORTED,
-          statementName()
-              + " is not supported in this form or place. Accio runs queries, and changes only its"
-              + " own views, replicas and local tables.");
+      String statement = statementName();
+      throw tokens
+          .error(
+              ErrorCode.UNSUPPORTED,
+              statement
+                  + " is not supported in this form or place. Accio runs queries, and changes only its"
+                  + " own views, replicas and local tables.")
+          .withHint(statement.endsWith(" INDEX") ? NO_INDEXES : "");
     }
     tokens.expect("select");
     return Query.of(select(at));

@@ -121,7 +121,9 @@ final class CompatibilitySettings {
     return switch (Ascii.toLowerCase(name).replaceAll("[^a-z0-9]", "")) {
       case "utf8", "unicode" -> "UTF8";
       case "sqlascii" -> "SQL_ASCII";
-      default -> throw Setting.always("client_encoding", "UTF8");
+      default ->
+          throw Setting.always("client_encoding", "UTF8")
+              .withHint("Have the client use UTF-8. For psql, set PGCLIENTENCODING=UTF8.");
     };
   }
 

@@ -219,10 +219,11 @@ public record FederatedCatalog(
           .withHint("The search path is " + path + ".")
           .withHint(name.didYouMean(near));
     }
-    String example =
-        (sources().names().isEmpty() ? "source" : sources().names().get(0)) + "." + name;
+    // To find which of several sources has it, an error would have to ask them all.
+    List<String> names = sources().names();
+    String example = names.size() == 1 ? ", such as " + names.get(0) + "." + name : "";
     throw unknown(parts.get(0), "table " + parts.stream().map(Name::toString).collect(joining(".")))
-        .withHint("Name one as source.table or source.schema.table, such as " + example + ".")
+        .withHint("Name one as source.table or source.schema.table" + example + ".")
         .withHint(sourceList())
         .withHint(name.didYouMean(unprefixed));
   }

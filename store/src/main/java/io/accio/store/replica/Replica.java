@@ -104,9 +104,7 @@ public final class Replica extends StoredTable {
     if (now.upkeep() == Upkeep.FOLLOWED) {
       return "followed through the log.";
     }
-    return (isComparedUnasked()
-            ? "compared again and again until it can be followed. "
-            : "refreshed by comparison. ")
+    return (isComparedUnasked() ? "compared again and again. " : "refreshed by comparison. ")
         + now.why();
   }
 
