@@ -42,7 +42,7 @@ final class CopyStatements {
     try (CopiedRows rows = new CopiedRows(store, copy, table, cancellation);
         BatchWriter batch = new BatchWriter(rows.batchColumns(), rows)) {
       Zone zone = context.settings().get(Settings.TIME_ZONE);
-      client.receive(copy, new RowLoader(table.name(), rows.columns(), batch, zone));
+      client.receive(copy, new RowLoader(table.label(), rows.columns(), batch, zone));
       batch.flush();
       return done(writer.insert(rows.insert(), rows.finish(), cancellation));
     }

@@ -13,6 +13,7 @@ import io.accio.setting.Settings;
 import io.accio.store.NamedColumn;
 import io.accio.store.catalog.StoreCatalog;
 import io.accio.store.replica.DeclaredReplicas;
+import io.accio.store.table.TableTransaction;
 import io.accio.store.table.UserTable;
 import io.accio.store.table.WriteQueries;
 import io.accio.store.view.View;
@@ -72,6 +73,9 @@ record Definitions(
             own.owned(own.resolve(refresh.view(), cancellation), Statement.Kind.MATERIALIZED_VIEW);
     own.viewRights().requireInputsReadable(user, view);
     own.store().open().refresh(view, cancellation);
+    if (transactions.hasPostgresRules()) {
+      noteIfBehind(view);
+    }
     return Outcome.Done.of("REFRESH MATERIALIZED VIEW");
   }
 
@@ -94,12 +98,26 @@ record Definitions(
     if (!user.isSuperuser() && queries.readsHidden(create.query(), settings)) {
       throw ViewRights.notCreatable();
     }
-    return Outcome.Done.of(
-        tag,
+    List<String> notices =
         editor()
             .create(
                 create.name(),
-                name -> catalog.create(name, create, settings, references, user, cancellation)));
+                name -> catalog.create(name, create, settings, references, user, cancellation));
+    if (transactions.hasPostgresRules()) {
+      noteIfBehind((View) own.names(catalog).exactly(create.name().text()).orElseThrow());
+    }
+    return Outcome.Done.of(tag, notices);
+  }
+
+  /**
+   * PostgreSQL fills a view with what its transaction has written. Ours has only committed rows,
+   * which a client of the server would take for that answer.
+   */
+  private void noteIfBehind(View view) {
+    TableTransaction written = transactions.current().tables();
+    if (written != null && view.isComputedFrom(written::hasChanged)) {
+      transactions.current().onRollback(written.noteBehind(view));
+    }
   }
 
   Outcome createPlainView(Statement.CreatePlainView create) {

@@ -146,6 +146,14 @@ class UsersTest {
   }
 
   @Test
+  void saysHowToGrantAWholeSource() {
+    AccioException refusal =
+        assertThrows(AccioException.class, () -> run(admin, "GRANT SELECT ON crm TO ana"));
+
+    assertTrue(refusal.getMessage().contains("write ON SOURCE crm."), refusal.getMessage());
+  }
+
+  @Test
   void keepsASuperuserWhoCanLogIn() {
     run(admin, "ALTER USER ana SUPERUSER", "ALTER USER accio NOLOGIN", "ALTER USER bob SUPERUSER");
 

@@ -270,6 +270,20 @@ class CopyTest {
     assertThat(messages(accio, "COPY t TO STDOUT")).containsExactly("0");
   }
 
+  @Test
+  void anErrorNamesATableThatIsNotYetCommitted() throws SQLException {
+    execute(accio, "BEGIN");
+    execute(accio, "CREATE TABLE fresh (a varchar(1))");
+
+    PSQLException failure =
+        catchThrowableOfType(
+            PSQLException.class,
+            () -> copies(accio).copyIn("COPY fresh FROM STDIN", new StringReader("long\n")));
+
+    execute(accio, "ROLLBACK");
+    assertThat(failure.getMessage()).contains("for fresh.a,", "COPY fresh, line 1, column a");
+  }
+
   /** PostgreSQL 15 would end the data there, and lose the rows after it. */
   @Test
   void anEndMarkerWithinALineIsRefused() throws SQLException {

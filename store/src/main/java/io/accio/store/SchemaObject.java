@@ -10,6 +10,11 @@ public interface SchemaObject {
 
   String name();
 
+  /** Its name in messages, which for a draft is the one that it was created with. */
+  default String label() {
+    return Namespace.intendedName(name());
+  }
+
   Statement.Kind kind();
 
   /** As listings show it, with no source. */

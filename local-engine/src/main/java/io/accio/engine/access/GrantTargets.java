@@ -115,7 +115,14 @@ public record GrantTargets(
   }
 
   private Target table(List<Name> parts) {
-    FoundTable found = catalog.table(parts);
+    FoundTable found;
+    try {
+      found = catalog.table(parts);
+    } catch (AccioException e) {
+      throw parts.size() == 1 && catalog.isSource(parts.get(0))
+          ? e.withHint("For a whole source, write ON SOURCE " + parts.get(0) + ".")
+          : e;
+    }
     Table table = found.table();
     if (found.source() != null) {
       return of(new Securable.SourceTable(table.source(), table.schema(), table.name()));
@@ -217,7 +224,7 @@ public record GrantTargets(
   private static Target of(SchemaObject object) {
     return new Target(
         new Securable.OwnObject(object.id()),
-        object.name(),
+        object.label(),
         object.kind() == Statement.Kind.TABLE ? WRITABLE : READ_ONLY);
   }
 

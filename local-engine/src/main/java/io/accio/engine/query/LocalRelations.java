@@ -297,6 +297,13 @@ public final class LocalRelations implements LocalTables {
     return read.stream().filter(View.class::isInstance).map(View.class::cast).toList();
   }
 
+  /** Refuses to read a view that lacks what its transaction has written for it. */
+  public void requireNoViewBehind() {
+    if (transaction != null) {
+      views().forEach(transaction::requireNotBehind);
+    }
+  }
+
   /** The local tables and materialized views that the statement reads, but for temporary ones. */
   List<NamedRelation> stored() {
     return Stream.concat(

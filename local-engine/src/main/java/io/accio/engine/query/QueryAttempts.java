@@ -208,6 +208,7 @@ public final class QueryAttempts {
 
   /** The rows are read at some moment of the run, so the views are checked before and after it. */
   private RewritePlan adopt(RewritePlan planned) {
+    lookup.requireNoViewBehind();
     lookup.views().forEach(view -> view.awaitPresent(cancellation));
     plan = planned;
     shortcut = planned.shortcut().orElse(null);

@@ -110,7 +110,7 @@ public final class TransactionSnapshot implements AutoCloseable {
         FirstRead first = requireNonNull(firstReads.get(unitOf(relation)));
         if (!equals(first.statement()) && store().hasChangedSince(relation, first.epoch())) {
           throw SourceSnapshots.conflict(
-              Namespace.intendedName(relation.name())
+              relation.label()
                   + " has changed since this transaction first read a local table or a materialized view.");
         }
       }

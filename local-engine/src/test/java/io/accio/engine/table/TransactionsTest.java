@@ -51,6 +51,72 @@ class TransactionsTest {
   }
 
   @Test
+  void theServerRefusesToReadAViewThatPostgresWouldHaveFilledWithUncommittedRows() {
+    try (Client client = Client.open()) {
+      client.session().usePostgresRules();
+      client.run(
+          "BEGIN",
+          "CREATE TABLE t AS SELECT 1 AS n",
+          "CREATE MATERIALIZED VIEW total AS SELECT sum(n) FROM t",
+          "CREATE VIEW plain AS TABLE total",
+          "PREPARE reading AS TABLE total",
+          "INSERT INTO t VALUES (2)",
+          "CREATE MATERIALIZED VIEW unrelated AS SELECT 7",
+          "SAVEPOINT written");
+      assertThat(client.value("SELECT * FROM total, unrelated")).isEqualTo("1|7");
+
+      for (String read :
+          List.of("TABLE plain", "EXECUTE reading", "CREATE TABLE kept AS TABLE total")) {
+        client.run("REFRESH MATERIALIZED VIEW total");
+        client
+            .fails(read, ErrorCode.UNSUPPORTED)
+            .hasMessageStartingWith("total cannot be read yet");
+        client.run("ROLLBACK TO written");
+        assertThat(client.value("EXECUTE reading")).isEqualTo("1");
+      }
+      client.run("CREATE MATERIALIZED VIEW above AS TABLE total", "SAVEPOINT made");
+      client.fails("TABLE above", ErrorCode.UNSUPPORTED);
+      client.run(
+          "ROLLBACK TO made",
+          "CREATE MATERIALIZED VIEW top AS SELECT * FROM above",
+          "GRANT SELECT ON top TO PUBLIC",
+          "COMMIT");
+      assertThat(client.value("SELECT * FROM total, top")).isEqualTo("3|3");
+    }
+  }
+
+  @Test
+  void messagesCallWhatIsUncommittedByItsName() {
+    try (Client client = Client.open()) {
+      client.run(
+          "BEGIN",
+          "CREATE TABLE t (a int PRIMARY KEY, b int)",
+          "CREATE MATERIALIZED VIEW v AS TABLE t");
+
+      assertThat(client.value("EXPLAIN MATERIALIZED VIEW v")).contains("the local table t.");
+      assertThatThrownBy(() -> client.run("INSERT INTO t VALUES (1) ON CONFLICT (b) DO NOTHING"))
+          .hasMessageContaining("primary key of t.");
+      assertThatThrownBy(() -> client.run("GRANT INSERT ON v TO PUBLIC"))
+          .hasMessageStartingWith("INSERT is no privilege on v.");
+      assertThatThrownBy(() -> client.rows("SUBSCRIBE v AFTER 1"))
+          .hasMessageStartingWith("The changes of v after");
+    }
+  }
+
+  @Test
+  void aRenamedTableTakesTheNameOfItsKeyThatTheCatalogShows() {
+    try (Client client = Client.open()) {
+      client.run("CREATE TABLE next (n int PRIMARY KEY)", "ALTER TABLE next RENAME TO model");
+      String shown = client.value("SELECT conname FROM pg_constraint");
+
+      for (String key : List.of(shown, "next_pkey")) {
+        client.run("INSERT INTO model VALUES (1) ON CONFLICT ON CONSTRAINT " + key + " DO NOTHING");
+      }
+      assertThat(client.rows("TABLE model")).containsExactly("1");
+    }
+  }
+
+  @Test
   void aReaderSeesBothTablesOfASwapOrNeither() throws Exception {
     try (Client client = Client.open()) {
       client.run("CREATE TABLE a AS SELECT 0 AS n", "CREATE TABLE b AS SELECT 0 AS n");

@@ -121,7 +121,7 @@ public final class CopiedRows implements BatchSink, AutoCloseable {
         throw new AccioException(
                 ErrorCode.UNSUPPORTED,
                 "COPY FROM does not support the type of %s.%s."
-                    .formatted(table.name(), all.get(position).name()))
+                    .formatted(table.label(), all.get(position).name()))
             .withHint("Leave the column out, or copy into a column of type text.");
       }
     }

@@ -14,6 +14,7 @@ import io.accio.store.SchemaObject;
 import io.accio.store.StagedRows;
 import io.accio.store.Store;
 import io.accio.store.StoreConnection;
+import io.accio.store.StoredRelation;
 import io.accio.target.LocalTable;
 import io.accio.transfer.Cancellation;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +46,7 @@ public final class TableTransaction implements AutoCloseable {
   private final Store store;
   private final Semaphore permit;
   private final Map<UserTable, PendingChanges> pending = new LinkedHashMap<>();
+  private final Set<SchemaObject> viewsBehind = new HashSet<>();
   private volatile boolean locked;
 
   /** Whoever has the one permit holds the lock. */
@@ -66,6 +69,26 @@ public final class TableTransaction implements AutoCloseable {
 
   public boolean keepsOthersWaiting() {
     return locked && permit.hasQueuedThreads();
+  }
+
+  public boolean hasChanged(StoredRelation relation) {
+    return relation instanceof UserTable table && pending.containsKey(table);
+  }
+
+  /** Notes a view that ought to show its changes already. Gives what undoes that. */
+  public Runnable noteBehind(SchemaObject view) {
+    return viewsBehind.add(view) ? () -> viewsBehind.remove(view) : () -> {};
+  }
+
+  public void requireNotBehind(SchemaObject view) {
+    if (viewsBehind.contains(view)) {
+      throw new AccioException(
+              ErrorCode.UNSUPPORTED,
+              "%s cannot be read yet, as a materialized view takes in a transaction's changes to its tables only at COMMIT."
+                  .formatted(view.label()))
+          .withTable(view.label())
+          .withHint("Commit first, or use a plain view.");
+    }
   }
 
   /** How a query of this transaction reads a table. */

@@ -191,18 +191,16 @@ public final class UserTable extends StoredTable implements NamedRelation {
     kept = named(name);
   }
 
-  /** Its name in messages. */
-  String label() {
-    return Namespace.intendedName(name());
-  }
-
   public boolean isTemporary() {
     return definition.name().isTemporary();
   }
 
-  /** What PostgreSQL would call its primary key, which a rename does not change. */
-  String keyName() {
-    return definition.name().text() + "_pkey";
+  /**
+   * Its primary key's: PostgreSQL keeps the first through a rename, and our catalog shows the
+   * second.
+   */
+  List<String> keyNames() {
+    return List.of(definition.name().text() + "_pkey", label() + "_pkey");
   }
 
   @Override

@@ -277,7 +277,7 @@ public record WriteQueries(UserTable table, QueryText text, Zone zone) {
   private void checkKey(Statement.OnConflict conflict) {
     Name constraint = conflict.constraint();
     if (constraint != null
-        && (table.primaryKey().isEmpty() || !constraint.isAmong(List.of(table.keyName())))) {
+        && (table.primaryKey().isEmpty() || !constraint.isAmong(table.keyNames()))) {
       throw text.error(
           ErrorCode.UNKNOWN_OBJECT,
           constraint.at(),
@@ -297,7 +297,7 @@ public record WriteQueries(UserTable table, QueryText text, Zone zone) {
       throw text.error(
           ErrorCode.INVALID_COLUMN_REFERENCE,
           conflict.at(),
-          "The columns of ON CONFLICT must be the primary key of " + table.name() + ".");
+          "The columns of ON CONFLICT must be the primary key of " + table.label() + ".");
     }
   }
 

@@ -145,7 +145,7 @@ public final class PlainView implements SchemaObject {
   /** Checks that another's query gives this one's columns, and perhaps more after them. */
   void requireSameColumns(PlainView model) {
     PlainViewDefinition next = model.definition;
-    String label = Namespace.intendedName(name());
+    String label = label();
     for (int i = 0; i < definition.columns.size(); i++) {
       NamedColumn column = definition.columns.get(i);
       if (i >= next.columns.size() || !next.columns.get(i).equals(column)) {
@@ -167,7 +167,7 @@ public final class PlainView implements SchemaObject {
   void requireReplaceable(PlainView model, List<SchemaObject> readers, Rights user) {
     requireSameColumns(model);
     PlainViewDefinition next = model.definition;
-    String label = Namespace.intendedName(name());
+    String label = label();
     if (model.reads(this) || readers.stream().anyMatch(model::reads)) {
       throw new AccioException(
           ErrorCode.INVALID_DEFINITION, "The view %s would read itself.".formatted(label));

@@ -46,7 +46,7 @@ public final class Subscription implements BatchSource {
                       field.name(),
                       field.type(),
                       DuckDbSyntax.typeName(field.type()),
-                      view.name() + "." + field.name()))
+                      view.label() + "." + field.name()))
           .toList();
     }
   }
@@ -209,7 +209,7 @@ public final class Subscription implements BatchSource {
           ErrorCode.NOT_RETAINED,
           ("The changes of %s after epoch %s are not kept: the oldest epoch to go on from is %s."
                   + " Subscribe without AFTER to start again from its rows.")
-              .formatted(view.name(), position, start));
+              .formatted(view.label(), position, start));
     }
   }
 

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -214,6 +215,14 @@ public final class View implements NamedRelation {
       }
     }
     return replicas;
+  }
+
+  /** Whether it reads such a relation, also by way of other views. */
+  public boolean isComputedFrom(Predicate<StoredRelation> test) {
+    return inputs().stream()
+        .anyMatch(
+            input ->
+                test.test(input) || (input instanceof View below && below.isComputedFrom(test)));
   }
 
   /** Whether it, or a view beneath it, may be right for no time in a range. */

@@ -70,7 +70,7 @@ final class ViewHealth {
                 throw reason
                     .restated(
                         view.isDropped() ? ErrorCode.UNKNOWN_TABLE : ErrorCode.NOT_CURRENT,
-                        "The view " + view.name() + " is not current. " + reason.problem())
+                        "The view " + view.label() + " is not current. " + reason.problem())
                     .withPosition(null);
               }
               return health.isCurrent();
@@ -90,9 +90,9 @@ final class ViewHealth {
     AccioException previous = error;
     error = next;
     if (previous == null && next != null) {
-      EventLog.warn("The view " + view.name() + " has failed, and will be tried again", next);
+      EventLog.warn("The view " + view.label() + " has failed, and will be tried again", next);
     } else if (previous != null && next == null) {
-      EventLog.info("The view " + view.name() + " has recovered.");
+      EventLog.info("The view " + view.label() + " has recovered.");
     }
   }
 }

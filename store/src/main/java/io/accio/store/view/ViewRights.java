@@ -41,7 +41,7 @@ public record ViewRights(Namespace namespace) {
     if (!user.may(Privilege.SELECT, object.id())) {
       throw denied(Privilege.SELECT, object);
     } else if (!mayRead(user, object)) {
-      throw ownerLacksRights(object.name());
+      throw ownerLacksRights(object.label());
     }
   }
 
@@ -49,8 +49,8 @@ public record ViewRights(Namespace namespace) {
     if (!readsInputs(user, view)) {
       throw new AccioException(
               ErrorCode.NOT_ALLOWED,
-              "This takes the right to read all that " + view.name() + " is computed from.")
-          .withTable(view.name());
+              "This takes the right to read all that " + view.label() + " is computed from.")
+          .withTable(view.label());
     }
   }
 
@@ -71,8 +71,8 @@ public record ViewRights(Namespace namespace) {
 
   public static AccioException denied(Privilege privilege, SchemaObject object) {
     return new AccioException(
-            ErrorCode.NOT_ALLOWED, "This takes %s on %s.".formatted(privilege, object.name()))
-        .withTable(object.name())
+            ErrorCode.NOT_ALLOWED, "This takes %s on %s.".formatted(privilege, object.label()))
+        .withTable(object.label())
         .withHint("Ask its owner to grant it.");
   }
 

@@ -9,7 +9,6 @@ import io.accio.config.AccioException;
 import io.accio.store.Health;
 import io.accio.store.NamedColumn;
 import io.accio.store.NamedRelation;
-import io.accio.store.Namespace;
 import io.accio.store.StoreMetadata;
 import io.accio.store.StoreSql;
 import io.accio.store.StoredRelation;
@@ -60,7 +59,7 @@ public final class ViewStatus {
     Optional<MaintenanceMethod> method = view.updater().maintenance().map(ViewMaintenance::method);
     lines.add(
         "View "
-            + Namespace.intendedName(view.name())
+            + view.label()
             + ": "
             + method.map(MaintenanceMethod::name).orElse("not compiled yet"));
     method.ifPresent(known -> known.steps().forEach(step -> lines.add("  " + step)));
@@ -71,7 +70,7 @@ public final class ViewStatus {
               : "  Reads the %s %s."
                   .formatted(
                       input instanceof View ? "view" : "local table",
-                      ((NamedRelation) input).name()));
+                      ((NamedRelation) input).label()));
     }
     Health health = view.health();
     AccioException reason = health.reason();
