@@ -47,7 +47,7 @@ public final class ServerSoakCommand implements Callable<Integer> {
   private int seconds = 1800;
 
   @Option(names = "--think", paramLabel = "MS", description = "A client's mean pause after work.")
-  private int thinkMillis = 6000;
+  private int thinkMillis = 8000;
 
   @Option(names = "--rounds", paramLabel = "N", description = "The first third are the warm-up.")
   private int rounds = 12;
