@@ -115,7 +115,7 @@ final class ClientConnection implements RemoteClient {
           verifier.storedKey(), accio.users().verifier(startup.user()).storedKey())) {
         throw Login.wrongPassword(startup.user());
       }
-      connections.logIn(this, policy.limits());
+      connections.logIn(this, policy.limits(), session.rights().isSuperuser());
       loginTimer.cancel(false);
       serve(session);
     }

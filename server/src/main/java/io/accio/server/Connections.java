@@ -25,6 +25,9 @@ final class Connections {
   /** However few may be logged in, cancel requests and refusals still need connections. */
   private static final int LEAST_PENDING = 20;
 
+  /** Kept for superusers, so that one can still get in to end the sessions that fill the server. */
+  private static final int MOST_RESERVED = 3;
+
   /** How long cancelled statements may take to stop, so that a source that hangs holds nobody. */
   private static final Duration STOP_TIME = Duration.ofSeconds(30);
 
@@ -64,8 +67,13 @@ final class Connections {
     }
   }
 
-  synchronized void logIn(ClientConnection connection, ServerConfig.Limits limits) {
+  synchronized void logIn(
+      ClientConnection connection, ServerConfig.Limits limits, boolean isSuperuser) {
     checkRoom(limits);
+    int reserved = Math.min(MOST_RESERVED, limits.connections() / 4);
+    if (!isSuperuser && loggedIn.size() >= limits.connections() - reserved) {
+      throw refusal("The server's remaining connections are reserved for superusers.");
+    }
     loggedIn.add(connection);
     logins++;
   }

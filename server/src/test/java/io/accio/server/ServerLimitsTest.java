@@ -15,6 +15,7 @@ import com.google.common.io.Closer;
 import io.accio.config.Configuration;
 import io.accio.config.ServerConfig;
 import io.accio.config.ServerConfig.Limits;
+import io.accio.engine.Session;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -43,6 +44,25 @@ class ServerLimitsTest {
       }
       assertThat(logIn(server, USER, PASSWORD)).endsWith("Ready I");
       assertThat(server.server().statistics().refusedConnections()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void theLastConnectionsAreForSuperusers() throws IOException {
+    try (TestServer server = start(new Limits(4, MEGABYTE, LONG, 10, LONG));
+        Session own = server.accio().session();
+        Closer clients = Closer.create()) {
+      own.execute("CREATE USER ana PASSWORD 'hers'");
+      for (int i = 0; i < 3; i++) {
+        WireClient client = new WireClient(server.port());
+        clients.register(client::close);
+        assertThat(client.logIn("ana", "hers", "database", "accio")).endsWith("Ready I");
+      }
+
+      try (WireClient fourth = new WireClient(server.port())) {
+        assertThat(fourth.logIn("ana", "hers", "database", "accio")).endsWith("FATAL 53300");
+      }
+      assertThat(logIn(server, USER, PASSWORD)).endsWith("Ready I");
     }
   }
 
