@@ -48,6 +48,9 @@ class LedgerFormatTest {
     if (type instanceof ParameterizedType list && list.getRawType() == List.class) {
       describe(path + "[]", list.getActualTypeArguments()[0]);
       return;
+    } else if (type instanceof ParameterizedType map && map.getRawType() == Map.class) {
+      describe(path + "{}", map.getActualTypeArguments()[1]);
+      return;
     }
     Class<?> kind = (Class<?>) type;
     if (kind.isPrimitive() || kind.getName().startsWith("java.")) {
