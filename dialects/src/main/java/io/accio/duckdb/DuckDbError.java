@@ -25,6 +25,8 @@ public enum DuckDbError {
   OUT_OF_MEMORY(
       "(?i)^(Out of Memory Error|[\\w ]+ Error: (Failed to commit|Checkpoint failed).*(allocate|pin block))"),
   TRANSACTION_REFUSED("^TransactionContext Error"),
+  @DuckDbFault.Workaround(DuckDbFault.NAME_LOCKED_BY_FAILED_DDL)
+  NAME_LOCKED("^TransactionContext Error: Catalog write-write conflict"),
   FILE_LOCKED("lock on file"),
   NOT_A_DATABASE("not a valid DuckDB database"),
   /** The statement may well run with the optimizer off. */

@@ -31,6 +31,8 @@ public enum DuckDbFault {
   CHECKPOINT_IN_COMMIT,
   /** A commit that runs out of memory leaves its table damaged in memory. */
   DAMAGE_BY_FAILED_COMMIT,
+  /** A CREATE or DROP that runs out of memory can keep its name locked after the rollback. */
+  NAME_LOCKED_BY_FAILED_DDL,
   /** Opening a file of unstated type closes it once, which drops this process's lock on it. */
   LOCK_LOST_ON_OPEN,
   /** The driver drops the reason when a streamed query fails before its first rows. */

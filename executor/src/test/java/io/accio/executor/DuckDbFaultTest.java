@@ -21,6 +21,7 @@ import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.PeriodDuration;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBResultSet;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -153,6 +154,7 @@ class DuckDbFaultTest {
           fails(AGGREGATE_STATE, "INTERNAL") && fails("FROM pair", "invalidated");
       case CHECKPOINT_IN_COMMIT -> keepsACommitThatFailed();
       case DAMAGE_BY_FAILED_COMMIT -> isDamagedByACommitWithoutMemory();
+      case NAME_LOCKED_BY_FAILED_DDL -> keepsANameLocked();
       case LOCK_LOST_ON_OPEN -> dropsItsLock();
       case LOST_ERROR_MESSAGE -> {
         reconnect(STREAMING);
@@ -194,6 +196,25 @@ class DuckDbFaultTest {
         SET memory_limit = '1MB'""");
     assertThat(fails("COMMIT", "Failed to commit")).as("the commit runs out of memory").isTrue();
     return fails("SET memory_limit = '100MB'; CHECKPOINT f", "Corrupted in-memory column");
+  }
+
+  /** Each open transaction takes a little more memory, until one finds none for its undo log. */
+  private boolean keepsANameLocked() throws SQLException {
+    run("SET memory_limit = '1MB'; SET temp_directory = ''; SET threads = 1");
+    List<Connection> open = new ArrayList<>();
+    String create = "";
+    try {
+      while (true) {
+        create = "CREATE TABLE t" + open.size() + " (n INTEGER)";
+        open.add(duckDb.unwrap(DuckDBConnection.class).duplicate());
+        open.get(open.size() - 1).createStatement().execute("BEGIN; " + create);
+      }
+    } catch (SQLException outOfMemory) {
+      for (Connection each : open) {
+        each.close();
+      }
+    }
+    return fails(create, "write-write conflict");
   }
 
   private boolean dropsItsLock() throws SQLException, IOException {

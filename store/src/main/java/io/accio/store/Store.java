@@ -6,6 +6,8 @@ import io.accio.catalog.Rights;
 import io.accio.config.AccioException;
 import io.accio.config.ErrorCode;
 import io.accio.config.EventLog;
+import io.accio.duckdb.DuckDbError;
+import io.accio.duckdb.DuckDbFault;
 import io.accio.executor.AdmissionQueue;
 import io.accio.executor.LocalDatabase;
 import io.accio.executor.LocalErrors;
@@ -74,13 +76,12 @@ public final class Store implements AutoCloseable {
     this.database = database;
     this.durable = durable;
     this.path = path;
-    this.writer = connect();
+    this.writer = connectWriter();
     this.file = new StoreFile(path, writer);
     this.space = new FreeSpace(path);
     this.recovery = new Recovery(file, space, database.storeReaders(), this::checkReopened);
     try {
       file.create();
-      writer.run("SET SESSION dynamic_or_filter_threshold = %d", PRUNING_KEYS);
       StoreMetadata metadata = new StoreMetadata(writer);
       metadata.createIfMissing();
       metadata.requireKnownTags();
@@ -194,6 +195,11 @@ public final class Store implements AutoCloseable {
       if (next != null) {
         scratchToDrop.add(next);
       }
+    } catch (AccioException e) {
+      if (!DuckDbError.NAME_LOCKED.isIn(e)) {
+        throw e;
+      }
+      EventLog.ignored("A scratch table stays until Accio closes", e);
     }
   }
 
@@ -296,8 +302,9 @@ public final class Store implements AutoCloseable {
     } catch (RuntimeException | Error e) {
       next.rolledBack();
       orRecover(writer::rollBack);
+      boolean unlocked = unlockNames();
       stop.check();
-      if (e instanceof Epoch.Redo) {
+      if (e instanceof Epoch.Redo || unlocked) {
         return false;
       }
       throw e;
@@ -323,6 +330,32 @@ public final class Store implements AutoCloseable {
           }
         });
     return true;
+  }
+
+  /**
+   * Tells whether it had to. With one writer no conflict is real, and the lock on a name lasts only
+   * as long as its catalog: the session's for a temporary table, and otherwise the attached file's.
+   */
+  @DuckDbFault.Workaround(DuckDbFault.NAME_LOCKED_BY_FAILED_DDL)
+  private boolean unlockNames() {
+    if (!writer.statements().hasMetLockedName()) {
+      return false;
+    }
+    writer.moveTo(connectWriter());
+    recovery.reopen();
+    keepReopening();
+    return true;
+  }
+
+  private StoreConnection connectWriter() {
+    StoreConnection session = connect();
+    try {
+      session.run("SET SESSION dynamic_or_filter_threshold = %d", PRUNING_KEYS);
+      return session;
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
   }
 
   private void requireWritable() {

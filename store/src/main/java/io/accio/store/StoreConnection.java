@@ -15,10 +15,21 @@ import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** A session in DuckDB, whose errors are ours. Users' text goes only through {@link #bind}. */
-public record StoreConnection(DuckDBConnection jdbc, StatementRunner statements)
-    implements AutoCloseable {
+public final class StoreConnection implements AutoCloseable {
+  private final StatementRunner statements;
+  private volatile DuckDBConnection jdbc;
+
   StoreConnection(DuckDBConnection jdbc) {
-    this(jdbc, new StatementRunner(jdbc));
+    this.jdbc = jdbc;
+    this.statements = new StatementRunner(jdbc);
+  }
+
+  public DuckDBConnection jdbc() {
+    return jdbc;
+  }
+
+  public StatementRunner statements() {
+    return statements;
   }
 
   /** Runs a statement, and tells how many rows it changed. */
@@ -107,10 +118,20 @@ public record StoreConnection(DuckDBConnection jdbc, StatementRunner statements)
     }
   }
 
+  /** Takes over another's session, and closes its own with its temporary tables. */
+  void moveTo(StoreConnection other) {
+    try (DuckDBConnection unused = jdbc) {
+      jdbc = other.jdbc;
+      statements.moveTo(jdbc);
+    } catch (SQLException e) {
+      throw LocalErrors.translate(e);
+    }
+  }
+
   /** Rolls back what has not been committed, and drops the temporary tables. */
   @Override
   public void close() {
-    try (jdbc) {
+    try (DuckDBConnection unused = jdbc) {
       statements.close();
     } catch (SQLException e) {
       throw LocalErrors.translate(e);

@@ -25,13 +25,14 @@ import java.util.Set;
 final class PreparedPlans implements AutoCloseable {
   private static final int MOST_REMEMBERED = 2000;
 
-  private final Connection connection;
+  private Connection connection;
   private final Set<String> seen = new HashSet<>();
   private final Map<String, PreparedStatement> parsed = new HashMap<>();
   private final Map<String, PreparedStatement> planned = new HashMap<>();
   private final Set<String> unoptimizable = new HashSet<>();
   private boolean optimizing = true;
   private boolean outdated;
+  private boolean metLockedName;
 
   PreparedPlans(Connection connection) {
     this.connection = connection;
@@ -75,7 +76,22 @@ final class PreparedPlans implements AutoCloseable {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
       return reading.apply(statement);
+    } catch (SQLException e) {
+      metLockedName |= DuckDbError.NAME_LOCKED.isIn(e);
+      throw e;
     }
+  }
+
+  boolean hasMetLockedName() {
+    return metLockedName;
+  }
+
+  /** Goes on in another session. */
+  void moveTo(Connection session) throws SQLException {
+    close();
+    connection = session;
+    optimizing = true;
+    metLockedName = false;
   }
 
   void endTransaction() throws SQLException {

@@ -69,6 +69,17 @@ public final class StatementRunner implements AutoCloseable {
     plans.endTransaction();
   }
 
+  /** Whether a statement has failed as another transaction seems to be changing its table. */
+  public boolean hasMetLockedName() {
+    return plans.hasMetLockedName();
+  }
+
+  /** Goes on in another session, which has none of the temporary tables. */
+  public void moveTo(Connection session) throws SQLException {
+    plans.moveTo(session);
+    rolledBack();
+  }
+
   /** Frees its prepared statements, and leaves the connection open. */
   @Override
   public void close() throws SQLException {
