@@ -45,6 +45,7 @@ public final class Service implements AutoCloseable {
       if (password != null) {
         accio.users().setFirstPassword(password);
       }
+      EngineWarmup.run(accio);
       queryLog = openQueryLog(atStart);
       accio.activity().onQueryEnd(this::note);
       started = Server.start(accio, atStart, store);
