@@ -86,6 +86,7 @@ SELECT 'pg_class'::regclass = 'pg_class'::text /* fails with 42883 */;
 SELECT pg_typeof(id), pg_typeof(pay), pg_typeof(tags), pg_typeof(code), pg_typeof(seen), pg_typeof(mood), pg_typeof(NULL), pg_typeof(id::oid), pg_typeof(name::name),
   pg_typeof(ROW(1)), pg_typeof(pg_typeof(1)), pg_typeof(doc) = 'jsonb'::regtype FROM a.people WHERE id = 1;
 SELECT pg_typeof(price), pg_typeof(extras), pg_typeof((parcel).mood) = 'a.mood'::regtype FROM a.goods WHERE id = 1;
+SELECT pg_typeof(nullif(title, title)), pg_typeof(nullif(title, 'x')), pg_typeof(nullif(title::varchar, title)), nullif(title, 'x') FROM a.teams;
 SELECT t, m, format_type(t, m), information_schema._pg_char_max_length(t, m), information_schema._pg_char_octet_length(t, m),
   information_schema._pg_numeric_precision(t, m), information_schema._pg_numeric_precision_radix(t, m), information_schema._pg_numeric_scale(t, m),
   information_schema._pg_datetime_precision(t, m), information_schema._pg_interval_type(t, m)

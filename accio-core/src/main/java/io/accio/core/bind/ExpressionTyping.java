@@ -146,7 +146,7 @@ final class ExpressionTyping {
             asDoubles
                 ? List.of(convert(value, SqlType.DOUBLE), convert(other, SqlType.DOUBLE))
                 : List.of(value, other));
-    if (first == Kind.TEXT && CalciteTypes.of(result).equals(SqlType.VARCHAR)) {
+    if (first == Kind.TEXT && CalciteTypes.of(result).isVarchar()) {
       return convert(result, SqlType.TEXT);
     }
     return first == Kind.REAL || (first.isInteger() && second.isInteger())
