@@ -34,3 +34,9 @@ SELECT string_agg(DISTINCT name, ',' ORDER BY id) FROM a.people /* fails with 42
 SELECT var_pop(x::float8), var_samp(x::float8) FROM (VALUES (100000003), (100000004), (100000006), (100000007)) v (x);
 SELECT team, var_pop(x), stddev_pop(x), variance(DISTINCT x) FROM (SELECT team, -7e12::float8 - id AS x FROM a.people) p GROUP BY team;
 SELECT id, stddev(7e12::float8 + id) OVER (ORDER BY id ROWS 2 PRECEDING) FROM a.people;
+SELECT p.team, s.item, grouping(s.item, p.team), count(*), avg(s.price), max(s.day) FROM a.people p JOIN b.sales s ON s.person = p.id GROUP BY CUBE (1, 2);
+SELECT p.team, count(*), count(s.qty), sum(s.qty) FROM a.people p LEFT JOIN b.sales s ON s.person = p.id GROUP BY ROLLUP (1);
+SELECT p.team, count(*), sum(s.qty) FROM a.people p JOIN b.sales s ON s.person = p.id AND s.qty < -99 GROUP BY ROLLUP (1);
+SELECT k, grouping(k), count(*), min(v) FROM (SELECT team, id FROM a.people UNION ALL SELECT qty, person FROM b.sales) u (k, v) GROUP BY ROLLUP (k);
+SELECT sum(CASE WHEN p.team = 1 THEN s.price END), avg(CASE WHEN p.team > 1 THEN s.qty END), count(CASE WHEN p.team = 99 THEN 1 END), count(*) FILTER (WHERE p.team IS NULL), sum(s.price) FROM a.people p JOIN b.sales s ON s.person = p.id;
+SELECT count(*) FILTER (WHERE p.team = 1), count(CASE WHEN p.team = 2 THEN s.qty END), max(CASE WHEN p.team > 1 THEN s.day END) FROM a.people p LEFT JOIN b.sales s ON s.person = p.id;

@@ -16,12 +16,14 @@ import io.accio.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -34,13 +36,23 @@ public final class PartialAggregate {
   private final JoinGraph graph;
   private final long group;
   private final List<Integer> keys;
+
+  /** The graph's outputs, and then the pieces of any CASE that has become a FILTER. */
+  private final List<RexNode> outputs;
+
   private final PartialMeasures measures;
   private final List<Measure> partials;
   private double rows;
   private double saving;
 
   private PartialAggregate(
-      Aggregate aggregate, PartialMeasures measures, JoinGraph graph, JoinSizes sizes, long group) {
+      Aggregate aggregate,
+      PartialMeasures measures,
+      List<RexNode> outputs,
+      JoinGraph graph,
+      JoinSizes sizes,
+      long group) {
+    this.outputs = outputs;
     this.measures = measures;
     this.partials = measures.partials();
     this.aggregate = aggregate;
@@ -60,13 +72,24 @@ public final class PartialAggregate {
   public static Optional<PartialAggregate> of(
       Aggregate aggregate, JoinGraph graph, JoinSizes sizes, long group, double share) {
     Site site = graph.site(group);
-    Optional<PartialMeasures> measures = PartialMeasures.of(aggregate);
+    List<RexNode> outputs = new ArrayList<>(graph.outputs());
+    Predicate<RexNode> isOfOthers = condition -> isOfOthers(condition, graph, group);
+    List<Measure> whole = new ArrayList<>();
+    Measure.of(aggregate).forEach(measure -> whole.add(filtered(measure, outputs, isOfOthers)));
+    List<Integer> lateFilters =
+        whole.stream()
+            .flatMap(measure -> Stream.ofNullable(measure.filter()))
+            .filter(filter -> isOfOthers.test(outputs.get(filter)))
+            .distinct()
+            .toList();
+    Optional<PartialMeasures> measures = PartialMeasures.of(aggregate, whole, lateFilters);
     if (site == null || graph.isFilter(group) || measures.isEmpty()) {
       return Optional.empty();
     }
-    PartialAggregate partial = new PartialAggregate(aggregate, measures.get(), graph, sizes, group);
+    PartialAggregate partial =
+        new PartialAggregate(aggregate, measures.get(), outputs, graph, sizes, group);
     if (partial.keys.isEmpty()
-        || !Measure.of(aggregate).stream().allMatch(measure -> partial.isMovable(measure, site))) {
+        || !partial.partials.stream().allMatch(measure -> partial.isMovable(measure, site))) {
       return Optional.empty();
     }
     double fetched = sizes.rows(group);
@@ -103,7 +126,7 @@ public final class PartialAggregate {
                 .toList());
     List<Integer> arguments =
         partials.stream().flatMap(measure -> measure.columnsUsed().stream()).distinct().toList();
-    arguments.forEach(output -> columns.add(joined.localize(graph.outputs().get(output))));
+    arguments.forEach(output -> columns.add(joined.localize(outputs.get(output))));
     List<Measure> renumbered =
         partials.stream()
             .map(measure -> measure.renumber(output -> keys.size() + arguments.indexOf(output)))
@@ -132,14 +155,49 @@ public final class PartialAggregate {
       columns.add(padded ? Rex.coalesce(List.of(value, Rex.bigint(1))) : value);
     }
 
+    measures.lateFilters().forEach(filter -> columns.add(joined.localize(outputs.get(filter))));
     return measures.combine(Rel.project(joined.rel(), columns));
+  }
+
+  /** Such a condition is the same for all the rows that a partial row stands for. */
+  private static boolean isOfOthers(RexNode condition, JoinGraph graph, long group) {
+    long vertices = graph.verticesOf(condition);
+    return vertices != 0 && (vertices & group) == 0;
+  }
+
+  /**
+   * {@code sum(CASE WHEN c THEN x END)} as {@code sum(x) FILTER (WHERE c)}, if {@code c} passes the
+   * test. Both are then added to the outputs.
+   */
+  private static Measure filtered(Measure measure, List<RexNode> outputs, Predicate<RexNode> test) {
+    if (measure.filter() != null
+        || PartialMeasures.parts(measure).isEmpty()
+        || measure.columns().size() != 1) {
+      return measure;
+    }
+    RexNode argument = outputs.get(measure.columns().get(0));
+    List<RexNode> choice = argument.isA(SqlKind.CASE) ? Rex.operands(argument) : List.of();
+    if (choice.size() != 3 || !Rex.isNullConstant(choice.get(2)) || !test.test(choice.get(0))) {
+      return measure;
+    }
+    for (RexNode piece : choice.subList(0, 2)) {
+      if (!outputs.contains(piece)) {
+        outputs.add(piece);
+      }
+    }
+    return new Measure(
+        measure.call(),
+        List.of(outputs.indexOf(choice.get(1))),
+        false,
+        outputs.indexOf(choice.get(0)),
+        List.of());
   }
 
   /** The arguments are now computed for rows that the joins will drop, and not for padded ones. */
   private boolean isMovable(Measure measure, Site site) {
     return (measure.filter() == null || !graph.isDependent(group))
         && measure.columnsUsed().stream()
-            .map(graph.outputs()::get)
+            .map(outputs::get)
             .allMatch(
                 argument ->
                     VertexSets.contains(group, graph.verticesOf(argument))

@@ -14,53 +14,94 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate's measures as partial ones, which can be computed on any shares of its rows. */
 public final class PartialMeasures {
+  private final Aggregate aggregate;
   private final List<Measure> whole;
+  private final List<Integer> lateFilters;
+  private final List<Measure> parts;
   private final List<Measure> partials;
 
-  private PartialMeasures(List<Measure> whole, List<Measure> partials) {
+  private PartialMeasures(Aggregate aggregate, List<Measure> whole, List<Integer> lateFilters) {
+    this.aggregate = aggregate;
     this.whole = whole;
-    this.partials = partials;
+    this.lateFilters = lateFilters;
+    this.parts = whole.stream().flatMap(measure -> parts(measure).stream()).distinct().toList();
+    this.partials = parts.stream().map(this::early).distinct().toList();
   }
 
   /** Empty unless every measure can be put together exactly from parts. */
   static Optional<PartialMeasures> of(Aggregate aggregate) {
-    List<Measure> whole = Measure.of(aggregate);
-    List<List<Measure>> parts = whole.stream().map(PartialMeasures::parts).toList();
-    return aggregate.getGroupType() != Aggregate.Group.SIMPLE || parts.contains(List.of())
-        ? Optional.empty()
-        : Optional.of(
-            new PartialMeasures(whole, parts.stream().flatMap(List::stream).distinct().toList()));
+    return of(aggregate, Measure.of(aggregate), List.of());
   }
 
-  /** Over the aggregate's own input. */
+  /**
+   * Likewise, for measures that are equivalent to the aggregate's.
+   *
+   * @param lateFilters the FILTER columns that are tested only when the parts are put together
+   */
+  static Optional<PartialMeasures> of(
+      Aggregate aggregate, List<Measure> whole, List<Integer> lateFilters) {
+    return whole.stream().allMatch(measure -> isGrouping(measure) || !parts(measure).isEmpty())
+        ? Optional.of(new PartialMeasures(aggregate, whole, lateFilters))
+        : Optional.empty();
+  }
+
+  /** Over the aggregate's own input, to be grouped by all its keys whatever its grouping sets. */
   List<Measure> partials() {
     return partials;
   }
 
-  /** The whole aggregate, from rows of its keys followed by the partial values. */
+  List<Integer> lateFilters() {
+    return lateFilters;
+  }
+
+  /** The whole aggregate, from rows of its keys, then the partial values, then the late filters. */
   RelNode combine(RelNode input) {
-    int keyCount = Rel.width(input) - partials.size();
-    List<Measure> totals =
-        IntStream.range(0, partials.size())
-            .mapToObj(
-                i ->
-                    total(
-                        partials.get(i), CalciteTypes.of(input, keyCount + i), keyCount + i, null))
+    ImmutableBitSet keys = aggregate.getGroupSet();
+    int keyCount = keys.cardinality();
+    List<Measure> totals = new ArrayList<>();
+    for (Measure part : parts) {
+      int column = keyCount + partials.indexOf(early(part));
+      Integer filter =
+          isLate(part) ? keyCount + partials.size() + lateFilters.indexOf(part.filter()) : null;
+      totals.add(total(part, CalciteTypes.of(input, column), column, filter));
+    }
+    List<Measure> groupings = whole.stream().filter(PartialMeasures::isGrouping).toList();
+    groupings.forEach(grouping -> totals.add(grouping.renumber(keys::indexOf)));
+    List<ImmutableBitSet> sets =
+        aggregate.getGroupSets().stream()
+            .map(set -> ImmutableBitSet.of(set.asList().stream().map(keys::indexOf).toList()))
             .toList();
-    RelNode combined = Rel.aggregate(input, keyCount, totals);
+    RelNode combined = Rel.aggregate(input, ImmutableBitSet.range(keyCount), sets, totals);
     List<RexNode> results = new ArrayList<>(Rex.columns(combined).subList(0, keyCount));
     for (Measure measure : whole) {
-      results.add(finish(measure, part -> Rex.column(combined, keyCount + partials.indexOf(part))));
+      results.add(
+          isGrouping(measure)
+              ? Rex.column(combined, keyCount + parts.size() + groupings.indexOf(measure))
+              : finish(measure, part -> Rex.column(combined, keyCount + parts.indexOf(part))));
     }
     return Rel.project(combined, results);
+  }
+
+  private Measure early(Measure part) {
+    return isLate(part)
+        ? new Measure(part.call(), part.columns(), false, null, part.order())
+        : part;
+  }
+
+  private boolean isLate(Measure part) {
+    return part.filter() != null && lateFilters.contains(part.filter());
+  }
+
+  private static boolean isGrouping(Measure measure) {
+    return measure.name().equals(Measure.GROUPING);
   }
 
   /** The measure that gathers a part's values from a column of this type. */

@@ -56,7 +56,10 @@ public final class UnionAggregate {
 
   public RelNode partial(PlacedRelation branch) {
     return Rel.aggregate(
-        branch.rel(), aggregate.getGroupSet(), aggregate.getGroupSets(), measures.partials());
+        branch.rel(),
+        aggregate.getGroupSet(),
+        List.of(aggregate.getGroupSet()),
+        measures.partials());
   }
 
   /** The whole aggregate, from the union of every branch's {@link #partial} one. */
