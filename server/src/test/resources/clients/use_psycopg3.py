@@ -1,8 +1,12 @@
 import datetime
 import decimal
+import logging
 import uuid
 
 import psycopg
+
+# Whether psycopg warns of an aborted pipeline depends on when the error reaches it.
+logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 db = psycopg.connect("")
 db.add_notice_handler(lambda notice: print(notice.severity, notice.sqlstate))
